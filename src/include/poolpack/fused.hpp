@@ -1,0 +1,66 @@
+// Operators that would otherwise take two steps and a large tensor in between.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+
+#include "poolpack/context.hpp"
+#include "poolpack/export.hpp"
+#include "poolpack/status.hpp"
+#include "poolpack/tensor.hpp"
+
+namespace poolpack {
+
+struct PeakOptions {
+  /// One odd size for each spatial axis.
+  List<int64_t> window{};
+  Layout layout = Layout::unspecified;
+  /// Compared with each element's exact value.
+  double threshold = -std::numeric_limits<double>::infinity();
+  /// The most peaks to give, over all batches and channels.
+  std::optional<int64_t> limit{};
+};
+
+/// The result of `find_peaks`. Its size depends on the data, so it owns its memory.
+class Peaks {
+ public:
+  Peaks() = default;
+  Peaks(const Peaks&) = delete;
+  Peaks& operator=(const Peaks&) = delete;
+  POOLPACK_API Peaks(Peaks&& other) noexcept;
+  POOLPACK_API Peaks& operator=(Peaks&& other) noexcept;
+  POOLPACK_API ~Peaks();
+
+  /// Shaped [n], in the input's type.
+  [[nodiscard]] ConstTensor values() const { return values_; }
+  /// Shaped [n, the input's rank], in `int32`.
+  [[nodiscard]] ConstTensor coordinates() const { return coordinates_; }
+
+ private:
+  friend struct PeaksAccess;
+  Tensor values_{.shape = {0}};
+  Tensor coordinates_{.type = DataType::int32, .shape = {0, 0}};
+};
+
+/// The elements above the threshold that equal the maximum of the window centred on them: highest
+/// first, then in memory order. Every point of a plateau counts, and a NaN suppresses its window.
+POOLPACK_API Status find_peaks(const ConstTensor& input, const PeakOptions& options, Peaks& peaks,
+                               const Context& context = {});
+
+struct LabelMapOptions {
+  /// {height, width}.
+  List<int64_t> size{};
+  Layout layout = Layout::unspecified;
+  bool align_corners = false;
+};
+
+POOLPACK_API Status label_map_shape(const Shape& input, const LabelMapOptions& options,
+                                    Shape& output);
+
+/// Resizes every channel of a float input bilinearly, and gives each pixel's best channel.
+/// `labels` has no channel axis. It is `int32`, or `uint8` for at most 256 channels.
+POOLPACK_API Status label_map(const ConstTensor& input, const LabelMapOptions& options,
+                              const Tensor& labels, const Context& context = {});
+
+}  // namespace poolpack

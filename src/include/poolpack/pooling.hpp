@@ -1,0 +1,133 @@
+// Pooling over one to three spatial axes. docs/semantics.md defines the results.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+
+#include "poolpack/context.hpp"
+#include "poolpack/export.hpp"
+#include "poolpack/status.hpp"
+#include "poolpack/tensor.hpp"
+
+namespace poolpack {
+
+/// One number for all spatial axes, as in `2`, or one for each, as in `{2, 1}`.
+struct PerAxis {
+  std::optional<int64_t> all;
+  List<int64_t> each;
+
+  constexpr PerAxis() = default;
+  constexpr PerAxis(int64_t value) : all(value) {}
+  constexpr PerAxis(const List<int64_t>& values) : each(values) {}
+  constexpr PerAxis(std::initializer_list<int64_t> values) : each(values) {}
+};
+
+/// One number for all sides, as in `1`; an entry for each spatial axis, as in `{1, {0, 2}}`; or a
+/// rule. `same` and `same_lower` give ceil(size / stride) outputs, and put an odd element of
+/// padding after and before the input respectively.
+struct Padding {
+  enum class Rule : uint8_t { given, same, same_lower };
+  static constexpr Rule same = Rule::same;
+  static constexpr Rule same_lower = Rule::same_lower;
+
+  Rule rule = Rule::given;
+  /// Counts where `each` is empty.
+  int64_t all = 0;
+  List<Pad> each;
+
+  constexpr Padding() = default;
+  constexpr Padding(Rule automatic) : rule(automatic) {}
+  constexpr Padding(int64_t amount) : all(amount) {}
+  constexpr Padding(const List<Pad>& amounts) : each(amounts) {}
+  constexpr Padding(std::initializer_list<Pad> amounts) : each(amounts) {}
+};
+
+/// Bounds on a result. An integer type must hold both exactly.
+struct Clamp {
+  double low;
+  double high;
+};
+
+enum class Indexing : uint8_t {
+  /// The row-major position among the spatial axes, as in PyTorch.
+  plane,
+  /// The row-major position in the whole input, as in ONNX. A pixel stride does not count.
+  flat,
+  /// The row-major position in the window, padded taps counted.
+  window,
+};
+
+struct PoolOptions {
+  /// One size for each spatial axis.
+  List<int64_t> window{};
+  /// Required, except with `same` or `same_lower` padding, where it defaults to 1.
+  PerAxis strides{};
+  /// Defaults to 1.
+  PerAxis dilations{};
+  Padding padding{};
+  /// Rounds the output size up, then drops a last window that would start past the input.
+  bool ceil_mode = false;
+  Layout layout = Layout::unspecified;
+  /// For `max_pool`, `min_pool` and `average_pool`; the others refuse it. NaN stays NaN.
+  std::optional<Clamp> clamp{};
+  /// For `average_pool`: declared padding counts in the divisor. Ceil-mode overhang never does.
+  bool count_padding = false;
+  /// For `arg_max_pool` and `max_unpool`.
+  Indexing indexing = Indexing::plane;
+};
+
+/// The output shape of the five operators below.
+POOLPACK_API Status pool_shape(const Shape& input, const PoolOptions& options, Shape& output);
+
+POOLPACK_API Status max_pool(const ConstTensor& input, const PoolOptions& options,
+                             const Tensor& output, const Context& context = {});
+POOLPACK_API Status min_pool(const ConstTensor& input, const PoolOptions& options,
+                             const Tensor& output, const Context& context = {});
+/// Integer averages are exact, then rounded half away from zero.
+POOLPACK_API Status average_pool(const ConstTensor& input, const PoolOptions& options,
+                                 const Tensor& output, const Context& context = {});
+/// The square root of the sum of squares, for floats.
+POOLPACK_API Status l2_pool(const ConstTensor& input, const PoolOptions& options,
+                            const Tensor& output, const Context& context = {});
+/// Each window's first greatest element, bit for bit, and its `int32` index.
+POOLPACK_API Status arg_max_pool(const ConstTensor& input, const PoolOptions& options,
+                                 const Tensor& values, const Tensor& indices,
+                                 const Context& context = {});
+
+struct UnpoolOptions {
+  /// The spatial size before pooling.
+  List<int64_t> output_size{};
+  /// The options given to `arg_max_pool`. Only `layout` and `indexing` matter, unless the indexing
+  /// is `window`.
+  PoolOptions pool{};
+  double fill = 0;
+};
+
+POOLPACK_API Status max_unpool_shape(const Shape& values, const UnpoolOptions& options,
+                                     Shape& output);
+
+/// Scatters values, which may also be `int32`, to where their `int32`, `uint32` or `int64` indices
+/// say. Where two indices meet, the later one wins.
+POOLPACK_API Status max_unpool(const ConstTensor& values, const ConstTensor& indices,
+                               const UnpoolOptions& options, const Tensor& output,
+                               const Context& context = {});
+
+struct AdaptivePoolOptions {
+  /// Output i of m over n elements covers floor(i * n / m) up to ceil((i + 1) * n / m).
+  List<int64_t> output_size{};
+  Layout layout = Layout::unspecified;
+};
+
+POOLPACK_API Status adaptive_pool_shape(const Shape& input, const AdaptivePoolOptions& options,
+                                        Shape& output);
+
+POOLPACK_API Status adaptive_max_pool(const ConstTensor& input, const AdaptivePoolOptions& options,
+                                      const Tensor& output, const Context& context = {});
+POOLPACK_API Status adaptive_min_pool(const ConstTensor& input, const AdaptivePoolOptions& options,
+                                      const Tensor& output, const Context& context = {});
+POOLPACK_API Status adaptive_average_pool(const ConstTensor& input,
+                                          const AdaptivePoolOptions& options, const Tensor& output,
+                                          const Context& context = {});
+
+}  // namespace poolpack

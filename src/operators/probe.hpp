@@ -1,0 +1,47 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+namespace poolpack::detail {
+
+/// Every way of working that a planner can pick.
+enum class Method : uint8_t {
+  // Maxima, minima and sums of windows.
+  direct,     // All of a window's taps in one pass.
+  separable,  // One pass for each axis.
+  doubling,   // A long window as a chain of short ones.
+  margins,    // Rows padded with the identity, so that their ends need no pass of their own.
+  phases,     // Strided pixels de-interleaved first.
+  runs,       // Each window reduced across the lanes.
+  planes,     // The same, after de-interleaving the channels.
+  chunks,     // A tile's input folded piece by piece.
+  float64,    // Sums redone, because float32 could overflow or underflow.
+  // Positions of maxima.
+  arg_direct,
+  arg_phases,
+  arg_runs,
+  arg_chunks,
+  // top_k.
+  top_insertion,
+  top_selection,
+  // softmax.
+  softmax_runs,
+  softmax_rows,
+  softmax_chunks,
+  // find_peaks.
+  peaks_sparse,
+  peaks_dense,
+  count,
+};
+
+/// Lets tests see which methods ran, and reach the seams between tiles with small tensors.
+struct Probe {
+  /// Divides the tiles' byte budgets and minimum sizes.
+  size_t shrink = 1;
+  /// Bit m is set once Method m has run.
+  std::atomic<uint32_t> methods{0};
+};
+
+}  // namespace poolpack::detail
