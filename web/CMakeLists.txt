@@ -1,0 +1,45 @@
+# One WebAssembly module and Emscripten's glue for it. scripts/build.mjs builds this once for each
+# target, and bundles the glue with web/js.
+
+target_sources(poolpack PRIVATE platform.cpp)
+
+add_executable(poolpack_module EXCLUDE_FROM_ALL bindings/call.cpp bindings/instance.cpp
+                                                bindings/operators.cpp)
+target_link_libraries(poolpack_module PRIVATE poolpack poolpack_internal)
+target_compile_options(poolpack_module PRIVATE -fno-exceptions -fno-rtti $<$<CONFIG:Release>:-Oz>)
+target_compile_definitions(
+  poolpack_module PRIVATE EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0 POOLPACK_VERSION="${PROJECT_VERSION}")
+
+set(imports ${CMAKE_CURRENT_SOURCE_DIR}/bindings/imports.js)
+set(prelude ${CMAKE_CURRENT_SOURCE_DIR}/bindings/prelude.js)
+set_target_properties(
+  poolpack_module PROPERTIES OUTPUT_NAME poolpack LINK_DEPENDS "${imports};${prelude}")
+
+# There is no link-time optimisation: it would rebuild the -O3 kernels and the -Os operators alike.
+target_link_options(
+  poolpack_module
+  PRIVATE
+  --no-entry
+  -fno-rtti
+  # In this order, so that imports.js overrides Embind.
+  -lembind
+  --js-library=${imports}
+  --pre-js=${prelude}
+  # A factory that starts a compiled module at once, and asks nothing of its surroundings.
+  -sMODULARIZE
+  -sENVIRONMENT=web
+  -sWASM_ASYNC_COMPILATION=0
+  -sINCOMING_MODULE_JS_API=[]
+  -sFILESYSTEM=0
+  -sTEXTDECODER=0
+  # No code from strings, which a content security policy forbids.
+  -sDYNAMIC_EXECUTION=0
+  -sEMBIND_AOT
+  -sINITIAL_MEMORY=2MB
+  -sMAXIMUM_MEMORY=2GB
+  -sALLOW_MEMORY_GROWTH
+  -sABORTING_MALLOC=0
+  # Below the data, so that an overflow traps.
+  -sSTACK_SIZE=256KB
+  -Wl,--stack-first
+  -sEXPORTED_RUNTIME_METHODS=wasmMemory)

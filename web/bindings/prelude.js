@@ -1,0 +1,6 @@
+// Replaces the glue's own fetching and compiling, so that one glue starts any of the three modules.
+// Emscripten's instantiateWasm hook would do this, but it needs asynchronous start-up.
+instantiateSync = (_file, imports) => [new WebAssembly.Instance(Module['compiled'], imports)];
+
+// The glue binds the console's methods as it starts, and a bare engine has no console.
+var console = { log() {}, error() {} };

@@ -1,0 +1,152 @@
+// Checks the kinds of options, and that integers fit the core. The core checks their values.
+import { oneOf, show, wrongKind, wrongValue } from './errors.js';
+import { nearest } from './spelling.js';
+
+export const MAX_RANK = 8;
+export const MAX_ELEMENTS = 2 ** 31 - 1;
+
+export type Checked = Record<string, unknown>;
+
+/** Returns an option in the form that the bindings read, or throws. */
+export type Check<T = unknown> = (value: unknown, name: string, checked: Checked) => T;
+
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null;
+
+export const isList = (value: unknown): value is ArrayLike<unknown> =>
+  Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
+
+export const unchecked: Check = (value) => value;
+
+export function flag(value: unknown, name: string): boolean {
+  if (typeof value !== 'boolean') throw wrongKind(name, 'true or false', value);
+  return value;
+}
+
+export function number(value: unknown, name: string): number {
+  if (typeof value !== 'number') throw wrongKind(name, 'a number', value);
+  return value;
+}
+
+export function integer(value: unknown, name: string): number {
+  if (typeof value !== 'number') throw wrongKind(name, 'an integer', value);
+  if (value !== (value | 0)) throw wrongValue(name, 'an integer below 2^31 in size', value);
+  return value | 0;
+}
+
+/** Copies a list, so that the caller's code cannot change it or run during the call. */
+function list<T>(
+  value: ArrayLike<unknown>,
+  name: string,
+  check: (entry: unknown, name: string) => T,
+  fewest = 1,
+  most = MAX_RANK,
+): T[] {
+  const { length } = value;
+  if (length < fewest || length > most) {
+    const count = fewest === most ? most : `${fewest} to ${most}`;
+    throw new RangeError(`${name} must have ${count} entries, got ${length}`);
+  }
+  const entries: T[] = [];
+  for (let i = 0; i < length; i++) entries.push(check(value[i], name));
+  return entries;
+}
+
+const entry = (value: unknown, name: string) =>
+  value === ((value as number) | 0) ? (value as number) : integer(value, `${name}: each entry`);
+
+export function integers(value: unknown, name: string): number[] {
+  if (!isList(value)) throw wrongKind(name, 'a list with one integer for each axis', value);
+  return list(value, name, entry);
+}
+
+export const perAxis = (value: unknown, name: string) =>
+  isList(value) ? list(value, name, entry) : integer(value, name);
+
+export const axes = (value: unknown, name: string) =>
+  isList(value) ? list(value, name, entry) : [integer(value, name)];
+
+export function shape(value: unknown, name: string): number[] {
+  if (!isList(value)) throw wrongKind(name, 'a list of sizes', value);
+  const sizes = list(value, name, entry, 0);
+  for (const size of sizes) if (size < 0) throw wrongValue(name, 'free of negative sizes', sizes);
+  if (elementCount(sizes) > MAX_ELEMENTS) {
+    throw wrongValue(name, 'of at most 2^31 - 1 elements', sizes);
+  }
+  return sizes;
+}
+
+export function elementCount(sizes: readonly number[]): number {
+  let count = 1;
+  for (const size of sizes) count *= size;
+  return count;
+}
+
+export function bounds(value: unknown, name: string): number[] {
+  if (!isList(value)) throw wrongKind(name, '[low, high]', value);
+  return list(value, name, number, 2, 2);
+}
+
+export function colour(value: unknown, name: string): number | number[] {
+  if (typeof value === 'number') return value;
+  if (!isList(value)) throw wrongKind(name, 'a number or a list of numbers', value);
+  return list(value, name, number, 1, MAX_ELEMENTS);
+}
+
+/** Gives before, after, before, after… */
+export function pads(value: unknown, name: string, _checked: Checked, fewest = 0): number[] {
+  if (!isList(value)) {
+    throw wrongKind(name, 'a list with a number or [before, after] for each axis', value);
+  }
+  const amounts: number[] = [];
+  const add = (pad: unknown) => {
+    if (!isList(pad)) amounts.push(entry(pad, name), pad as number);
+    else amounts.push(...list(pad, `${name}: [before, after]`, entry, 2, 2));
+  };
+  list(value, name, add, fewest);
+  return amounts;
+}
+
+export function word<Word extends string>(words: readonly Word[], value: unknown, name: string) {
+  if (typeof value !== 'string') throw wrongKind(name, oneOf(words), value);
+  const found = words.find((x) => x === value) ?? words.find((x) => x === value.toLowerCase());
+  if (!found) throw wrongValue(name, oneOf(words), value);
+  return found;
+}
+
+/** Gives the number of a C++ enumerator, counting from `first`. */
+export const enumerator =
+  (words: readonly string[], first = 0) =>
+  (value: unknown, name: string) =>
+    first + words.indexOf(word(words, value, name));
+
+/** Returns a function that checks the options of `caller`, and gives those that are defined. */
+export function optionChecker(
+  caller: string,
+  checks: Record<string, Check>,
+  required: readonly string[] = [],
+): (options: unknown) => Checked {
+  const keys = Object.keys(checks);
+  const known = new Map(keys.map((key) => [key, { check: checks[key], name: `${caller}: ${key}` }]));
+  return (options = {}) => {
+    if (!isObject(options) || Symbol.iterator in options) {
+      throw wrongKind(`${caller}: options`, `an object such as { ${keys[0]} }`, options);
+    }
+    const checked: Checked = {};
+    for (const key in options) {
+      const option = known.get(key);
+      if (!option) {
+        throw new TypeError(
+          `${caller}: unknown option ${show(key)}; did you mean '${nearest(key, keys)}'?`,
+        );
+      }
+      const value = options[key];
+      if (value !== undefined) checked[key] = option.check(value, option.name, checked);
+    }
+    for (const key of required) {
+      // No check accepts undefined, and each says what it needs.
+      if (!(key in checked)) checked[key] = checks[key](options[key], `${caller}: ${key}`, checked);
+    }
+    return checked;
+  };
+}

@@ -1,0 +1,9 @@
+import { createLoader } from '../loader.js';
+import { moduleUrl } from '../locations.js';
+import { TARGETS } from '../targets.js';
+
+export const { load, loadSync, detectTarget } = createLoader({
+  targets: TARGETS,
+  source: moduleUrl,
+  read: (url) => fetch(url),
+});
