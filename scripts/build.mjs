@@ -61,7 +61,9 @@ async function bundle(glue) {
       {
         platform: 'node',
         define: { 'import.meta.url': 'moduleUrl' },
-        banner: { js: `"use strict";const moduleUrl=require("node:url").pathToFileURL(__filename);` },
+        banner: {
+          js: `"use strict";const moduleUrl=require("node:url").pathToFileURL(__filename);`,
+        },
       },
     ],
   ];
@@ -88,7 +90,8 @@ await main(async () => {
     options: { target: { type: 'string', multiple: true, default: TARGETS } },
   });
   const unknown = values.target.find((target) => !TARGETS.includes(target));
-  if (unknown) throw new ToolError(`--target must be one of ${TARGETS.join(', ')}, got ${unknown}.`);
+  if (unknown)
+    throw new ToolError(`--target must be one of ${TARGETS.join(', ')}, got ${unknown}.`);
 
   await mkdir(join(dist, 'wasm'), { recursive: true });
   const glues = new Set();

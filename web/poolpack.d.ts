@@ -10,14 +10,11 @@ export type Target = 'relaxed-simd' | 'simd' | 'scalar';
 export type Host = 'x86' | 'arm';
 
 /** The bytes of a module, or a `WebAssembly.Module`. */
-export type WasmBinary = ArrayBufferLike | ArrayBufferView | Instance<'WebAssembly', 'Module'>;
+export type WasmBinary = ArrayBufferLike | ArrayBufferView | WasmModule;
 
 /** A module, a `Response` that holds one, or its URL. In Node a string may also be a path. */
 export type WasmSource =
-  | WasmBinary
-  | string
-  | { readonly href: string }
-  | { arrayBuffer(): Promise<ArrayBuffer> };
+  WasmBinary | string | { readonly href: string } | { arrayBuffer(): Promise<ArrayBuffer> };
 
 export interface LoadOptions {
   /** A named target that cannot run rejects; it never falls back. The default is `'auto'`. */
@@ -57,13 +54,7 @@ export type DataType = 'float32' | 'float16' | 'uint8' | 'int8' | 'int16' | 'int
 
 /** An array whose class tells its element type. */
 export type ValueArray =
-  | Float32Array
-  | Float16
-  | Uint8Array
-  | Uint8ClampedArray
-  | Int8Array
-  | Int16Array
-  | Int32Array;
+  Float32Array | Float16 | Uint8Array | Uint8ClampedArray | Int8Array | Int16Array | Int32Array;
 
 /** A `Uint16Array` holds `float16` bit patterns. */
 export type TensorData = ValueArray | Uint16Array;
@@ -89,15 +80,16 @@ export type Input<Data = ValueArray> =
   | { readonly data: Data | Uint16Array; readonly shape: Sizes; readonly dtype?: string }
   // ONNX Runtime and transformers.js declare `data` as a union of every class that they have.
   | { readonly data: ArrayLike<unknown>; readonly dims: Sizes; readonly type?: string }
-  | { readonly data: Uint8Array | Uint8ClampedArray; readonly width: number; readonly height: number };
+  | {
+      readonly data: Uint8Array | Uint8ClampedArray;
+      readonly width: number;
+      readonly height: number;
+    };
 
 export type IndexInput = Input<Int32Array | Uint32Array | BigInt64Array>;
 
 export type MaskInput = Input<
-  | Exclude<TensorData, Float32Array | Float16>
-  | Uint32Array
-  | BigInt64Array
-  | BigUint64Array
+  Exclude<TensorData, Float32Array | Float16> | Uint32Array | BigInt64Array | BigUint64Array
 >;
 
 // Options
@@ -176,8 +168,7 @@ export interface TopKOptions<Type extends ResultType = ResultType> extends Softm
 }
 
 export type EnvelopeOptions = { axis?: number | undefined } & (
-  | { buckets: number; bucketSize?: undefined }
-  | { bucketSize: number; buckets?: undefined }
+  { buckets: number; bucketSize?: undefined } | { bucketSize: number; buckets?: undefined }
 );
 
 export interface FindPeaksOptions {
@@ -343,5 +334,4 @@ type Owned<Data> = Data extends Uint8Array
 
 // Globals that a project may have no types for.
 type Float16 = typeof globalThis extends { Float16Array: { prototype: infer T } } ? T : never;
-type Instance<Namespace extends string, Class extends string> =
-  typeof globalThis extends Record<Namespace, Record<Class, { prototype: infer T }>> ? T : object;
+type WasmModule = object;

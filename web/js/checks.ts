@@ -127,7 +127,9 @@ export function optionChecker(
   required: readonly string[] = [],
 ): (options: unknown) => Checked {
   const keys = Object.keys(checks);
-  const known = new Map(keys.map((key) => [key, { check: checks[key], name: `${caller}: ${key}` }]));
+  const known = new Map(
+    keys.map((key) => [key, { check: checks[key], name: `${caller}: ${key}` }]),
+  );
   return (options = {}) => {
     if (!isObject(options) || Symbol.iterator in options) {
       throw wrongKind(`${caller}: options`, `an object such as { ${keys[0]} }`, options);

@@ -18,7 +18,10 @@ export function show(value: unknown, depth = 0): string {
 export const className = (value: unknown) => Object.prototype.toString.call(value).slice(8, -1);
 
 export const oneOf = (words: readonly string[]) =>
-  words.map((word) => `'${word}'`).join(', ').replace(/, (?=[^,]*$)/, ' or ');
+  words
+    .map((word) => `'${word}'`)
+    .join(', ')
+    .replace(/, (?=[^,]*$)/, ' or ');
 
 // A name is the whole start of a message, as in "maxPool: strides".
 

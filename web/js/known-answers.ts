@@ -11,7 +11,8 @@ export function checkKnownAnswers(pp: Poolpack): void {
     pp
       .maxPool({ data, shape: [2, half] }, { window: [2], strides: 1, layout: 'nhwc' })
       .data.every((x, i) => x === Math.max(data[i], data[half + i]));
-  const with1 = (value: number, others: number) => floats.map((_, i) => (i === 70 ? value : others));
+  const with1 = (value: number, others: number) =>
+    floats.map((_, i) => (i === 70 ? value : others));
   const [highest, lowest] = [Math.max(...floats), Math.min(...floats)];
   const total = numbers.reduce((sum, x) => sum + Math.exp(x - highest), 0);
 

@@ -72,7 +72,9 @@ export function createLoader(home: Home): typeof Api {
 
   async function loadOne(target: Target | undefined, wasm: unknown, hostChoice: unknown) {
     const find = wasm === undefined ? home.source : wasm;
-    const source: unknown = await (typeof find === 'function' ? (find as Home['source'])(target!) : find);
+    const source: unknown = await (typeof find === 'function'
+      ? (find as Home['source'])(target!)
+      : find);
     const location = locationOf(source);
     const label = location ?? target ?? 'wasm';
     const module =
@@ -91,7 +93,9 @@ export function createLoader(home: Home): typeof Api {
         throw wrongValue('load: target', `${oneOf(offered)} in poolpack/inline`, target);
       }
       if (!candidates.includes(target as Target)) {
-        throw new Error(`load: this engine cannot run the target '${target as Target}'; use 'auto'`);
+        throw new Error(
+          `load: this engine cannot run the target '${target as Target}'; use 'auto'`,
+        );
       }
       candidates = [target as Target];
     } else if (wasm !== undefined && typeof wasm !== 'function') {

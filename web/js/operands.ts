@@ -27,7 +27,10 @@ const HELD_AS = new Map([
 ]);
 
 export const isImage = (value: unknown) =>
-  check.isObject(value) && 'width' in value && value.shape === undefined && value.dims === undefined;
+  check.isObject(value) &&
+  'width' in value &&
+  value.shape === undefined &&
+  value.dims === undefined;
 
 function unsupported(name: string, data: unknown, dtype: string | undefined, accepted: Role) {
   const Class = accepted === VALUES ? 'Float32Array' : 'Int32Array';

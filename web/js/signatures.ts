@@ -42,7 +42,10 @@ const windowOptions = {
   layout,
 };
 const poolOptions = { ...windowOptions, clamp: check.bounds };
-const argPoolOptions = { ...windowOptions, indexing: check.enumerator(['plane', 'flat', 'window']) };
+const argPoolOptions = {
+  ...windowOptions,
+  indexing: check.enumerator(['plane', 'flat', 'window']),
+};
 
 const pool = (options: Record<string, Check>): Signature => ({ options, required: ['window'] });
 
