@@ -1,0 +1,9 @@
+#define POOLPACK_SIMD_WASM
+#include "backends/make_backend.hpp"
+
+namespace poolpack::detail {
+
+constinit const Backend wasm_arm_backend = wasm::make_backend<wasm::IeeeBest>(
+    POOLPACK_KERNEL_NAMES(POOLPACK_WASM_NAME "-arm", POOLPACK_WASM_NAME, "arm"));
+
+}  // namespace poolpack::detail

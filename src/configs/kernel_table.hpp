@@ -1,0 +1,152 @@
+// The row kernels that a backend gives the operators. Kernels validate nothing, allocate nothing
+// and touch no byte outside what is described here. Steps are in bytes, lengths in elements, and
+// every count is at least 1.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace poolpack::detail {
+
+/// `count` lines of `length` elements.
+struct Lines {
+  const void* input;
+  size_t input_step;
+  void* output;
+  size_t output_step;
+  size_t length;
+  size_t count;
+};
+
+/// The central kernel's job: in each of `lines` lines, fold `taps` rows element by element.
+/// Tap t of line i starts at `rows[t] + offset + i * step`.
+struct Rows {
+  const void* const* rows;
+  size_t taps;
+  size_t offset;
+  size_t step;
+  void* output;
+  size_t output_step;
+  size_t length;
+  size_t lines;
+  /// The output holds a running result, which comes before the first tap.
+  bool accumulate;
+};
+
+/// More rows than these at once would outrun the prefetchers and the cache's associativity.
+inline constexpr size_t first_pass_taps = 9;
+inline constexpr size_t later_pass_taps = 8;
+
+/// What a winner's index is made of: its tap's label, plus the line's base, plus the ramp's entry
+/// for its element. The sums wrap.
+struct Labels {
+  const uint32_t* taps;
+  uint32_t* indices;
+  size_t index_step;
+  uint32_t base;
+  uint32_t base_step;
+  /// May be null.
+  const uint32_t* ramp;
+  size_t ramp_step;
+};
+
+struct FoldKernels {
+  void (*rows)(const Rows&);
+  /// Folds each line into one output element.
+  void (*runs)(const Lines&);
+};
+
+/// The first best element, bit for bit, and its index. The first NaN wins, and zeros tie.
+struct ArgKernels {
+  void (*rows)(const Rows&, const Labels&);
+  /// The position within each line, which is also written to `positions`, densely.
+  void (*runs)(const Lines&, uint32_t* positions);
+};
+
+/// Elements order as these signed keys do: integers are their own key, and a float's is its
+/// magnitude's bits with its sign, except that every NaN has the key just above infinity's.
+/// A `flip` of -1 complements the keys and so reverses the order; 0 keeps it.
+struct RankKernels {
+  /// Lists the positions of all keys of at least `bar`, and perhaps of some NaNs and infinities.
+  size_t (*filter)(const void* input, size_t length, int32_t bar, int32_t flip,
+                   uint32_t* positions);
+  /// For each column, which `k` of the lines are highest, in order. The output has `k` lines of
+  /// `uint32_t`.
+  void (*top_lines)(const Lines&, size_t k, int32_t flip);
+};
+inline constexpr size_t top_lines_limit = 16;
+
+/// Sums of floats are `float`, and sums of integers `int32_t`.
+struct TypeKernels {
+  FoldKernels max;
+  FoldKernels min;
+  ArgKernels arg_max;
+  ArgKernels arg_min;
+  RankKernels rank;
+  /// Works in place on the output. The bounds are bit patterns.
+  void (*clamp)(const Lines&, uint32_t low, uint32_t high);
+  FoldKernels sum;
+  /// Divides sums and rounds them to this type. False if a sum may have been NaN or infinite.
+  bool (*average)(const Lines&, int32_t divisor);
+  /// These two are null for integers.
+  FoldKernels sum_squares;
+  void (*root)(const Lines&);
+};
+
+/// One float for each line, or one for each column.
+struct Broadcast {
+  const float* values;
+  bool per_column;
+};
+
+struct SoftmaxKernels {
+  /// exp(x - maximum).
+  void (*exponentiate)(const Lines&, Broadcast maxima);
+  /// Turns sums into their reciprocals or logarithms; NaN where the maximum is not finite.
+  void (*normalisers)(float* sums, const float* maxima, size_t count, bool logarithm);
+  /// x * factor.
+  void (*scale)(const Lines&, Broadcast factors);
+  /// x - maximum - logarithm.
+  void (*shift)(const Lines&, Broadcast maxima, const float* logarithms);
+};
+
+/// Where each output of a linear interpolation comes from.
+struct Samples {
+  const int32_t* left;
+  const int32_t* right;
+  const float* weights;
+};
+
+/// Both need lengths that are a multiple of `Kernels::block_bytes`.
+struct ResizeKernels {
+  void (*resample)(const Lines&, const Samples&);
+  /// Blends each line with the one `below` bytes on, and writes each column's best line.
+  void (*blend_arg_max)(const Lines&, size_t below, float weight);
+};
+
+struct Kernels {
+  /// 0 for the scalar backend, whose one lane has any width.
+  size_t vector_bytes;
+  /// The floats in one turn of a main loop, in bytes.
+  size_t block_bytes;
+  bool has_byte_shuffle;
+  /// True where float arithmetic cannot be bit-identical with the other backends'.
+  bool flushes_subnormals;
+  /// By DataType.
+  TypeKernels types[5];
+  FoldKernels sum_int32;
+  /// Adds floats to as many doubles.
+  void (*total)(double* totals, const float* sums, size_t length);
+  /// Whether a float's magnitude, as bits, lies in [low, high].
+  bool (*has_magnitude)(const Lines&, uint32_t low, uint32_t high);
+  /// Packs `length` pixels of `size` bytes, which lie `stride` bytes apart. It may write junk to
+  /// the `gather_slack` bytes after each line.
+  void (*gather)(const Lines&, size_t size, size_t stride);
+  /// Narrows indices below 256.
+  void (*to_bytes)(const Lines&);
+  SoftmaxKernels softmax;
+  ResizeKernels resize;
+};
+inline constexpr size_t gather_slack = 16;
+
+}  // namespace poolpack::detail

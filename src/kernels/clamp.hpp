@@ -1,0 +1,35 @@
+#pragma once
+
+#include "kernels/best.hpp"
+#include "kernels/stretch.hpp"
+
+namespace poolpack::POOLPACK_ISA {
+
+template <class T>
+void clamp(const Lines& job, uint32_t low_bits, uint32_t high_bits) {
+  using Lane = Bits<T>;
+  const size_t length = job.length;
+  const Vec low = splat(static_cast<Lane>(low_bits));
+  const Vec high = splat(static_cast<Lane>(high_bits));
+
+  const auto clamped = [&](Vec x) {
+    if constexpr (is_float<T>) {
+      // Flipping a negative float's magnitude makes the bits order as the numbers do, -0 below +0.
+      const Vec magnitude = splat(FloatBits<T>::magnitude);
+      const auto flip = [&](Vec v) {
+        return bit_xor(v, bit_and(shift_right<Lane, 8 * sizeof(Lane) - 1>(v), magnitude));
+      };
+      const auto nan = greater<Lane>(bit_and(x, magnitude), splat(FloatBits<T>::infinity));
+      return select<Lane>(nan, x, flip(min<Lane>(max<Lane>(flip(x), flip(low)), flip(high))));
+    } else {
+      return min<Lane>(max<Lane>(x, low), high);
+    }
+  };
+  for_each_line<Lane, Lane>(job, [&](size_t, const Lane*, Lane* row) {
+    for_each_stretch<Lane, false>(length, Tail::overlap, [&](auto stretch) {
+      stretch.put(row, 0, clamped(stretch.get(row, 0)));
+    });
+  });
+}
+
+}  // namespace poolpack::POOLPACK_ISA

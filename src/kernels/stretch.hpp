@@ -1,0 +1,145 @@
+// How kernels walk a row: in blocks of four vectors, then vector by vector, with one loop body.
+#pragma once
+
+#include "kernels/element.hpp"
+
+namespace poolpack::POOLPACK_ISA {
+
+/// Four vectors hide an instruction's latency, and two accumulators for each fit in 16 registers.
+inline constexpr size_t block_vectors = 4;
+
+/// The part of a row that a loop body works on. Rows of a type narrower than `Lane` come and go in
+/// the low lanes.
+template <class Lane, size_t Vectors>
+struct Stretch {
+  static constexpr size_t vectors = Vectors;
+
+  size_t start;
+  /// The lanes in use. Only a lone vector can be partial.
+  size_t count = lanes<Lane>;
+
+  template <class T>
+  [[nodiscard]] Vec get(const T* row, size_t v) const {
+    const T* from = row + start + v * lanes<Lane>;
+    if (Vectors == 1 && count != lanes<Lane>) return load_partial<T>(from, count);
+    if constexpr (sizeof(T) < sizeof(Lane))
+      return load_low<T>(from);
+    else
+      return load<T>(from);
+  }
+
+  template <class T>
+  void put(T* row, size_t v, Vec value) const {
+    T* to = row + start + v * lanes<Lane>;
+    if (Vectors == 1 && count != lanes<Lane>)
+      store_partial<T>(to, value, count);
+    else if constexpr (sizeof(T) < sizeof(Lane))
+      store_low<T>(to, value);
+    else
+      store<T>(to, value);
+  }
+
+  template <class T>
+  [[nodiscard]] Vec get_widened(const T* row, size_t v) const {
+    if constexpr (sizeof(T) < sizeof(Lane))
+      return widen<T>(get(row, v));
+    else
+      return get(row, v);
+  }
+
+  template <class T>
+  void put_narrowed(T* row, size_t v, Vec value) const {
+    if constexpr (sizeof(T) < sizeof(Lane))
+      put(row, v, narrow<T>(value));
+    else
+      put(row, v, value);
+  }
+};
+
+/// Whether a row's last stretch may overlap the one before, or must be partial instead.
+enum class Tail : uint8_t { overlap, exact };
+
+/// Calls `body(stretch)` until a row is covered. `Blocks` is false where size matters over speed.
+template <class Lane, bool Blocks = true, class Body>
+inline void for_each_stretch(size_t length, Tail tail, Body body) {
+  constexpr size_t width = lanes<Lane>;
+  constexpr size_t block = block_vectors * width;
+  size_t at = 0;
+  if constexpr (Blocks) {
+    if (length >= block) {
+      // A block costs about what two lone vectors do.
+      const size_t least = tail == Tail::overlap ? 2 * width : block;
+      for (; at + least <= length; at += block) {
+        body(Stretch<Lane, block_vectors>{at + block <= length ? at : length - block});
+      }
+    }
+  }
+  for (; at < length; at += width) {
+    if (tail == Tail::overlap && length >= width && at + width > length) at = length - width;
+    body(Stretch<Lane, 1>{at, length - at < width ? length - at : width});
+  }
+}
+
+/// Calls `body(line, input, output)` for each line.
+template <class In, class Out, class Body>
+inline void for_each_line(const Lines lines, Body body) {
+  for (size_t line = 0; line < lines.count; ++line) {
+    body(line, advance<In>(lines.input, line * lines.input_step),
+         advance<Out>(lines.output, line * lines.output_step));
+  }
+}
+
+/// Calls `body(line, offset, output)` for each line; `offset` is to be added to each row.
+template <class Out, class Body>
+inline void for_each_line(const Rows& job, Body body) {
+  for (size_t line = 0; line < job.lines; ++line) {
+    body(line, job.offset + line * job.step, advance<Out>(job.output, line * job.output_step));
+  }
+}
+
+/// Folds all lanes into the first.
+template <class T, size_t Bytes = lanes<T> * sizeof(T) / 2, class Fold>
+inline Vec fold_lanes(Vec v, Fold fold) {
+  if constexpr (Bytes < sizeof(T))
+    return v;
+  else
+    return fold_lanes<T, Bytes / 2>(fold(v, upper<Bytes>(v)), fold);
+}
+
+/// A row's first vector. A row too short for one is padded with its first element.
+template <class T>
+inline Vec load_head(const T* row, size_t length) {
+  if (length >= lanes<T>) return load<T>(row);
+  static constexpr int8_t positions[64] = {
+      0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
+      22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43,
+      44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63};
+  const Vec bytes = splat(static_cast<int8_t>(length * sizeof(T)));
+  const auto head = read<std::conditional_t<is<T, float>, int32_t, T>>(row);
+  return select<int8_t>(greater<int8_t>(bytes, load<int8_t>(positions)),
+                        load_partial<T>(row, length), splat(head));
+}
+
+/// Notes whether a NaN has passed by, at one instruction a vector. It can ring falsely.
+template <bool Armed>
+struct NanAlarm {
+  Vec witness = splat(0.0F);
+
+  template <size_t N>
+  void watch([[maybe_unused]] const Vec (&x)[N]) {
+    if constexpr (Armed) witness = nan_witness(witness, tree<N>(x));
+  }
+
+  /// A tree keeps the chain through `witness` short.
+  template <size_t N>
+  static Vec tree(const Vec* x) {
+    if constexpr (N == 1)
+      return *x;
+    else
+      return nan_witness(tree<N / 2>(x), tree<N - N / 2>(x + N / 2));
+  }
+
+  [[nodiscard]] bool rang() const { return Armed && any_nan(witness); }
+};
+
+}  // namespace poolpack::POOLPACK_ISA

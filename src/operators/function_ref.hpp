@@ -1,0 +1,25 @@
+#pragma once
+
+namespace poolpack::detail {
+
+template <class Signature>
+class FunctionRef;
+
+/// Borrows a callable, so that the loops around it are compiled once rather than for each caller.
+template <class Result, class... Arguments>
+class FunctionRef<Result(Arguments...)> {
+ public:
+  template <class Callable>
+  FunctionRef(const Callable& callable)
+      : callable_(&callable), call_([](const void* target, Arguments... arguments) -> Result {
+          return (*static_cast<const Callable*>(target))(arguments...);
+        }) {}
+
+  Result operator()(Arguments... arguments) const { return call_(callable_, arguments...); }
+
+ private:
+  const void* callable_;
+  Result (*call_)(const void*, Arguments...);
+};
+
+}  // namespace poolpack::detail

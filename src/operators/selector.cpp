@@ -1,0 +1,33 @@
+#include "operators/selector.hpp"
+
+#include <algorithm>
+
+namespace poolpack::detail {
+namespace {
+
+/// Fills the hole at `at` with `candidate`, or with a worse child and so on down.
+void sift_down(Candidate* heap, size_t count, size_t at, const Candidate candidate) {
+  for (size_t child = 2 * at + 1; child < count; child = 2 * at + 1) {
+    if (child + 1 < count) child += heap[child + 1].rank < heap[child].rank ? 1 : 0;
+    if (candidate.rank < heap[child].rank) break;
+    heap[at] = heap[child];
+    at = child;
+  }
+  heap[at] = candidate;
+}
+
+}  // namespace
+
+void Selector::add(const Candidate& candidate) {
+  if (full()) return sift_down(best, count, 0, candidate);
+  best[count++] = candidate;
+  if (!full()) return;
+  for (size_t at = count / 2; at-- > 0;) sift_down(best, count, at, best[at]);
+}
+
+void Selector::sort() const {
+  std::sort(best, best + count,
+            [](const Candidate& a, const Candidate& b) { return a.rank > b.rank; });
+}
+
+}  // namespace poolpack::detail

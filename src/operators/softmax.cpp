@@ -1,0 +1,253 @@
+// Three passes over a tile, which stays in cache: maxima, exponentials and their sums, division.
+// Only an axis of over a million elements is cut into chunks, and then read three times.
+#include <utility>
+
+#include "operators/checks.hpp"
+#include "operators/folder.hpp"
+#include "operators/port.hpp"
+#include "operators/sweep.hpp"
+#include "poolpack/reduction.hpp"
+
+namespace poolpack {
+namespace {
+
+using namespace detail;
+
+struct SoftmaxJob {
+  const ConstTensor& input;
+  const Tensor& output;
+  bool logarithm;
+  /// [outer, axis, inner], with one output along the axis.
+  const Geometry& geometry;
+  const Tiling& tiling;
+  Plan max;
+  Plan sum;
+};
+
+class SoftmaxTask {
+ public:
+  SoftmaxTask(const Call& call, const SoftmaxJob& job, Scratch& scratch)
+      : call_(call),
+        job_(job),
+        kernels_(call.kernels().softmax),
+        // The one buffer of floats is also the staging area of whichever ends are float32.
+        work_(scratch.take(4 * (needs_work(job) ? job.tiling.chunk.volume() : 0))),
+        input_(port_for(job.input, scratch)),
+        output_(port_for(job.output, scratch)),
+        max_(call, job.max, scratch),
+        sum_(call, job.sum, scratch) {
+    const int64_t lines = job.tiling.tile.volume();
+    const int64_t elements = job.tiling.chunk.volume();
+    maxima_ = scratch.take<float>(lines);
+    sums_ = scratch.take<float>(lines);
+    totals_ = scratch.take<double>(job.tiling.chunked ? lines : 0);
+    // The input is needed again after these, so they cannot go where it is.
+    spare_ = scratch.take(job.logarithm || job.tiling.chunked ? 4 * elements : 0);
+    const int64_t run =
+        job.geometry[2].inputs > 1 ? job.tiling.chunk[2].end : job.tiling.chunk[1].end;
+    if (run < call.lanes(4))
+      spread_ = {scratch.take<float>(elements), scratch.take<float>(job.logarithm ? elements : 0)};
+  }
+
+  void run(const Box& tile) const {
+    const Block maxima = Block::dense(maxima_, 4, tile);
+    const Block sums = Block::dense(sums_, 4, tile);
+    const auto lines = static_cast<size_t>(tile.volume());
+    if (!job_.tiling.chunked) {
+      const Block x = read(job_.geometry.reach(tile));
+      const Block result = open(x.box);
+      const Block powers = job_.logarithm ? Block::dense(spare_, 4, x.box) : result;
+      max_.run(x, maxima);
+      exponentiate(x, powers);
+      sum_.run(powers, sums);
+      kernels_.normalisers(sums_, maxima_, lines, job_.logarithm);
+      return finish(job_.logarithm ? x : powers, result);
+    }
+
+    const auto for_each_chunk = [&](FunctionRef<void(const Block&)> visit) {
+      job_.tiling.for_each_chunk(job_.geometry, tile,
+                                 [&](const Box& chunk) { visit(read(chunk)); });
+    };
+    for_each_chunk([&](const Block& x) { max_.run(x, maxima, x.box[1].begin != 0); });
+    std::fill_n(totals_, lines, 0.0);
+    for_each_chunk([&](const Block& x) {
+      const Block powers = Block::dense(spare_, 4, x.box);
+      exponentiate(x, powers);
+      sum_.run(powers, sums);
+      add_to_totals(call_.kernels(), sums, totals_);
+    });
+    std::transform(totals_, totals_ + lines, sums_,
+                   [](double total) { return static_cast<float>(total); });
+    kernels_.normalisers(sums_, maxima_, lines, job_.logarithm);
+    for_each_chunk([&](const Block& x) {
+      const Block result = open(x.box);
+      if (!job_.logarithm) exponentiate(x, result);
+      finish(job_.logarithm ? x : result, result);
+    });
+  }
+
+ private:
+  static bool needs_work(const SoftmaxJob& job) {
+    return job.input.type == DataType::float16 || job.input.remote != nullptr ||
+           job.output.remote != nullptr;
+  }
+
+  Port port_for(const ConstTensor& tensor, Scratch& scratch) const {
+    if (tensor.type == DataType::float32) return {tensor, job_.geometry.inputs(), work_};
+    return {tensor, job_.geometry.inputs(), job_.tiling.chunk, scratch};
+  }
+
+  [[nodiscard]] Block read(const Box& box) const {
+    const Block block = input_.read(box);
+    return block.item == 4 ? block : widen_block(call_.kernels(), block, work_);
+  }
+
+  [[nodiscard]] Block open(const Box& box) const {
+    return job_.output.type == DataType::float32 ? output_.open(box) : Block::dense(work_, 4, box);
+  }
+
+  /// Calls `apply(lines, a, b)` with the lines of two blocks and with one or two values for each
+  /// line of the softmax, in the form that keeps the lanes full.
+  void broadcast(const Block& input, const Block& output, std::array<const float*, 2> values,
+                 FunctionRef<void(const Lines&, Broadcast, const float*)> apply) const {
+    const auto rows = static_cast<size_t>(input.box[0].size());
+    const auto length = static_cast<size_t>(input.box[1].size());
+    const auto columns = static_cast<size_t>(input.box[2].size());
+    if (spread_[0] != nullptr) {
+      for (size_t i = 0; i < 2 && values[i] != nullptr; ++i)
+        spread(values[i], rows, length, columns, spread_[i]);
+      size_t done = 0;
+      for_lines(input, output, [&](Lines lines) {
+        for (size_t left = std::exchange(lines.count, 1); left != 0; --left, done += lines.length) {
+          apply(lines, {spread_[0] + done, true},
+                values[1] != nullptr ? spread_[1] + done : nullptr);
+          if (left == 1) continue;
+          lines.input = static_cast<const std::byte*>(lines.input) + lines.input_step;
+          lines.output = static_cast<std::byte*>(lines.output) + lines.output_step;
+        }
+      });
+    } else if (job_.geometry[2].inputs == 1) {
+      apply({input.data, input.steps[0], output.data, output.steps[0], length, rows},
+            {values[0], false}, values[1]);
+    } else {
+      for (size_t row = 0; row < rows; ++row) {
+        apply({input.data + row * input.steps[0], input.steps[1],
+               output.data + row * output.steps[0], output.steps[1], columns, length},
+              {values[0] + row * columns, true},
+              values[1] != nullptr ? values[1] + row * columns : nullptr);
+      }
+    }
+  }
+
+  /// Repeats each line's value for all of its elements.
+  static void spread(const float* values, size_t rows, size_t length, size_t columns, float* to) {
+    for (size_t row = 0; row < rows; ++row) {
+      for (size_t column = 0; column < columns; ++column) {
+        const float value = values[row * columns + column];
+        for (size_t i = 0; i < length; ++i) to[(row * length + i) * columns + column] = value;
+      }
+    }
+  }
+
+  void exponentiate(const Block& x, const Block& powers) const {
+    broadcast(x, powers, {maxima_, nullptr},
+              [&](const Lines& lines, Broadcast maxima, const float*) {
+                kernels_.exponentiate(lines, maxima);
+              });
+  }
+
+  void finish(const Block& from, const Block& result) const {
+    if (job_.logarithm) {
+      broadcast(from, result, {maxima_, sums_}, kernels_.shift);
+    } else {
+      broadcast(from, result, {sums_, nullptr},
+                [&](const Lines& lines, Broadcast factors, const float*) {
+                  kernels_.scale(lines, factors);
+                });
+    }
+    if (job_.output.type == DataType::float32) return output_.close(result);
+    const Block halves = output_.open(result.box);
+    // An average of one only rounds.
+    for_lines(result, halves,
+              [&](const Lines& lines) { call_.kernels(DataType::float16).average(lines, 1); });
+    output_.close(halves);
+  }
+
+  const Call& call_;
+  const SoftmaxJob& job_;
+  const SoftmaxKernels& kernels_;
+  std::byte* work_;
+  Port input_;
+  Port output_;
+  Folder max_;
+  Folder sum_;
+  float* maxima_;
+  float* sums_;
+  double* totals_;
+  std::byte* spare_;
+  std::array<float*, 2> spread_{};
+};
+
+Status find_axis(const Call& call, const Shape& input, const SoftmaxOptions& options,
+                 size_t& axis) {
+  POOLPACK_TRY(check_shape(call, "the input", input));
+  return check_axis(call, "axis", options.axis, input.size(), axis);
+}
+
+Status run(const char* name, bool logarithm, const ConstTensor& input,
+           const SoftmaxOptions& options, const Tensor& output, const Context& context) {
+  Call call(name, context);
+  size_t axis = 0;
+  POOLPACK_TRY(check_input(call, "the input", input, float_types));
+  POOLPACK_TRY(find_axis(call, input.shape, options, axis));
+  const bool in_place = output.data == input.data && output.type == input.type;
+  POOLPACK_TRY(check_output(call, "the output", output, result_type(input, output), input.shape,
+                            {in_place ? nullptr : &input}));
+  POOLPACK_TRY(call.start());
+  if (element_count(input.shape) == 0) return {};
+
+  const Geometry geometry = Geometry::along(input.shape, axis, Window::whole(input.shape[axis]));
+  const int64_t inner = geometry[2].inputs;
+  const Tiling tiling(call, geometry,
+                      {.item = 4,
+                       .bytes = 128 << 10,
+                       .run_bytes = 2 << 10,
+                       .chunk_taps = (1 << 20) / std::min<int64_t>(inner, 64)});
+  call.note(inner == 1 ? Method::softmax_runs : Method::softmax_rows);
+  if (tiling.chunked) call.note(Method::softmax_chunks);
+  const SoftmaxJob job{
+      input,
+      output,
+      logarithm,
+      geometry,
+      tiling,
+      {call, geometry, tiling, Fold::best(call, DataType::float32, Order::max), false},
+      {call, geometry, tiling, Fold::sum(call, DataType::float32), false}};
+
+  return call.run(tiling.tiles.count(), [&](Scratch& scratch, size_t first, size_t end) {
+    const SoftmaxTask task(call, job, scratch);
+    if (!scratch.failed())
+      tiling.tiles.for_each(first, end, [&](const Box& tile) { task.run(tile); });
+  });
+}
+
+}  // namespace
+
+Status softmax_shape(const Shape& input, const SoftmaxOptions& options, Shape& output) {
+  size_t axis = 0;
+  POOLPACK_TRY(find_axis(Call("softmax_shape"), input, options, axis));
+  output = input;
+  return {};
+}
+
+Status softmax(const ConstTensor& input, const SoftmaxOptions& options, const Tensor& output,
+               const Context& context) {
+  return run("softmax", false, input, options, output, context);
+}
+
+Status log_softmax(const ConstTensor& input, const SoftmaxOptions& options, const Tensor& output,
+                   const Context& context) {
+  return run("log_softmax", true, input, options, output, context);
+}
+
+}  // namespace poolpack

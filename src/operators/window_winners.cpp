@@ -1,0 +1,253 @@
+// The first best element of each window, and its index.
+#include "operators/cost.hpp"
+#include "operators/reader.hpp"
+#include "operators/stencil.hpp"
+#include "operators/sweep.hpp"
+#include "operators/windows.hpp"
+
+namespace poolpack::detail {
+namespace {
+
+Method cheapest_method(const Call& call, const WindowJob& job, const Tiling& tiling) {
+  const Geometry& geometry = job.geometry;
+  const size_t axis = geometry.row_axis();
+  const Window& window = geometry[axis];
+  const size_t item = size_of(job.input.type);
+  CostModel::Row row{1,
+                     static_cast<double>(tiling.chunk[axis].end),
+                     static_cast<double>(tiling.tile[axis].end),
+                     CostModel::borders(window, tiling.tile[axis].end),
+                     static_cast<double>(tiling.tile[axis + 1].end),
+                     job.input.pixel_stride == 0};
+  const double row_taps = std::min(static_cast<double>(window.size), row.inputs);
+  double taps = row_taps;
+  bool only_rows = true;
+  for (size_t i = 0; i < axis; ++i) {
+    row.rows *= static_cast<double>(tiling.tile[i].end);
+    taps *= static_cast<double>(std::min(geometry[i].size, tiling.chunk[i].end));
+    only_rows = only_rows && geometry[i].size == 1;
+  }
+
+  const CostModel in_wide_lanes(call, item, 4, 1.5);
+  const double direct = in_wide_lanes.rows(row, taps, window.stride == 1);
+  const double phases = window.stride > 1 ? in_wide_lanes.phases(row, taps, window) : direct;
+  if (only_rows && window.dilation == 1 &&
+      CostModel(call, item, item, 1.5).runs(row, row_taps) < std::min(direct, phases))
+    return Method::arg_runs;
+  return phases < direct ? Method::arg_phases : Method::arg_direct;
+}
+
+class WinnerTask {
+ public:
+  WinnerTask(const Call& call, const WindowJob& job, Order order, const Winners& winners,
+             const Tiling& tiling, Method method, Scratch& scratch)
+      : call_(call),
+        geometry_(job.geometry),
+        winners_(winners),
+        type_(job.input.type),
+        order_(order),
+        method_(method),
+        kernels_(order == Order::max ? call.kernels(type_).arg_max : call.kernels(type_).arg_min),
+        windows_(windows_of(geometry_)),
+        reader_(call, job, tiling, 0, scratch),
+        indices_(winners.indices, tiling.tiles.whole, tiling.tile, scratch) {
+    const size_t item = size_of(type_);
+    const int64_t outputs = tiling.tile.volume();
+    if (winners.values != nullptr)
+      values_.emplace(*winners.values, tiling.tiles.whole, tiling.tile, scratch);
+    if (winners.values == nullptr || winners.values->type != type_)
+      own_values_ = scratch.take(outputs * static_cast<int64_t>(item));
+    if (winners.indices.type != DataType::int32) own_indices_ = scratch.take<uint32_t>(outputs);
+    for (size_t axis = 0; axis < geometry_.rank; ++axis) {
+      index_steps_[axis] =
+          static_cast<size_t>(geometry_[axis].stride * geometry_[axis].position_weight);
+    }
+
+    if (method == Method::arg_runs) {
+      gathered_ = scratch.take(tiling.chunk.volume() / tiling.chunk[geometry_.channel_axis()].end *
+                                   static_cast<int64_t>(item) +
+                               int64_t{gather_slack});
+      run_values_ = scratch.take(outputs * static_cast<int64_t>(item));
+      run_positions_ = scratch.take<uint32_t>(outputs);
+      return;
+    }
+    if (method == Method::arg_phases)
+      gathered_ = scratch.take(
+          Source::bytes_for(tiling.chunk, item, geometry_[geometry_.row_axis()].stride));
+    make_ramp(tiling.tile, scratch);
+  }
+
+  void run(const Box& tile) const {
+    const Block given_values = values_ ? values_->open(tile) : Block{};
+    const Block given_indices = indices_.open(tile);
+    const Block values =
+        own_values_ != nullptr ? Block::dense(own_values_, size_of(type_), tile) : given_values;
+    const Block indices =
+        own_indices_ != nullptr ? Block::dense(own_indices_, 4, tile) : given_indices;
+
+    reader_.for_each_chunk(tile, [&](const Block& chunk, bool first) {
+      if (method_ == Method::arg_runs) {
+        for_each_plane(call_.kernels(), chunk, gathered_,
+                       [&](const Block& plane) { find_in_runs(plane, values, indices, !first); });
+      } else if (method_ == Method::arg_phases) {
+        find_in_rows(Source::deinterleaved(call_.kernels(), chunk, geometry_[geometry_.row_axis()],
+                                           gathered_),
+                     values, indices, !first);
+      } else {
+        find_in_rows({chunk}, values, indices, !first);
+      }
+    });
+
+    if (winners_.found_nan != nullptr || (values_ && own_values_ != nullptr))
+      review_values(values, given_values);
+    if (own_indices_ != nullptr) for_lines(indices, given_indices, call_.kernels().to_bytes);
+    if (values_) values_->close(given_values);
+    indices_.close(given_indices);
+  }
+
+ private:
+  /// One run may span a row's pixels and their channels, so a table holds what those add to an
+  /// index. Then only the other axes count towards a line's base.
+  void make_ramp(const Box& tile, Scratch& scratch) {
+    const size_t axis = geometry_.row_axis();
+    if (index_steps_[axis] == 0 && index_steps_[axis + 1] == 0) return;
+    const auto pixels = static_cast<size_t>(tile[axis].end);
+    const auto channels = static_cast<size_t>(tile[axis + 1].end);
+    ramp_ = scratch.take<uint32_t>(tile[axis].end * tile[axis + 1].end);
+    if (ramp_ == nullptr) return;
+    for (size_t pixel = 0; pixel < pixels; ++pixel) {
+      for (size_t channel = 0; channel < channels; ++channel) {
+        ramp_[pixel * channels + channel] =
+            static_cast<uint32_t>(pixel * index_steps_[axis] + channel * index_steps_[axis + 1]);
+      }
+    }
+    ramp_steps_[axis] = 4 * channels;
+    ramp_steps_[axis + 1] = 4;
+    index_steps_[axis] = index_steps_[axis + 1] = 0;
+  }
+
+  void find_in_rows(const Source& source, const Block& all_values, const Block& all_indices,
+                    bool accumulate) const {
+    const Steps steps = source.output_steps(windows_);
+    for_each_region(windows_, all_values.box, source.block.box, [&](const Region& region) {
+      const Block values = all_values.part(region.outputs);
+      const Block indices = all_indices.part(region.outputs);
+      const Sweep sweep(region.outputs,
+                        {&steps, &values.steps, &indices.steps, &index_steps_, &ramp_steps_});
+      for_each_tap_group(source, windows_, region, [&](const TapGroup& group) {
+        sweep.for_each([&](const Slab& slab) {
+          kernels_.rows(
+              {group.rows.data(), group.count, slab.offset[0], slab.step[0],
+               values.data + slab.offset[1], slab.step[1], slab.length, slab.lines,
+               accumulate || !group.first},
+              {group.labels.data(), indices.as<uint32_t>() + slab.offset[2] / 4, slab.step[2],
+               static_cast<uint32_t>(slab.offset[3]), static_cast<uint32_t>(slab.step[3]),
+               ramp_ + slab.offset[4] / 4, slab.step[4]});
+        });
+      });
+    });
+  }
+
+  void find_in_runs(const Block& plane, const Block& all_values, const Block& all_indices,
+                    bool accumulate) const {
+    const Source source{plane};
+    const Steps steps = source.output_steps(windows_);
+    const Window& window = geometry_[geometry_.row_axis()];
+    const auto weight = static_cast<uint32_t>(window.position_weight + window.tap_weight);
+    Box channel = all_values.box;
+    channel[channel.rank - 1] = plane.box[channel.rank - 1];
+    const size_t item = plane.item;
+    const bool needs_values = values_ || plane.box[geometry_.row_axis()].size() < window.inputs;
+
+    for_each_region(windows_, channel, plane.box, [&](const Region& region) {
+      const Block values = all_values.part(region.outputs);
+      const Block indices = all_indices.part(region.outputs);
+      const std::byte* first = source.first_tap(region);
+      uint32_t label = 0;
+      for (size_t axis = 0; axis < geometry_.rank; ++axis)
+        label += geometry_[axis].label(region.taps[axis], 0);
+      Sweep(region.outputs, {&steps, &values.steps, &indices.steps, &index_steps_},
+            Sweep::Run::none)
+          .for_each([&](const Slab slab) {
+            kernels_.runs({first + slab.offset[0], slab.step[0], run_values_, item,
+                           static_cast<size_t>(region.tap_count()), slab.lines},
+                          run_positions_);
+            const uint32_t* positions = run_positions_;
+            std::byte* index = indices.data + slab.offset[2];
+            uint32_t base = label + static_cast<uint32_t>(slab.offset[3]);
+            for (size_t line = 0; line < slab.lines;
+                 ++line, base += static_cast<uint32_t>(slab.step[3])) {
+              if (needs_values && !take_lead(values.data + slab.offset[1] + line * slab.step[1],
+                                             run_values_ + line * item, accumulate))
+                continue;
+              store(index + line * slab.step[2], base + positions[line] * weight);
+            }
+          });
+    });
+  }
+
+  /// Puts `rival` in place of `leader` unless it must beat that and does not.
+  bool take_lead(std::byte* leader, const std::byte* rival, bool must_beat) const {
+    const auto rank = [&](const std::byte* element) {
+      const int32_t key = key_at(type_, element);
+      return order_ == Order::max || (is_float(type_) && key == nan_key(type_)) ? key : -key;
+    };
+    if (must_beat && rank(rival) <= rank(leader)) return false;
+    store_bits(leader, size_of(type_), load_bits(rival, size_of(type_)));
+    return true;
+  }
+
+  /// Looks for NaNs, and widens halves where the caller wants floats.
+  void review_values(const Block& values, const Block& given) const {
+    Sweep(values.box, {&values.steps, &given.steps}, Sweep::Run::none)
+        .for_each([&](const Slab& slab) {
+          for (size_t line = 0; line < slab.lines; ++line) {
+            const uint32_t bits =
+                load_bits(values.data + slab.offset[0] + line * slab.step[0], values.item);
+            if (winners_.found_nan != nullptr && key_of(type_, bits) == nan_key(type_))
+              *winners_.found_nan = true;
+            if (given.item > values.item)
+              store(given.data + slab.offset[1] + line * slab.step[1], widen_half(bits));
+          }
+        });
+  }
+
+  const Call& call_;
+  const Geometry& geometry_;
+  const Winners& winners_;
+  DataType type_;
+  Order order_;
+  Method method_;
+  const ArgKernels& kernels_;
+  Windows windows_;
+  Reader reader_;
+  Port indices_;
+  std::optional<Port> values_;
+  /// What an index gains from one output to the next.
+  Steps index_steps_{};
+  Steps ramp_steps_{};
+  uint32_t* ramp_ = nullptr;
+  /// For results that the caller does not want, or wants in another type.
+  std::byte* own_values_ = nullptr;
+  uint32_t* own_indices_ = nullptr;
+  std::byte* gathered_ = nullptr;
+  std::byte* run_values_ = nullptr;
+  uint32_t* run_positions_ = nullptr;
+};
+
+}  // namespace
+
+Status window_winners(const Call& call, const WindowJob& job, Order order, const Winners& winners) {
+  const Tiling tiling(call, job.geometry, {.item = size_of(job.input.type), .in_order = true});
+  const Method method = cheapest_method(call, job, tiling);
+  call.note(method);
+  if (tiling.chunked) call.note(Method::arg_chunks);
+
+  return call.run(tiling.tiles.count(), [&](Scratch& scratch, size_t first, size_t end) {
+    const WinnerTask task(call, job, order, winners, tiling, method, scratch);
+    if (!scratch.failed())
+      tiling.tiles.for_each(first, end, [&](const Box& tile) { task.run(tile); });
+  });
+}
+
+}  // namespace poolpack::detail

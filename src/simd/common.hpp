@@ -1,0 +1,98 @@
+// What all instruction sets share, compiled into the namespace of each.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+#if defined(POOLPACK_SIMD_WASM)
+#define POOLPACK_ISA wasm
+#elif defined(POOLPACK_SIMD_AVX512)
+#define POOLPACK_ISA avx512
+#elif defined(POOLPACK_SIMD_AVX2)
+#define POOLPACK_ISA avx2
+#elif defined(POOLPACK_SIMD_SSE2)
+#define POOLPACK_ISA sse2
+#elif defined(POOLPACK_SIMD_NEON)
+#define POOLPACK_ISA neon
+#else
+#define POOLPACK_ISA scalar
+#endif
+
+namespace poolpack::POOLPACK_ISA {
+
+template <class A, class B>
+inline constexpr bool is = std::is_same_v<A, B>;
+
+template <class T>
+T read(const void* from) {
+  T value;
+  std::memcpy(&value, from, sizeof value);
+  return value;
+}
+
+template <class T>
+void write(void* to, T value) {
+  std::memcpy(to, &value, sizeof value);
+}
+
+/// A 16-byte register as two little-endian words, for sets that have no masked loads and stores.
+struct Words {
+  uint64_t low;
+  uint64_t high;
+};
+
+/// Reads 1 to 15 bytes, a whole number of T, with at most two overlapping loads.
+template <class T>
+inline Words read_words(const void* from, size_t bytes) {
+  const auto* at = static_cast<const uint8_t*>(from);
+  if constexpr (sizeof(T) >= 4) {
+    if (bytes == 4) return {read<uint32_t>(at), 0};
+    return {read<uint64_t>(at), bytes == 8 ? 0 : read<uint32_t>(at + 8)};
+  } else {
+    if (bytes > 8) return {read<uint64_t>(at), read<uint64_t>(at + bytes - 8) >> (128 - 8 * bytes)};
+    if (bytes >= 4) {
+      return {read<uint32_t>(at) | uint64_t{read<uint32_t>(at + bytes - 4)} << (8 * bytes - 32), 0};
+    }
+    const uint32_t last = uint32_t{at[bytes - 1]} << (8 * bytes - 8);
+    return {bytes == 1 ? last : last | read<uint16_t>(at), 0};
+  }
+}
+
+template <class T>
+inline void write_words(void* to, Words words, size_t bytes) {
+  auto* at = static_cast<uint8_t*>(to);
+  uint64_t rest = words.low;
+  if ((bytes & 8) != 0) {
+    write(at, rest);
+    at += 8;
+    rest = words.high;
+  }
+  if ((bytes & 4) != 0) {
+    write(at, static_cast<uint32_t>(rest));
+    at += 4;
+    rest >>= 32;
+  }
+  if (sizeof(T) <= 2 && (bytes & 2) != 0) {
+    write(at, static_cast<uint16_t>(rest));
+    at += 2;
+    rest >>= 16;
+  }
+  if (sizeof(T) == 1 && (bytes & 1) != 0) *at = static_cast<uint8_t>(rest);
+}
+
+/// The position of the lowest set bit of a word that has one.
+inline size_t lowest_bit(uint64_t word) {
+#if defined(__GNUC__) || defined(__clang__)
+  return static_cast<size_t>(__builtin_ctzll(word));
+#else
+  size_t position = 0;
+  for (size_t width = 32; width != 0; width /= 2) {
+    if ((word >> position << (64 - width)) == 0) position += width;
+  }
+  return position;
+#endif
+}
+
+}  // namespace poolpack::POOLPACK_ISA
