@@ -1,0 +1,61 @@
+cmake_minimum_required(VERSION 3.25)
+project(
+  poolpack
+  VERSION 0.1.0
+  DESCRIPTION "Pooling and max-reduction kernels"
+  LANGUAGES CXX)
+
+option(POOLPACK_BUILD_TESTS "Build the GoogleTest suite" OFF)
+option(POOLPACK_BUILD_BENCHMARKS "Build the native benchmark" OFF)
+option(POOLPACK_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
+option(POOLPACK_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_CXX_EXTENSIONS OFF)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/options.cmake)
+
+file(GLOB core_sources CONFIGURE_DEPENDS src/configs/*.cpp src/operators/*.cpp)
+add_library(poolpack ${core_sources})
+add_library(poolpack::poolpack ALIAS poolpack)
+target_compile_features(poolpack PUBLIC cxx_std_20)
+target_include_directories(
+  poolpack
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/include>
+         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(poolpack PRIVATE $<BUILD_INTERFACE:poolpack_internal>)
+if(MSVC)
+  target_compile_options(poolpack PRIVATE /GR-)
+else()
+  target_compile_options(poolpack PRIVATE -fno-exceptions -fno-rtti)
+endif()
+
+# Adds src/backends/<name>.cpp, compiled with the flags that follow the name.
+function(poolpack_add_backend name)
+  set(source ${PROJECT_SOURCE_DIR}/src/backends/${name}.cpp)
+  target_sources(poolpack PRIVATE ${source})
+  set_source_files_properties(
+    ${source} TARGET_DIRECTORY poolpack PROPERTIES COMPILE_OPTIONS "${ARGN}")
+endfunction()
+
+if(EMSCRIPTEN)
+  include(cmake/wasm.cmake)
+  add_subdirectory(web)
+else()
+  add_subdirectory(native)
+endif()
+
+if(POOLPACK_BUILD_TESTS)
+  enable_testing()
+  include(cmake/googletest.cmake)
+  add_subdirectory(tests/native)
+endif()
+
+if(POOLPACK_BUILD_BENCHMARKS)
+  add_subdirectory(bench/native)
+endif()

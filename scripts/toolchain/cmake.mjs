@@ -1,0 +1,84 @@
+import { availableParallelism } from 'node:os';
+import { dirname, join } from 'node:path';
+
+import { buildFolder } from '../lib/paths.mjs';
+import { capture, findProgram, ToolError } from '../lib/programs.mjs';
+import { condaPackage } from './conda.mjs';
+import { emscripten } from './emscripten.mjs';
+
+/** @typedef {{ cmake: string, ctest: string, generator: string[] }} CMake */
+
+/** @param {string} cmake */
+async function isRecent(cmake) {
+  const [major = 0, minor = 0] = (await capture(cmake, ['--version'])).match(/\d+/g) ?? [];
+  return Number(major) * 100 + Number(minor) >= 325;
+}
+
+/**
+ * @param {string} name
+ * @param {string} version
+ * @param {string} need
+ */
+async function provide(name, version, need) {
+  const prefix = await condaPackage(name, version);
+  if (!prefix) throw new ToolError(`Install ${need}, or micromamba, and run this again.`);
+  return join(prefix, 'bin', name);
+}
+
+/** @returns {Promise<CMake>} */
+async function locate() {
+  let cmake = findProgram('cmake');
+  if (!cmake || !(await isRecent(cmake))) {
+    cmake = await provide('cmake', '3.31', 'CMake 3.25 or later');
+  }
+  const ninja = findProgram('ninja') ?? (await provide('ninja', '1', 'Ninja'));
+  return {
+    cmake,
+    ctest: join(dirname(cmake), 'ctest'),
+    generator: ['-GNinja', `-DCMAKE_MAKE_PROGRAM=${ninja}`],
+  };
+}
+
+/** @type {Promise<CMake> | undefined} */
+let found;
+
+/** Finds CMake and Ninja, or installs them in the tool cache. */
+export const cmakeTools = () => (found ??= locate());
+
+/**
+ * @typedef {object} BuildOptions
+ * @property {string} [folder] Defaults to build/<preset>.
+ * @property {Record<string, string>} [variables] CMake cache variables.
+ * @property {string[]} [targets] Defaults to all.
+ */
+
+/**
+ * Configures a preset of CMakePresets.json, with Emscripten for those named wasm-*.
+ * @param {string} preset
+ * @param {BuildOptions} [options]
+ */
+export async function configurePreset(preset, { folder = buildFolder(preset), variables } = {}) {
+  const { cmake, generator } = await cmakeTools();
+  const args = ['--preset', preset, '-B', folder, ...generator];
+  const sdk = preset.startsWith('wasm-') ? await emscripten() : undefined;
+  if (sdk) args.push('--toolchain', join(sdk.folder, 'cmake/Modules/Platform/Emscripten.cmake'));
+  for (const [name, value] of Object.entries(variables ?? {})) args.push(`-D${name}=${value}`);
+  const env = sdk?.env ?? {};
+  await capture(cmake, args, { env });
+  return { folder, env };
+}
+
+/**
+ * Configures and builds a preset. It is silent unless it fails.
+ * @param {string} preset
+ * @param {BuildOptions} [options]
+ * @returns {Promise<string>} The build folder.
+ */
+export async function buildPreset(preset, options = {}) {
+  const { cmake } = await cmakeTools();
+  const { folder, env } = await configurePreset(preset, options);
+  const jobs = process.env.CMAKE_BUILD_PARALLEL_LEVEL ?? String(availableParallelism());
+  const targets = options.targets ?? ['all'];
+  await capture(cmake, ['--build', folder, '--parallel', jobs, '--target', ...targets], { env });
+  return folder;
+}
