@@ -1,0 +1,47 @@
+option(POOLPACK_BUILD_FUZZER "Build the libFuzzer target, which needs Clang" OFF)
+
+# Each target is one translation unit, lightly optimised: the tests are built for many platforms,
+# and most of that time would go to parsing the same headers.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+if(NOT MSVC)
+  add_compile_options(-O1)
+endif()
+if(EMSCRIPTEN)
+  add_link_options(-O1 -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB -sEXIT_RUNTIME -sNODERAWFS)
+endif()
+
+file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp reference/*.cpp)
+add_library(poolpack_harness STATIC ${harness_sources})
+target_include_directories(poolpack_harness PUBLIC .)
+target_link_libraries(poolpack_harness PUBLIC poolpack poolpack_internal)
+# <windows.h> must not spill its macros over the rest.
+set_source_files_properties(harness/fenced_buffer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                                                                 COMPILE_DEFINITIONS NOMINMAX)
+
+add_executable(poolpack_corpus corpus.cpp)
+target_link_libraries(poolpack_corpus PRIVATE poolpack_harness)
+add_test(NAME corpus COMMAND poolpack_corpus)
+
+file(GLOB suite_sources CONFIGURE_DEPENDS suite/*.cpp)
+add_executable(poolpack_tests ${suite_sources})
+target_link_libraries(poolpack_tests PRIVATE poolpack_harness GTest::gtest)
+if(NOT MSVC)
+  # The suite only arranges cases; the loops over elements are in the harness.
+  target_compile_options(poolpack_tests PRIVATE -O0)
+endif()
+if(NOT EMSCRIPTEN)
+  find_package(Threads REQUIRED)
+  target_link_libraries(poolpack_tests PRIVATE Threads::Threads)
+endif()
+# ThreadSanitizer cannot see the synchronisation inside an OpenMP runtime.
+if(TARGET poolpack::openmp AND NOT POOLPACK_SANITIZE MATCHES thread)
+  target_link_libraries(poolpack_tests PRIVATE poolpack::openmp)
+endif()
+add_test(NAME suite COMMAND poolpack_tests)
+
+if(POOLPACK_BUILD_FUZZER)
+  add_executable(poolpack_fuzz fuzz.cpp)
+  target_link_libraries(poolpack_fuzz PRIVATE poolpack_harness)
+  target_link_options(poolpack_fuzz PRIVATE -fsanitize=fuzzer)
+endif()

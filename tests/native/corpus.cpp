@@ -1,0 +1,115 @@
+// The conformance corpus, which every target runs. It needs no test framework.
+//
+//   poolpack_corpus          checks it on every backend; prints a line of JSON for each
+//   poolpack_corpus FOLDER   writes it there for JavaScript, as corpus.json and corpus.bin
+//
+// Each target makes the cases and their answers anew. Both forms print a digest of them, so the
+// matrix can tell that all targets were held to the same bits.
+#include <algorithm>
+#include <cstdint>
+#include <cstdio>
+#include <fstream>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "harness/check.hpp"
+#include "harness/json.hpp"
+#include "harness/trial.hpp"
+
+namespace poolpack::test {
+namespace {
+
+constexpr size_t case_count = 100 * operator_count;
+/// Far from the seeds of the property tests.
+constexpr uint64_t first_seed = 1'000'000'000;
+
+class Digest {
+ public:
+  void add(const Trial& trial) {
+    const auto elements = [this](const Array& array) {
+      add_bytes(array.bytes());
+      return std::string();
+    };
+    add_bytes(to_json_members(trial.call, elements));
+    // The bounds of sums come from the platform's exp and log, whose last bits may differ.
+    for (const Expected& output : trial.answer) {
+      if (!output.highest) add_bytes(to_json(output.values, elements));
+    }
+  }
+
+  [[nodiscard]] unsigned value() const { return hash_; }
+
+ private:
+  /// FNV-1a.
+  void add_bytes(const auto& bytes) {
+    for (const auto byte : bytes) hash_ = (hash_ ^ static_cast<uint8_t>(byte)) * 16777619;
+  }
+
+  uint32_t hash_ = 2166136261;
+};
+
+int check_corpus() {
+  report_crashes();
+  const std::span<const Backend* const> all = backends();
+  std::vector<unsigned> failures(all.size());
+  Digest digest;
+  for (unsigned i = 0; i < case_count; ++i) {
+    Trial trial = trial_of_seed(first_seed + i);
+    digest.add(trial);
+    for (size_t b = 0; b < all.size(); ++b) {
+      trial.setup.backend = all[b];
+      const std::string report = check(trial.call, trial.answer, trial.setup);
+      if (!report.empty() && ++failures[b] <= 3) {
+        std::fprintf(stderr, "case %u on %s: %s", i, all[b]->name, report.c_str());
+      }
+    }
+  }
+  for (size_t b = 0; b < all.size(); ++b) {
+    std::printf(R"({"variant":"%s","cases":%u,"failures":%u,"digest":"%08x"})"
+                "\n",
+                all[b]->name, unsigned{case_count}, failures[b], digest.value());
+  }
+  return std::ranges::max(failures) > 0 ? 1 : 0;
+}
+
+int write_corpus(const std::string& folder) {
+  std::ofstream index(folder + "/corpus.json");
+  std::ofstream data(folder + "/corpus.bin", std::ios::binary);
+  const auto elements = [&data](const Array& array) {
+    const auto offset = static_cast<int64_t>(data.tellp());
+    const std::vector<uint8_t>& bytes = array.bytes();
+    data.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
+    return R"("offset":)" + std::to_string(offset);
+  };
+
+  Digest digest;
+  for (size_t i = 0; i < case_count; ++i) {
+    const Trial trial = trial_of_seed(first_seed + i);
+    digest.add(trial);
+    index << (i == 0 ? "[{" : ",\n{") << to_json_members(trial.call, elements) << R"(,"answer":[)";
+    for (const Expected& output : trial.answer) {
+      index << (&output == trial.answer.data() ? "" : ",") << R"({"values":)"
+            << to_json(output.values, elements);
+      if (output.highest) index << R"(,"highest":)" << to_json(*output.highest, elements);
+      index << '}';
+    }
+    index << "]}";
+  }
+  index << "]\n";
+  if (!index.flush() || !data.flush()) {
+    std::fprintf(stderr, "Cannot write the corpus to %s.\n", folder.c_str());
+    return 1;
+  }
+  std::printf(R"({"cases":%u,"digest":"%08x"})"
+              "\n",
+              unsigned{case_count}, digest.value());
+  return 0;
+}
+
+}  // namespace
+}  // namespace poolpack::test
+
+int main(int argc, char** argv) {
+  return argc > 1 ? poolpack::test::write_corpus(argv[1]) : poolpack::test::check_corpus();
+}

@@ -1,0 +1,122 @@
+#include "harness/check.hpp"
+
+#include <cmath>
+#include <csignal>
+#include <cstdio>
+#include <utility>
+
+#include "harness/json.hpp"
+#include "harness/run.hpp"
+#include "reference/windows.hpp"
+
+namespace poolpack::test {
+namespace {
+
+uint32_t methods_reached = 0;
+const Case* running_case = nullptr;
+const Setup* running_setup = nullptr;
+
+std::string listed_elements(const Array& array) {
+  constexpr size_t most = 200;
+  std::string text = R"("data":[)";
+  for (size_t i = 0; i < array.size() && i < most; ++i) text += (i > 0 ? "," : "") + array.show(i);
+  return text + (array.size() > most ? ",...]" : "]");
+}
+
+std::string context_of(const Case& call, const Setup& setup) {
+  return "\n  setup: " + describe(setup) + "\n  case: " + describe(call) + '\n';
+}
+
+bool is_allowed(const Array& actual, const Expected& expected, size_t i) {
+  if (!expected.highest) return actual.bits(i) == expected.values.bits(i);
+  const double value = actual[i];
+  const double low = expected.values[i];
+  if (std::isnan(low)) return std::isnan(value);
+  const auto at_most = [](double a, double b) {
+    return a < b || (a == b && std::signbit(a) >= std::signbit(b));
+  };
+  return at_most(low, value) && at_most(value, (*expected.highest)[i]);
+}
+
+std::string difference(const Outcome& outcome, const Answer& answer) {
+  if (!outcome.fault.empty()) return outcome.fault;
+  if (answer.empty()) return outcome.status.ok() ? "accepted a call that must be refused" : "";
+  if (!outcome.status.ok()) return std::string("refused a valid call: ") + outcome.status.message();
+  for (size_t i = 0; i < answer.size(); ++i) {
+    const std::string found = test::difference(outcome.outputs[i], answer[i]);
+    if (!found.empty()) return "output " + std::to_string(i) + ": " + found;
+  }
+  return "";
+}
+
+std::string difference_from_plain_run(const Case& call, const Outcome& outcome, Setup setup) {
+  setup.shuffled = 0;
+  setup.executor = nullptr;
+  setup.altered_float_mode = false;
+  Answer plain;
+  for (Array& output : run(call, setup).outputs) plain.push_back({std::move(output)});
+  const std::string found = difference(outcome, plain);
+  return found.empty() ? "" : found + ", as on one thread in the standard float mode";
+}
+
+void report_crash(int signal) {
+  if (running_case != nullptr) {
+    std::fprintf(stderr, "signal %d%s", signal, context_of(*running_case, *running_setup).c_str());
+  }
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+}  // namespace
+
+std::string describe(const Case& call) {
+  return '{' + to_json_members(call, listed_elements) + '}';
+}
+
+std::string difference(const Array& actual, const Expected& expected) {
+  const Array& values = expected.values;
+  if (actual.shape() != values.shape() || actual.type() != values.type()) {
+    return name_of(actual.type()) + to_json(actual.shape()) + ", not " + name_of(values.type()) +
+           to_json(values.shape());
+  }
+  if (actual.bytes() == values.bytes()) return "";
+  for (size_t i = 0; i < actual.size(); ++i) {
+    if (is_allowed(actual, expected, i)) continue;
+    return "element " + std::to_string(i) + " at " + to_json(coordinates_of(i, actual.shape())) +
+           " of " + to_json(actual.shape()) + " is " + actual.show(i) + ", not " + values.show(i) +
+           (expected.highest ? " to " + expected.highest->show(i) : "");
+  }
+  return "";
+}
+
+std::string check(const Case& call, const Answer& answer, const Setup& setup) {
+  running_case = &call;
+  running_setup = &setup;
+  const Outcome outcome = run(call, setup);
+  methods_reached |= outcome.methods;
+  std::string found = difference(outcome, answer);
+  const bool plain = setup.shuffled == 0 && setup.executor == nullptr && !setup.altered_float_mode;
+  if (found.empty() && !plain && !answer.empty() && answer[0].highest) {
+    found = difference_from_plain_run(call, outcome, setup);
+  }
+  running_case = nullptr;
+  running_setup = nullptr;
+  return found.empty() ? "" : found + context_of(call, setup);
+}
+
+std::string check_every_backend(const Case& call, const Answer& answer, Setup setup) {
+  for (const Backend* backend : backends()) {
+    setup.backend = backend;
+    std::string found = check(call, answer, setup);
+    if (!found.empty()) return found;
+  }
+  return "";
+}
+
+uint32_t take_methods_reached() { return std::exchange(methods_reached, 0); }
+
+void report_crashes() {
+  for (const int signal : {SIGSEGV, SIGILL, SIGFPE, SIGABRT}) std::signal(signal, report_crash);
+}
+
+}  // namespace poolpack::test

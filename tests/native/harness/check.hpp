@@ -1,0 +1,29 @@
+// Compares the library with the reference. Each function gives a report of the first difference,
+// or an empty string.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "harness/setup.hpp"
+#include "reference/reference.hpp"
+
+namespace poolpack::test {
+
+std::string describe(const Case& call);
+
+std::string difference(const Array& actual, const Expected& expected);
+
+/// Runs a case on `setup.backend`. With an executor or an altered float mode it runs it again
+/// without them, since even sums must keep their bits.
+std::string check(const Case& call, const Answer& answer, const Setup& setup);
+
+std::string check_every_backend(const Case& call, const Answer& answer, Setup setup);
+
+/// The `Probe` bits of all checks since the last call.
+uint32_t take_methods_reached();
+
+/// Makes a crash during a check print the case first, where the platform has signals.
+void report_crashes();
+
+}  // namespace poolpack::test

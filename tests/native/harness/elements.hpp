@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "harness/choices.hpp"
+#include "poolpack/pooling.hpp"
+#include "reference/array.hpp"
+
+namespace poolpack::test {
+
+/// The bits of a type's awkward values: NaNs of either sign, quiet and signalling; both zeros;
+/// subnormals; infinities; and the ends of the range.
+std::vector<uint64_t> special_bits(DataType type);
+
+/// Elements in one of several textures, most of them rich in ties, with special values among them.
+Array random_array(Choices& choices, DataType type, const Shape& shape);
+
+/// A number that the type holds, perhaps by rounding.
+double random_number(Choices& choices, DataType type);
+Clamp random_clamp(Choices& choices, DataType type);
+
+}  // namespace poolpack::test

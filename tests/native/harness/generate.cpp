@@ -1,0 +1,131 @@
+#include "harness/generate.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <vector>
+
+#include "harness/elements.hpp"
+
+namespace poolpack::test {
+namespace {
+
+DataType random_type(Choices& choices, Operator op) {
+  using enum Operator;
+  using enum DataType;
+  if (op == l2_pool || op == reduce_mean || op == softmax || op == log_softmax || op == label_map) {
+    return choices.pick({float32, float32, float16});
+  }
+  if ((op == max_unpool || op == fill || op == pad) && choices.one_in(6)) return int32;
+  return choices.pick({float32, float32, float16, uint8, int8, int16});
+}
+
+/// Every whole number in the options.
+std::vector<int64_t*> integers_of(Case& call) {
+  std::vector<int64_t*> all;
+  PoolOptions& pool = call.pool;
+  for (List<int64_t>* list : {&pool.window, &pool.strides.each, &pool.dilations.each, &call.size,
+                              &call.start, &call.axes}) {
+    for (size_t i = 0; i < list->size(); ++i) all.push_back(&(*list)[i]);
+  }
+  for (List<Pad>* list : {&pool.padding.each, &call.padding}) {
+    for (size_t i = 0; i < list->size(); ++i) {
+      all.insert(all.end(), {&(*list)[i].before, &(*list)[i].after});
+    }
+  }
+  for (std::optional<int64_t>* number :
+       {&pool.strides.all, &pool.dilations.all, &call.axis, &call.buckets, &call.bucket_size}) {
+    if (*number) all.push_back(&**number);
+  }
+  if (call.op == Operator::top_k) all.push_back(&call.k);
+  return all;
+}
+
+void spoil_integer(Choices& choices, Case& call) {
+  const std::vector<int64_t*> all = integers_of(call);
+  if (all.empty()) return;
+  int64_t& victim = *all[choices.below(all.size())];
+  victim = choices.pick<int64_t>(
+      {-1, 0, -9, max_elements + 1, (int64_t{1} << 32) + victim, INT64_MAX, INT64_MIN});
+}
+
+void lengthen_list(Choices& choices, Case& call) {
+  for (List<int64_t>* list : {&call.pool.strides.each, &call.pool.dilations.each, &call.pool.window,
+                              &call.start, &call.size, &call.axes}) {
+    if (list->empty() || choices.one_in(2)) continue;
+    for (int extra = choices.pick({1, 8}); extra > 0; --extra) list->push_back(1);
+  }
+  if (call.op == Operator::pad && choices.one_in(2)) call.padding.push_back(1);
+  if (!call.colour.empty()) call.colour.push_back(1);
+}
+
+void spoil_second(Choices& choices, Array& second) {
+  if (second.size() > 0 && choices.one_in(2)) {
+    const size_t at = choices.below(second.size());
+    const uint64_t old = second.bits(at);
+    second.set_bits(at, choices.pick<uint64_t>({~uint64_t{0}, old + 1, old + 1000, old + (1U << 31),
+                                                old + (uint64_t{1} << 32)}));
+  } else if (choices.one_in(2)) {
+    second = Array(DataType::float32, second.shape());
+  } else {
+    second = Array(second.type(), {static_cast<int64_t>(second.size()) + 1});
+  }
+}
+
+}  // namespace
+
+int64_t random_size(Choices& choices, int64_t most) {
+  if (most <= 1) return 1;
+  switch (choices.below(4)) {
+    case 0:
+      return choices.between(1, std::min<int64_t>(most, 5));
+    case 1: {
+      const int64_t width = int64_t{4} << choices.between(0, 6);
+      const int64_t size = width + choices.between(-1, 1);
+      return size <= most ? size : choices.between(1, most);
+    }
+    default:
+      return choices.between(1, most);
+  }
+}
+
+Case random_case(Choices& choices, Operator op) {
+  Case call{.op = op};
+  const DataType type = random_type(choices, op);
+  const int64_t budget = choices.one_in(32) ? 100000 : choices.pick({40, 400, 4000, 4000});
+  if (op <= Operator::max_unpool || op == Operator::find_peaks || op == Operator::label_map) {
+    choose_spatial_case(choices, type, budget, call);
+  } else {
+    choose_axis_case(choices, type, budget, call);
+  }
+  return call;
+}
+
+void spoil(Choices& choices, Case& call) {
+  switch (choices.below(8)) {
+    case 0:
+      lengthen_list(choices, call);
+      break;
+    case 1:
+      call.input = Array(static_cast<DataType>(choices.below(8)), call.input.shape());
+      call.widen = false;
+      break;
+    case 2:
+      call.pool.layout = Layout::unspecified;
+      break;
+    case 3: {
+      const double bad = choices.pick(
+          {0.5, -129.0, 65536.0, 0x1p31, -1e300, std::numeric_limits<double>::quiet_NaN()});
+      (call.colour.empty() ? call.value : call.colour.back()) = bad;
+      if (call.pool.clamp) call.pool.clamp->high = bad;
+      break;
+    }
+    default:
+      if (call.second && choices.one_in(2)) {
+        spoil_second(choices, *call.second);
+      } else {
+        spoil_integer(choices, call);
+      }
+  }
+}
+
+}  // namespace poolpack::test

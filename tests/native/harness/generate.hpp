@@ -1,0 +1,25 @@
+// Random cases for the property tests, the corpus and the fuzzer.
+#pragma once
+
+#include <cstdint>
+
+#include "harness/choices.hpp"
+#include "reference/case.hpp"
+
+namespace poolpack::test {
+
+/// Most cases are valid, and all are small enough for the reference.
+Case random_case(Choices& choices, Operator op);
+
+/// Puts a bad size, count, type or index into a case. A few cases survive it.
+void spoil(Choices& choices, Case& call);
+
+// The generator's parts. `budget` is a rough limit on the input's elements.
+
+void choose_spatial_case(Choices& choices, DataType type, int64_t budget, Case& call);
+void choose_axis_case(Choices& choices, DataType type, int64_t budget, Case& call);
+
+/// A size from 1 to `most`, often next to a multiple of a vector's width.
+int64_t random_size(Choices& choices, int64_t most);
+
+}  // namespace poolpack::test

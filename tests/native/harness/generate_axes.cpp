@@ -1,0 +1,135 @@
+// Cases for the operators that take tensors of any rank.
+#include <algorithm>
+#include <utility>
+
+#include "harness/elements.hpp"
+#include "harness/generate.hpp"
+
+namespace poolpack::test {
+namespace {
+
+Shape random_shape(Choices& choices, int64_t budget) {
+  const size_t rank = choices.one_in(6) ? choices.below(max_rank + 1) : 1 + choices.below(3);
+  Shape shape;
+  for (size_t left = rank; left > 0; --left) {
+    int64_t size = left > 3 ? choices.between(1, 3) : random_size(choices, budget);
+    if (left > 1 && left <= 3) size = random_size(choices, std::min<int64_t>(size, 300));
+    shape.push_back(size);
+    budget = std::max<int64_t>(budget / size, 2);
+  }
+  for (size_t i = 1; i < rank; ++i) std::swap(shape[i], shape[choices.below(i + 1)]);
+  if (rank > 0 && choices.one_in(30)) shape[choices.below(rank)] = 0;
+  return shape;
+}
+
+int64_t spell(Choices& choices, size_t axis, const Shape& shape) {
+  return static_cast<int64_t>(axis) - (choices.one_in(2) ? std::ssize(shape) : 0);
+}
+
+Array random_mask(Choices& choices, const Shape& shape, size_t axis) {
+  Shape leading;
+  for (size_t i = 0; i <= axis; ++i) leading.push_back(shape[i]);
+  if (choices.one_in(3)) leading = {static_cast<int64_t>(element_count(leading))};
+  const auto type = static_cast<DataType>(choices.between(2, 7));
+  Array mask(type, leading);
+  const int64_t eighths_kept = choices.pick({0, 1, 4, 7, 8});
+  const auto run = choices.pick<size_t>({1, 1, 7, 100});
+  Choices random(choices.below(256));
+  bool kept = false;
+  for (size_t i = 0; i < mask.size(); ++i) {
+    if (i % run == 0) kept = random.between(0, 7) < eighths_kept;
+    // Any single bit must count, however high.
+    if (kept) mask.set_bits(i, uint64_t{1} << random.below(8 * size_of(type)));
+  }
+  return mask;
+}
+
+void choose_reduction(Choices& choices, size_t axis, Case& call) {
+  const Shape& shape = call.input.shape();
+  call.keep_dims = choices.one_in(2);
+  if (shape.empty() || choices.one_in(8)) return;
+  call.axes = {spell(choices, axis, shape)};
+  if (choices.one_in(3)) {
+    call.second = random_mask(choices, shape, axis);
+    return;
+  }
+  const bool alternate = choices.one_in(2);
+  for (size_t other = 0; other < shape.size(); ++other) {
+    if (other != axis && (alternate ? other % 2 == axis % 2 : choices.one_in(3))) {
+      call.axes.push_back(spell(choices, other, shape));
+    }
+  }
+}
+
+void choose_paint(Choices& choices, int64_t last_size, Case& call) {
+  const DataType type = call.input.type();
+  if (last_size > 0 && choices.one_in(3)) {
+    call.colour = random_array(choices, type, {last_size}).numbers();
+  } else {
+    call.value = random_number(choices, type);
+  }
+}
+
+void choose_box(Choices& choices, Case& call) {
+  const bool has_start = !choices.one_in(4);
+  const bool has_size = !choices.one_in(4);
+  int64_t last_size = 0;
+  for (const int64_t size : call.input.shape()) {
+    const bool whole = size == 0 || choices.one_in(3);
+    const int64_t start = has_start && !whole ? random_size(choices, size + 1) - 1 : 0;
+    if (has_start) call.start.push_back(start);
+    if (has_size)
+      call.size.push_back(whole ? size : size - start - choices.between(0, size - start) / 2);
+    last_size = size;
+  }
+  choose_paint(choices, last_size, call);
+}
+
+void choose_padding(Choices& choices, Case& call) {
+  const Shape& shape = call.input.shape();
+  int64_t last_size = 0;
+  for (const int64_t size : shape) {
+    const int64_t most = shape.size() > 3 ? 1 : std::min<int64_t>(size + 2, 70);
+    const Pad pad{choices.between(0, most), choices.between(0, most)};
+    call.padding.push_back(choices.one_in(3) ? Pad() : pad);
+    const Pad& chosen = call.padding[call.padding.size() - 1];
+    last_size = chosen.before + size + chosen.after;
+  }
+  choose_paint(choices, last_size, call);
+}
+
+}  // namespace
+
+void choose_axis_case(Choices& choices, DataType type, int64_t budget, Case& call) {
+  using enum Operator;
+  const Operator op = call.op;
+  const Shape shape = random_shape(choices, op == pad ? budget / 4 : budget);
+  call.input = random_array(choices, type, shape);
+  const size_t axis = shape.empty() ? 0 : choices.below(shape.size());
+  const int64_t length = shape[axis];
+
+  if (op == fill) {
+    choose_box(choices, call);
+  } else if (op == pad) {
+    choose_padding(choices, call);
+  } else if (op <= reduce_mean) {
+    choose_reduction(choices, axis, call);
+  } else {
+    call.axis = spell(choices, axis, shape);
+  }
+
+  if (op == arg_max || op == arg_min) {
+    call.keep_dims = choices.one_in(2);
+    if (choices.one_in(6)) call.axis.reset();
+    call.byte_indices = call.axis && length <= 257 && choices.one_in(2);
+  } else if (op == envelope) {
+    (choices.one_in(2) ? call.buckets : call.bucket_size) = random_size(choices, length + 3);
+    if (call.bucket_size && choices.one_in(16)) call.bucket_size = max_elements;
+  } else if (op == top_k) {
+    call.k = choices.one_in(8) ? choices.pick<int64_t>({0, length}) : random_size(choices, length);
+    call.largest = !choices.one_in(3);
+  }
+  call.widen = op >= top_k && op <= log_softmax && type == DataType::float16 && choices.one_in(2);
+}
+
+}  // namespace poolpack::test

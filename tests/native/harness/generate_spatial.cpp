@@ -1,0 +1,196 @@
+// Cases for the operators that take a layout.
+#include <algorithm>
+#include <cmath>
+
+#include "harness/elements.hpp"
+#include "harness/generate.hpp"
+#include "reference/reference.hpp"
+
+namespace poolpack::test {
+namespace {
+
+struct Image {
+  Shape shape;
+  Shape spatial;
+  int64_t channels = 1;
+};
+
+Image random_image(Choices& choices, size_t rank, int64_t budget, Layout& layout) {
+  const int extra_axes = choices.pick({0, 1, 1, 2, 2, 2});
+  layout = choices.pick({Layout::nhwc, Layout::nchw});
+  Image image;
+  const int64_t batch = extra_axes == 2 ? choices.pick({1, 1, 2, 3}) : 1;
+  if (extra_axes > 0) {
+    image.channels = choices.one_in(3) ? random_size(choices, std::min<int64_t>(budget / 8, 300))
+                                       : choices.pick({1, 2, 3, 4, 17});
+  }
+  budget /= batch * image.channels;
+  // Any axis may be the long one, but the last most often.
+  const size_t longest = choices.one_in(3) ? choices.below(rank) : rank - 1;
+  const auto side = static_cast<int64_t>(std::sqrt(static_cast<double>(budget)));
+  for (size_t i = 0; i < rank; ++i) {
+    image.spatial.push_back(i == longest ? 1
+                                         : random_size(choices, rank == 2 ? side : side / 4 + 2));
+  }
+  image.spatial[longest] =
+      random_size(choices, 3 + budget / static_cast<int64_t>(element_count(image.spatial)));
+
+  if (extra_axes == 2) image.shape.push_back(batch);
+  if (extra_axes > 0 && layout == Layout::nchw) image.shape.push_back(image.channels);
+  for (const int64_t size : image.spatial) image.shape.push_back(size);
+  if (extra_axes > 0 && layout == Layout::nhwc) image.shape.push_back(image.channels);
+  if (choices.one_in(40)) image.shape[choices.below(image.shape.size())] = 0;
+  if (extra_axes == 0 && choices.one_in(2)) layout = Layout::unspecified;
+  return image;
+}
+
+struct AxisOptions {
+  int64_t window;
+  int64_t stride;
+  int64_t dilation = 1;
+  Pad pad{};
+};
+
+/// Numbers near the limits, of which a small input feels little.
+AxisOptions huge_axis(Choices& choices, int64_t size, int64_t most_taps) {
+  const int64_t huge = choices.pick<int64_t>({max_elements, max_elements / 2, 1 << 16});
+  switch (choices.below(3)) {
+    case 0:
+      return {choices.between(1, std::min<int64_t>(size, 3)), huge};
+    case 1:
+      return {2, choices.between(1, 3), huge, choices.pick<Pad>({{huge, 0}, {0, huge}})};
+    default: {
+      const int64_t window = std::min(huge, most_taps);
+      return {window, std::max<int64_t>(window / 3, 1), 1, choices.pick({window - 1, window / 2})};
+    }
+  }
+}
+
+/// `work` limits the taps for each element of the input, which is what the reference costs.
+AxisOptions random_axis(Choices& choices, int64_t size, int64_t work, int64_t most_taps) {
+  if (choices.one_in(16)) return huge_axis(choices, size, most_taps);
+  AxisOptions axis{choices.one_in(3) ? random_size(choices, size + 2) : choices.between(1, 4), 1};
+  axis.stride = choices.one_in(6) ? random_size(choices, size + 1)
+                                  : choices.pick<int64_t>({1, 1, 2, 2, 3, 4, axis.window});
+  axis.stride = std::max(axis.stride, axis.window / work);
+  if (choices.one_in(4)) axis.dilation = random_size(choices, size / axis.window);
+  const int64_t reach = (axis.window - 1) * axis.dilation + 1;
+  if (reach > size || choices.one_in(2)) {
+    axis.pad.before = choices.between(0, reach - 1);
+    axis.pad.after = std::max(choices.between(0, reach - 1), reach - size - axis.pad.before);
+  }
+  return axis;
+}
+
+/// Sometimes the first entry alone, which then stands for every axis.
+void set_per_axis(Choices& choices, PerAxis& option, const List<int64_t>& values) {
+  const bool alike = std::ranges::count(values, values[0]) == std::ssize(values);
+  option = alike && choices.one_in(2) ? PerAxis(values[0]) : PerAxis(values);
+}
+
+int64_t work_for(const Image& image) {
+  return std::max<int64_t>(200000 / static_cast<int64_t>(element_count(image.shape) + 1), 9);
+}
+
+void choose_geometry(Choices& choices, const Image& image, PoolOptions& pool) {
+  List<int64_t> strides;
+  List<int64_t> dilations;
+  int64_t work = work_for(image);
+  int64_t most_taps = max_elements;
+  const bool square = choices.one_in(3);
+  AxisOptions axis{};
+  for (const int64_t size : image.spatial) {
+    if (!square || pool.window.empty() || axis.window > std::min<int64_t>(size, 7)) {
+      axis = random_axis(choices, size, work, most_taps);
+    }
+    work = std::max<int64_t>(work * std::min(axis.stride, axis.window) / axis.window, 3);
+    most_taps = std::max<int64_t>(most_taps / axis.window, 1);
+    pool.window.push_back(axis.window);
+    strides.push_back(axis.stride);
+    dilations.push_back(axis.dilation);
+    pool.padding.each.push_back(axis.pad);
+  }
+  set_per_axis(choices, pool.strides, strides);
+  set_per_axis(choices, pool.dilations, dilations);
+  if (pool.dilations.all == 1) pool.dilations = {};
+  pool.ceil_mode = choices.one_in(3);
+  if (choices.one_in(4)) {
+    pool.padding = choices.pick({Padding::same, Padding::same_lower});
+    if (pool.strides.all == 1) pool.strides = {};
+  } else if (choices.one_in(8)) {
+    pool.padding = choices.between(0, 1);
+  }
+}
+
+/// Turns a case of `arg_max_pool` into the `max_unpool` of its result.
+void choose_unpool(Choices& choices, const Image& image, Case& call) {
+  const Answer pooled = reference_pool(call);
+  const Array& found = pooled.empty() ? call.input : pooled[1].values;
+  Array indices(choices.pick({DataType::int32, DataType::uint32, DataType::int64}), found.shape());
+  const Indexing indexing = call.pool.indexing;
+  const size_t range = element_count(indexing == Indexing::flat ? image.shape : image.spatial);
+  const bool anywhere = indexing != Indexing::window && choices.one_in(2);
+  Choices random(choices.below(256));
+  for (size_t i = 0; i < indices.size() && !pooled.empty(); ++i) {
+    indices.set_bits(i, anywhere ? random.below(range) : found.bits(i));
+  }
+  const DataType type = call.input.type();
+  call.op = Operator::max_unpool;
+  call.input = random_array(choices, type, indices.shape());
+  call.second = indices;
+  call.size = image.spatial;
+  if (choices.one_in(2)) call.value = random_number(choices, type);
+  if (anywhere) call.pool = {.layout = call.pool.layout, .indexing = indexing};
+}
+
+void choose_peaks(Choices& choices, const Image& image, Case& call) {
+  int64_t work = work_for(image);
+  for (const int64_t size : image.spatial) {
+    int64_t window = choices.pick<int64_t>({3, 3, 1, 5, 2 * random_size(choices, work / 2) - 1});
+    if (size <= work && choices.one_in(16)) window = choices.pick({1001, 2147483647});
+    work = std::max<int64_t>(work / std::min(window, size), 1);
+    call.pool.window.push_back(window);
+  }
+  if (!choices.one_in(3)) {
+    const Array& input = call.input;
+    const double level = input.size() > 0 ? input[choices.below(input.size())] : 0;
+    // A threshold that the element type cannot hold must not be rounded to it.
+    const double threshold = level * choices.pick({1.0, 1 - 0x1p-40, 1 + 0x1p-40, 0.5, 1e30});
+    if (!std::isnan(threshold)) call.threshold = threshold;
+  }
+  if (choices.one_in(2)) call.limit = choices.pick({0, 1, 2, 10, 100, 2147483647});
+}
+
+}  // namespace
+
+void choose_spatial_case(Choices& choices, DataType type, int64_t budget, Case& call) {
+  using enum Operator;
+  const Operator op = call.op;
+  const size_t rank = op == label_map ? 2 : choices.pick<size_t>({1, 2, 2, 3});
+  const Image image =
+      random_image(choices, rank, op == label_map ? budget / 4 : budget, call.pool.layout);
+  call.input = random_array(choices, type, image.shape);
+
+  if (op == find_peaks) {
+    choose_peaks(choices, image, call);
+  } else if (op == label_map || (op >= adaptive_max_pool && op <= adaptive_average_pool)) {
+    for (const int64_t size : image.spatial) {
+      const int64_t most = op == label_map ? 3 * size + 4 : size + 3;
+      call.size.push_back(
+          choices.pick<int64_t>({1, size, random_size(choices, most), random_size(choices, most)}));
+    }
+    call.align_corners = op == label_map && choices.one_in(2);
+    call.byte_indices = op == label_map && choices.one_in(2);
+  } else {
+    choose_geometry(choices, image, call.pool);
+    if (op <= average_pool && choices.one_in(4)) call.pool.clamp = random_clamp(choices, type);
+    call.pool.count_padding = op == average_pool && choices.one_in(2);
+    if (op == arg_max_pool || op == max_unpool) {
+      call.op = arg_max_pool;
+      call.pool.indexing = choices.pick({Indexing::plane, Indexing::flat, Indexing::window});
+    }
+    if (op == max_unpool) choose_unpool(choices, image, call);
+  }
+}
+
+}  // namespace poolpack::test

@@ -1,0 +1,132 @@
+#include "harness/invoke.hpp"
+
+namespace poolpack::test {
+namespace {
+
+FillValue paint_of(const Case& call) {
+  return call.colour.empty() ? FillValue(call.value) : FillValue(call.colour);
+}
+
+/// The options of every operator.
+struct Options {
+  Options(const Case& call, const Operands& operands)
+      : adaptive{call.size, call.pool.layout},
+        unpool{call.size, call.pool, call.value},
+        reduce{call.axes, call.keep_dims, operands.second},
+        arg{call.axis, call.keep_dims},
+        top{call.k, call.axis.value_or(-1), call.largest},
+        soft{top.axis},
+        buckets{call.buckets, call.bucket_size, top.axis},
+        peaks{call.pool.window, call.pool.layout, call.threshold.value_or(PeakOptions{}.threshold),
+              call.limit},
+        labels{call.size, call.pool.layout, call.align_corners},
+        box{paint_of(call), call.start, call.size},
+        border{call.padding, paint_of(call)} {}
+
+  AdaptivePoolOptions adaptive;
+  UnpoolOptions unpool;
+  ReduceOptions reduce;
+  ArgOptions arg;
+  TopKOptions top;
+  SoftmaxOptions soft;
+  EnvelopeOptions buckets;
+  PeakOptions peaks;
+  LabelMapOptions labels;
+  FillOptions box;
+  PadOptions border;
+};
+
+}  // namespace
+
+std::vector<DataType> output_types(const Case& call) {
+  const DataType values = call.value_type();
+  switch (call.op) {
+    case Operator::fill:
+    case Operator::find_peaks:
+      return {};
+    case Operator::arg_max:
+    case Operator::arg_min:
+    case Operator::label_map:
+      return {call.index_type()};
+    case Operator::arg_max_pool:
+    case Operator::top_k:
+      return {values, DataType::int32};
+    case Operator::envelope:
+      return {values, values};
+    default:
+      return {values};
+  }
+}
+
+Status output_shape(const Case& call, const Operands& operands, Shape& shape) {
+  const Options options(call, operands);
+  const Shape& input = operands.input.shape;
+  const Operator op = call.op;
+  if (op <= Operator::arg_max_pool) return pool_shape(input, call.pool, shape);
+  if (op <= Operator::adaptive_average_pool) {
+    return adaptive_pool_shape(input, options.adaptive, shape);
+  }
+  if (op == Operator::max_unpool) return max_unpool_shape(input, options.unpool, shape);
+  if (op <= Operator::reduce_mean) return reduce_shape(input, options.reduce, shape);
+  if (op <= Operator::arg_min) return arg_shape(input, options.arg, shape);
+  if (op == Operator::top_k) return top_k_shape(input, options.top, shape);
+  if (op <= Operator::log_softmax) return softmax_shape(input, options.soft, shape);
+  if (op == Operator::envelope) return envelope_shape(input, options.buckets, shape);
+  if (op == Operator::label_map) return label_map_shape(input, options.labels, shape);
+  if (op == Operator::pad) return pad_shape(input, options.border, shape);
+  return {};
+}
+
+Status invoke(const Case& call, const Operands& operands, Peaks& peaks, const Context& context) {
+  const Options options(call, operands);
+  const ConstTensor in = operands.input;
+  const auto& [out, other_out] = operands.outputs;
+  switch (call.op) {
+    case Operator::max_pool:
+      return max_pool(in, call.pool, out, context);
+    case Operator::min_pool:
+      return min_pool(in, call.pool, out, context);
+    case Operator::average_pool:
+      return average_pool(in, call.pool, out, context);
+    case Operator::l2_pool:
+      return l2_pool(in, call.pool, out, context);
+    case Operator::arg_max_pool:
+      return arg_max_pool(in, call.pool, out, other_out, context);
+    case Operator::adaptive_max_pool:
+      return adaptive_max_pool(in, options.adaptive, out, context);
+    case Operator::adaptive_min_pool:
+      return adaptive_min_pool(in, options.adaptive, out, context);
+    case Operator::adaptive_average_pool:
+      return adaptive_average_pool(in, options.adaptive, out, context);
+    case Operator::max_unpool:
+      return max_unpool(in, operands.second.value_or(ConstTensor{}), options.unpool, out, context);
+    case Operator::reduce_max:
+      return reduce_max(in, options.reduce, out, context);
+    case Operator::reduce_min:
+      return reduce_min(in, options.reduce, out, context);
+    case Operator::reduce_mean:
+      return reduce_mean(in, options.reduce, out, context);
+    case Operator::arg_max:
+      return arg_max(in, options.arg, out, context);
+    case Operator::arg_min:
+      return arg_min(in, options.arg, out, context);
+    case Operator::top_k:
+      return top_k(in, options.top, out, other_out, context);
+    case Operator::softmax:
+      return softmax(in, options.soft, out, context);
+    case Operator::log_softmax:
+      return log_softmax(in, options.soft, out, context);
+    case Operator::envelope:
+      return envelope(in, options.buckets, out, other_out, context);
+    case Operator::find_peaks:
+      return find_peaks(in, options.peaks, peaks, context);
+    case Operator::label_map:
+      return label_map(in, options.labels, out, context);
+    case Operator::fill:
+      return fill(operands.input, options.box, context);
+    default:
+      return pad(in, options.border, out, context);
+  }
+}
+
+}  // namespace poolpack::test

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "harness/setup.hpp"
+#include "poolpack/status.hpp"
+#include "reference/case.hpp"
+
+namespace poolpack::test {
+
+struct Outcome {
+  Status status;
+  std::vector<Array> outputs;
+  /// A broken promise other than a wrong result, such as a stray write. Empty if there was none.
+  std::string fault;
+  /// The `Probe`'s bits.
+  uint32_t methods = 0;
+};
+
+/// Makes the call in the library.
+Outcome run(const Case& call, const Setup& setup);
+
+}  // namespace poolpack::test

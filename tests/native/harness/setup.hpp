@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "harness/choices.hpp"
+#include "harness/fenced_buffer.hpp"
+#include "poolpack/backend.hpp"
+#include "poolpack/context.hpp"
+#include "reference/case.hpp"
+
+namespace poolpack::test {
+
+/// How one tensor is handed to an operator.
+struct Storage {
+  Placement placement{};
+  /// Behind a `Remote`, as plain arrays are on the web.
+  bool remote = false;
+  /// Makes the channels a slice of a tensor that has this many more.
+  int64_t extra_channels = 0;
+};
+
+/// Everything about a call that must not change its result.
+struct Setup {
+  const Backend* backend = nullptr;
+  /// Divides the sizes of tiles.
+  size_t shrink = 1;
+  /// The input, the mask or indices, and the two outputs.
+  std::array<Storage, 4> tensors{};
+  /// Unless 0, the concurrency of an executor that runs its tasks in a shuffled order.
+  size_t shuffled = 0;
+  /// Another executor.
+  Executor* executor = nullptr;
+  bool altered_float_mode = false;
+  /// The output is the input.
+  bool in_place = false;
+};
+
+/// A setup that suits the case, on the default backend.
+Setup random_setup(Choices& choices, const Case& call);
+
+std::string describe(const Setup& setup);
+
+}  // namespace poolpack::test

@@ -1,0 +1,126 @@
+#include "reference/array.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstdio>
+#include <cstring>
+#include <limits>
+
+namespace poolpack::test {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+uint64_t encode_half(double value) {
+  if (std::isnan(value)) return 0x7E00;
+  const uint64_t sign = std::signbit(value) ? 0x8000 : 0;
+  const double size = std::fabs(value);
+  if (size >= 65520) return sign | 0x7C00;
+  const int exponent = size < 0x1p-14 ? -14 : std::ilogb(size);
+  // The implicit bit, and any carry from the rounding, add into the exponent field.
+  const auto significand = static_cast<uint64_t>(std::nearbyint(std::ldexp(size, 10 - exponent)));
+  return sign | ((static_cast<uint64_t>(exponent + 14) << 10) + significand);
+}
+
+double decode_half(uint64_t bits) {
+  const auto exponent = static_cast<int>((bits >> 10) & 31);
+  const auto fraction = static_cast<int>(bits & 1023);
+  if (exponent == 31 && fraction != 0) return std::numeric_limits<double>::quiet_NaN();
+  double size = infinity;
+  if (exponent == 0) size = fraction * 0x1p-24;
+  if (exponent > 0 && exponent < 31) size = (1024 + fraction) * 0x1p-25 * (1 << exponent);
+  return (bits & 0x8000) != 0 ? -size : size;
+}
+
+}  // namespace
+
+const char* name_of(DataType type) {
+  constexpr std::array names{"float32", "float16", "uint8",  "int8",
+                             "int16",   "int32",   "uint32", "int64"};
+  return names[static_cast<size_t>(type)];
+}
+
+bool is_float(DataType type) { return type == DataType::float32 || type == DataType::float16; }
+
+double highest_of(DataType type) {
+  constexpr std::array<double, 8> highest{infinity,  infinity,  UINT8_MAX,  INT8_MAX,
+                                          INT16_MAX, INT32_MAX, UINT32_MAX, 0x1p63 - 1024};
+  return highest[static_cast<size_t>(type)];
+}
+
+double lowest_of(DataType type) {
+  return type == DataType::uint8 || type == DataType::uint32 ? 0 : -highest_of(type) - 1;
+}
+
+uint64_t encode(DataType type, double value) {
+  if (type == DataType::float16) return encode_half(value);
+  if (type != DataType::float32) return static_cast<uint64_t>(static_cast<int64_t>(value));
+  return std::isnan(value) ? 0x7FC00000 : std::bit_cast<uint32_t>(static_cast<float>(value));
+}
+
+double decode(DataType type, uint64_t bits) {
+  switch (type) {
+    case DataType::float32:
+      return static_cast<double>(std::bit_cast<float>(static_cast<uint32_t>(bits)));
+    case DataType::float16:
+      return decode_half(bits);
+    case DataType::uint8:
+      return static_cast<uint8_t>(bits);
+    case DataType::int8:
+      return static_cast<int8_t>(bits);
+    case DataType::int16:
+      return static_cast<int16_t>(bits);
+    case DataType::int32:
+      return static_cast<int32_t>(bits);
+    case DataType::uint32:
+      return static_cast<uint32_t>(bits);
+    default:
+      return static_cast<double>(static_cast<int64_t>(bits));
+  }
+}
+
+Array::Array(DataType type, const Shape& shape)
+    : type_(type), shape_(shape), bytes_(element_count(shape) * size_of(type)) {}
+
+Array::Array(DataType type, const Shape& shape, double value) : Array(type, shape) {
+  const uint64_t element = encode(type, value);
+  for (size_t i = 0, end = size(); i < end; ++i) set_bits(i, element);
+}
+
+Array Array::of(DataType type, const Shape& shape, std::initializer_list<double> values) {
+  Array array(type, shape);
+  for (size_t i = 0; i < array.size(); ++i) array.set(i, values.begin()[i % values.size()]);
+  return array;
+}
+
+uint64_t Array::bits(size_t i) const {
+  uint64_t element = 0;
+  std::memcpy(&element, &bytes_[i * size_of(type_)], size_of(type_));
+  return element;
+}
+
+void Array::set_bits(size_t i, uint64_t bits) {
+  std::memcpy(&bytes_[i * size_of(type_)], &bits, size_of(type_));
+}
+
+std::vector<double> Array::numbers() const {
+  std::vector<double> all(size());
+  for (size_t i = 0; i < all.size(); ++i) all[i] = (*this)[i];
+  return all;
+}
+
+std::string Array::show(size_t i) const {
+  std::array<char, 32> text{};
+  if (std::isnan((*this)[i])) {
+    std::snprintf(text.data(), text.size(), "NaN:%X", static_cast<unsigned>(bits(i)));
+  } else {
+    std::snprintf(text.data(), text.size(), "%.10g", (*this)[i]);
+  }
+  return text.data();
+}
+
+}  // namespace poolpack::test

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <vector>
+
+#include "poolpack/tensor.hpp"
+
+namespace poolpack::test {
+
+const char* name_of(DataType type);
+bool is_float(DataType type);
+/// The ends of a type's range, which for floats are the infinities.
+double lowest_of(DataType type);
+double highest_of(DataType type);
+
+/// The bits of the nearest element to `value`. Every NaN becomes the canonical one.
+uint64_t encode(DataType type, double value);
+double decode(DataType type, uint64_t bits);
+
+/// A dense tensor that owns its elements. Its type is a run-time value, so that one body of test
+/// code serves all types.
+class Array {
+ public:
+  Array() = default;
+  /// Filled with zeros.
+  Array(DataType type, const Shape& shape);
+  Array(DataType type, const Shape& shape, double value);
+  static Array of(DataType type, const Shape& shape, std::initializer_list<double> values);
+
+  [[nodiscard]] DataType type() const { return type_; }
+  [[nodiscard]] const Shape& shape() const { return shape_; }
+  [[nodiscard]] size_t size() const { return bytes_.size() / size_of(type_); }
+  [[nodiscard]] const std::vector<uint8_t>& bytes() const { return bytes_; }
+  [[nodiscard]] uint8_t* data() { return bytes_.data(); }
+
+  [[nodiscard]] uint64_t bits(size_t i) const;
+  void set_bits(size_t i, uint64_t bits);
+  [[nodiscard]] double operator[](size_t i) const { return decode(type_, bits(i)); }
+  void set(size_t i, double value) { set_bits(i, encode(type_, value)); }
+  [[nodiscard]] std::vector<double> numbers() const;
+
+  /// An element's value, and its bits where the value does not tell them.
+  [[nodiscard]] std::string show(size_t i) const;
+
+  friend bool operator==(const Array&, const Array&) = default;
+
+ private:
+  DataType type_ = DataType::float32;
+  Shape shape_{0};
+  std::vector<uint8_t> bytes_;
+};
+
+}  // namespace poolpack::test

@@ -1,0 +1,60 @@
+// The rules for comparing and summing elements.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <span>
+
+#include "reference/reference.hpp"
+
+namespace poolpack::test {
+
+/// IEEE 754-2019: NaN wins, and -0 is below +0.
+inline double maximum(double a, double b) {
+  if (std::isnan(a) || std::isnan(b)) return a + b;
+  if (a == b) return std::signbit(a) ? b : a;
+  return a > b ? a : b;
+}
+
+inline double minimum(double a, double b) { return -maximum(-a, -b); }
+
+/// The order of `top_k`: NaN is above every number, and the two zeros tie.
+inline bool ranks_above(double a, double b) { return std::isnan(a) ? !std::isnan(b) : a > b; }
+
+/// The position of the first NaN, or else of the first greatest element; with a `sign` of -1, of
+/// the first least one.
+inline size_t first_best(std::span<const double> values, double sign = 1) {
+  size_t best = 0;
+  for (size_t i = 1; i < values.size(); ++i) {
+    if (ranks_above(sign * values[i], sign * values[best])) best = i;
+  }
+  return best;
+}
+
+/// Floats hold any number, by rounding it.
+inline bool holds(DataType type, double value) {
+  return is_float(type) ||
+         (value == std::floor(value) && value >= lowest_of(type) && value <= highest_of(type));
+}
+
+/// The results that are allowed, before the rounding to the element type.
+struct Interval {
+  double low;
+  double high;
+};
+
+inline Interval around(double exact, double error) {
+  return std::isfinite(exact) ? Interval{exact - error, exact + error} : Interval{exact, exact};
+}
+
+inline Expected bounded(DataType type, const Shape& shape) {
+  return {Array(type, shape), Array(type, shape)};
+}
+
+/// Rounding is monotonic, so the rounded bounds hold for the rounded result.
+inline void allow(Expected& expected, size_t i, Interval interval) {
+  expected.values.set(i, interval.low);
+  if (expected.highest) expected.highest->set(i, interval.high);
+}
+
+}  // namespace poolpack::test

@@ -1,0 +1,250 @@
+// The operators with a window that slides.
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+#include "reference/numbers.hpp"
+#include "reference/reference.hpp"
+#include "reference/windows.hpp"
+
+namespace poolpack::test {
+namespace {
+
+struct Slide {
+  int64_t size;
+  int64_t window;
+  int64_t stride;
+  int64_t dilation;
+  Pad pad{};
+  int64_t outputs = 0;
+};
+
+int64_t divide_up(int64_t a, int64_t b) { return (a + b - 1) / b; }
+
+/// One axis's entry, or 0, which is never valid, if the list has the wrong length.
+int64_t entry(const PerAxis& values, size_t axis, size_t rank, int64_t fallback) {
+  if (values.all) return *values.all;
+  if (values.each.empty()) return fallback;
+  return values.each.size() == rank ? values.each[axis] : 0;
+}
+
+std::optional<Slide> slide_along(int64_t size, const PoolOptions& options, size_t axis) {
+  const size_t rank = options.window.size();
+  const Padding& padding = options.padding;
+  const bool same = padding.rule != Padding::Rule::given;
+  Slide slide{size, options.window[axis], entry(options.strides, axis, rank, same ? 1 : 0),
+              entry(options.dilations, axis, rank, 1)};
+  if (!in_range(slide.stride, 1) || !in_range(slide.dilation, 1) || size == 0) return {};
+  const int64_t reach = (slide.window - 1) * slide.dilation + 1;
+
+  if (same) {
+    slide.outputs = divide_up(size, slide.stride);
+    const int64_t total = std::max<int64_t>(0, (slide.outputs - 1) * slide.stride + reach - size);
+    const int64_t before = padding.rule == Padding::same ? total / 2 : total - total / 2;
+    slide.pad = {before, total - before};
+    return slide;
+  }
+
+  if (!padding.each.empty() && padding.each.size() != rank) return {};
+  slide.pad = padding.each.empty() ? Pad(padding.all) : padding.each[axis];
+  if (!in_range(slide.pad.before, 0) || !in_range(slide.pad.after, 0)) return {};
+  const int64_t room = size + slide.pad.before + slide.pad.after - reach;
+  const int64_t steps = options.ceil_mode ? room + slide.stride - 1 : room;
+  if (steps < 0) return {};
+  slide.outputs = steps / slide.stride + 1;
+  if (options.ceil_mode && (slide.outputs - 1) * slide.stride >= size + slide.pad.before) {
+    --slide.outputs;
+  }
+  return slide;
+}
+
+/// Empty if a window has no tap inside the input.
+std::vector<Span> spans_of(const Slide& slide) {
+  std::vector<Span> spans;
+  for (int64_t i = 0; i < slide.outputs; ++i) {
+    const int64_t start = i * slide.stride - slide.pad.before;
+    const auto taps_before = [&](int64_t end) {
+      return std::min(divide_up(std::max<int64_t>(end - start, 0), slide.dilation), slide.window);
+    };
+    const int64_t skipped = taps_before(0);
+    const int64_t count = taps_before(slide.size) - skipped;
+    if (count == 0) return {};
+    spans.push_back({start + skipped * slide.dilation, count, slide.dilation, skipped,
+                     taps_before(slide.size + slide.pad.after)});
+  }
+  return spans;
+}
+
+/// Where a tensor's spatial axes are.
+struct Plane {
+  size_t first;
+  size_t rank;
+
+  [[nodiscard]] bool has(size_t axis) const { return axis >= first && axis < first + rank; }
+  [[nodiscard]] Shape part_of(const Shape& whole) const {
+    Shape part;
+    for (size_t i = 0; i < rank; ++i) part.push_back(whole[first + i]);
+    return part;
+  }
+  [[nodiscard]] Shape replaced(Shape whole, const Shape& part) const {
+    for (size_t i = 0; i < rank; ++i) whole[first + i] = part[i];
+    return whole;
+  }
+};
+
+std::optional<Plane> plane_of(const Shape& shape, const List<int64_t>& sizes, Layout layout) {
+  const std::optional<size_t> first = first_spatial_axis(shape, sizes, layout);
+  if (!first) return {};
+  return Plane{*first, sizes.size()};
+}
+
+std::optional<Spans> pool_spans(const Shape& shape, const PoolOptions& options, Plane plane) {
+  Spans spans = single_elements(shape, [&](size_t axis) { return plane.has(axis); });
+  for (size_t i = 0; i < plane.rank; ++i) {
+    const std::optional<Slide> slide = slide_along(shape[plane.first + i], options, i);
+    if (slide) spans[plane.first + i] = spans_of(*slide);
+    if (spans[plane.first + i].empty()) return {};
+  }
+  return spans;
+}
+
+size_t index_of(size_t offset, const Window& window, const Case& call, Plane plane) {
+  if (call.pool.indexing == Indexing::flat) return offset;
+  Shape at = plane.part_of(coordinates_of(offset, call.input.shape()));
+  if (call.pool.indexing == Indexing::plane)
+    return offset_of(at, plane.part_of(call.input.shape()));
+  for (size_t i = 0; i < plane.rank; ++i) {
+    const Span& span = window.spans[plane.first + i];
+    at[i] = span.skipped + (at[i] - span.first) / span.step;
+  }
+  return offset_of(at, call.pool.window);
+}
+
+/// The offset in `shape` that an index at `at` stands for. `spans` serve window indices.
+std::optional<size_t> target_of(double index, Shape at, const Shape& shape, const Case& call,
+                                Plane plane, const Spans& spans) {
+  const Indexing indexing = call.pool.indexing;
+  const Shape& local = indexing == Indexing::window ? call.pool.window : call.size;
+  const Shape& range = indexing == Indexing::flat ? shape : local;
+  if (index < 0 || index >= static_cast<double>(element_count(range))) return {};
+  if (indexing == Indexing::flat) return static_cast<size_t>(index);
+
+  Shape spatial = coordinates_of(static_cast<size_t>(index), range);
+  for (size_t i = 0; indexing == Indexing::window && i < plane.rank; ++i) {
+    const Span& span = spans[plane.first + i][static_cast<size_t>(at[plane.first + i])];
+    const int64_t tap = spatial[i] - span.skipped;
+    if (tap < 0 || tap >= span.count) return {};
+    spatial[i] = span.first + tap * span.step;
+  }
+  return offset_of(plane.replaced(at, spatial), shape);
+}
+
+Fold fold_of_pool(Operator op) {
+  if (op == Operator::max_pool || op == Operator::adaptive_max_pool) return Fold::max;
+  if (op == Operator::min_pool || op == Operator::adaptive_min_pool) return Fold::min;
+  return op == Operator::l2_pool ? Fold::l2 : Fold::mean;
+}
+
+bool clamp_suits(const Case& call) {
+  const std::optional<Clamp>& clamp = call.pool.clamp;
+  if (!clamp) return true;
+  return call.op != Operator::l2_pool && call.op != Operator::arg_max_pool &&
+         clamp->low <= clamp->high && holds(call.input.type(), clamp->low) &&
+         holds(call.input.type(), clamp->high);
+}
+
+}  // namespace
+
+Answer reference_pool(const Case& call) {
+  const Array& input = call.input;
+  const std::optional<Plane> plane = plane_of(input.shape(), call.pool.window, call.pool.layout);
+  if (!plane || !clamp_suits(call)) return {};
+  const std::optional<Spans> spans = pool_spans(input.shape(), call.pool, *plane);
+  if (!spans) return {};
+  const Shape shape = shape_of(*spans);
+  if (call.op != Operator::arg_max_pool) {
+    return {fold_windows(input, *spans, shape, fold_of_pool(call.op), call.pool)};
+  }
+
+  Array values(input.type(), shape);
+  Array indices(DataType::int32, shape);
+  for_each_window(input, *spans, [&](const Window& window) {
+    const size_t offset = window.offsets[first_best(window.values)];
+    values.set_bits(window.index, input.bits(offset));
+    indices.set_bits(window.index, index_of(offset, window, call, *plane));
+  });
+  return {{values}, {indices}};
+}
+
+Answer reference_adaptive_pool(const Case& call) {
+  const Shape& shape = call.input.shape();
+  const std::optional<Plane> plane = plane_of(shape, call.size, call.pool.layout);
+  if (!plane || element_count(plane->part_of(shape)) == 0) return {};
+  if (!fits(plane->replaced(shape, call.size))) return {};
+  Spans spans = single_elements(shape, [&](size_t axis) { return plane->has(axis); });
+  for (size_t i = 0; i < plane->rank; ++i) {
+    spans[plane->first + i] = adaptive_spans(shape[plane->first + i], call.size[i]);
+  }
+  return {fold_windows(call.input, spans, shape_of(spans), fold_of_pool(call.op))};
+}
+
+Answer reference_max_unpool(const Case& call) {
+  const Array& values = call.input;
+  const std::optional<Plane> plane = plane_of(values.shape(), call.size, call.pool.layout);
+  if (!plane || !call.second || !holds(values.type(), call.value)) return {};
+  const Array& indices = *call.second;
+  const Shape shape = plane->replaced(values.shape(), call.size);
+  if (indices.type() < DataType::int32 || indices.shape() != values.shape() || !fits(shape)) {
+    return {};
+  }
+
+  Spans spans;
+  if (call.pool.indexing == Indexing::window) {
+    if (call.pool.window.size() != plane->rank) return {};
+    if (!plane_of(shape, call.pool.window, call.pool.layout)) return {};
+    spans = pool_spans(shape, call.pool, *plane).value_or(Spans{});
+    if (shape_of(spans) != values.shape()) return {};
+  }
+
+  Array output(values.type(), shape, call.value);
+  for (size_t i = 0; i < values.size(); ++i) {
+    const std::optional<size_t> target =
+        target_of(indices[i], coordinates_of(i, values.shape()), shape, call, *plane, spans);
+    if (!target) return {};
+    output.set_bits(*target, values.bits(i));
+  }
+  return {{output}};
+}
+
+Answer reference_find_peaks(const Case& call) {
+  const Array& input = call.input;
+  const PoolOptions centred{.window = call.pool.window, .padding = Padding::same};
+  const std::optional<Plane> plane = plane_of(input.shape(), centred.window, call.pool.layout);
+  if (!plane || element_count(centred.window) % 2 == 0 || call.limit.value_or(0) < 0) return {};
+
+  std::vector<size_t> peaks;
+  const double threshold = call.threshold.value_or(lowest_of(DataType::float32));
+  if (const std::optional<Spans> spans = pool_spans(input.shape(), centred, *plane)) {
+    const Array maxima = fold_windows(input, *spans, input.shape(), Fold::max).values;
+    for (size_t i = 0; i < input.size(); ++i) {
+      if (input[i] > threshold && input[i] == maxima[i]) peaks.push_back(i);
+    }
+  }
+  std::ranges::stable_sort(peaks, [&](size_t a, size_t b) { return input[a] > input[b]; });
+
+  const size_t rank = input.shape().size();
+  const int64_t count =
+      std::min(static_cast<int64_t>(peaks.size()), call.limit.value_or(INT64_MAX));
+  Array values(input.type(), {count});
+  Array coordinates(DataType::int32, {count, static_cast<int64_t>(rank)});
+  for (size_t i = 0; i < values.size(); ++i) {
+    values.set_bits(i, input.bits(peaks[i]));
+    const Shape at = coordinates_of(peaks[i], input.shape());
+    for (size_t axis = 0; axis < rank; ++axis) {
+      coordinates.set(i * rank + axis, static_cast<double>(at[axis]));
+    }
+  }
+  return {{values}, {coordinates}};
+}
+
+}  // namespace poolpack::test

@@ -1,0 +1,151 @@
+#include "reference/windows.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "reference/numbers.hpp"
+
+namespace poolpack::test {
+namespace {
+
+void gather(const Shape& shape, size_t axis, int64_t offset, Window& window) {
+  if (axis == shape.size()) {
+    window.offsets.push_back(static_cast<size_t>(offset));
+    return;
+  }
+  const Span& span = window.spans[axis];
+  for (int64_t tap = 0; tap < span.count; ++tap) {
+    gather(shape, axis + 1, offset * shape[axis] + span.first + tap * span.step, window);
+  }
+}
+
+// A float64 sum of n terms is within n * 2^-53 of the sum of their sizes: for ten million terms,
+// a ten-thousandth of the error that is allowed. Sums of integers are exact.
+Interval fold_values(std::span<const double> values, Fold fold, DataType type, double divisor) {
+  if (fold == Fold::max || fold == Fold::min) {
+    double best = fold == Fold::max ? lowest_of(type) : highest_of(type);
+    for (const double x : values) best = fold == Fold::max ? maximum(best, x) : minimum(best, x);
+    return {best, best};
+  }
+  double sum = 0;
+  double sizes = 0;
+  for (const double x : values) {
+    sum += fold == Fold::l2 ? x * x : x;
+    sizes += std::fabs(x);
+  }
+  if (fold == Fold::l2) return around(std::sqrt(sum), 1e-5 * std::sqrt(sum) + 1e-37);
+  if (is_float(type)) return around(sum / divisor, 1e-5 * sizes / divisor + 1e-37);
+  return around(std::round(sum / divisor), 0);
+}
+
+}  // namespace
+
+Spans single_elements(const Shape& shape, const std::function<bool(size_t)>& except) {
+  Spans spans(shape.size());
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    if (except(axis)) continue;
+    for (int64_t i = 0; i < shape[axis]; ++i) spans[axis].push_back({.first = i});
+  }
+  return spans;
+}
+
+std::vector<Span> adaptive_spans(int64_t size, int64_t outputs) {
+  std::vector<Span> spans;
+  for (int64_t i = 0; i < outputs; ++i) {
+    const int64_t first = i * size / outputs;
+    const int64_t end = ((i + 1) * size + outputs - 1) / outputs;
+    spans.push_back({.first = first, .count = end - first});
+  }
+  return spans;
+}
+
+Shape shape_of(const Spans& spans) {
+  Shape shape;
+  for (const std::vector<Span>& axis : spans) shape.push_back(static_cast<int64_t>(axis.size()));
+  return shape;
+}
+
+void for_each_window(const Array& input, const Spans& spans,
+                     const std::function<void(const Window&)>& visit) {
+  const std::vector<double> numbers = input.numbers();
+  const Shape outputs = shape_of(spans);
+  Window window;
+  window.spans.resize(spans.size());
+  for (const size_t end = element_count(outputs); window.index < end; ++window.index) {
+    const Shape at = coordinates_of(window.index, outputs);
+    for (size_t axis = 0; axis < spans.size(); ++axis) {
+      window.spans[axis] = spans[axis][static_cast<size_t>(at[axis])];
+    }
+    window.offsets.clear();
+    gather(input.shape(), 0, 0, window);
+    window.values.resize(window.offsets.size());
+    for (size_t i = 0; i < window.values.size(); ++i) window.values[i] = numbers[window.offsets[i]];
+    visit(window);
+  }
+}
+
+Expected fold_windows(const Array& input, const Spans& spans, const Shape& shape, Fold fold,
+                      const PoolOptions& options, const std::function<bool(size_t)>& keeps) {
+  const DataType type = input.type();
+  const bool exact = fold == Fold::max || fold == Fold::min || !is_float(type);
+  Expected expected = exact ? Expected{Array(type, shape)} : bounded(type, shape);
+  std::vector<double> kept;
+  for_each_window(input, spans, [&](const Window& window) {
+    kept.clear();
+    for (size_t i = 0; keeps && i < window.values.size(); ++i) {
+      if (keeps(window.offsets[i])) kept.push_back(window.values[i]);
+    }
+    const std::vector<double>& values = keeps ? kept : window.values;
+
+    auto divisor = static_cast<double>(values.size());
+    if (options.count_padding) {
+      divisor = 1;
+      for (const Span& span : window.spans) divisor *= static_cast<double>(span.padded_count);
+    }
+    Interval result = fold_values(values, fold, type, divisor);
+    if (const std::optional<Clamp>& clamp = options.clamp) {
+      result = {minimum(maximum(result.low, clamp->low), clamp->high),
+                minimum(maximum(result.high, clamp->low), clamp->high)};
+    }
+    allow(expected, window.index, result);
+  });
+  return expected;
+}
+
+Shape coordinates_of(size_t offset, const Shape& shape) {
+  Shape coordinates = shape;
+  for (size_t axis = shape.size(); axis-- > 0;) {
+    coordinates[axis] = static_cast<int64_t>(offset % static_cast<size_t>(shape[axis]));
+    offset /= static_cast<size_t>(shape[axis]);
+  }
+  return coordinates;
+}
+
+size_t offset_of(const Shape& coordinates, const Shape& shape) {
+  int64_t offset = 0;
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    offset = offset * shape[axis] + coordinates[axis];
+  }
+  return static_cast<size_t>(offset);
+}
+
+bool fits(const Shape& shape) {
+  double count = 1;
+  for (const int64_t size : shape) {
+    if (!in_range(size, 0)) return false;
+    count *= static_cast<double>(size);
+  }
+  return !shape.overflowed() && count <= static_cast<double>(max_elements);
+}
+
+std::optional<size_t> first_spatial_axis(const Shape& shape, const List<int64_t>& spatial,
+                                         Layout layout) {
+  const size_t n = spatial.size();
+  if (n < 1 || n > 3 || shape.size() < n || shape.size() > n + 2) return {};
+  if (!fits(spatial) || element_count(spatial) == 0) return {};
+  if (shape.size() == n) return 0;
+  if (layout == Layout::unspecified) return {};
+  return shape.size() - n - (layout == Layout::nhwc ? 1 : 0);
+}
+
+}  // namespace poolpack::test

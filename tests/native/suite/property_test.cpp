@@ -1,0 +1,59 @@
+// Random cases of every operator, run in random ways on every backend.
+//
+// POOLPACK_SEED=n runs one case alone, and POOLPACK_CASES=n runs n cases of each operator.
+#include <gtest/gtest.h>
+
+#include <cstdint>
+#include <cstdlib>
+#include <optional>
+#include <string>
+
+#include "harness/json.hpp"
+#include "harness/trial.hpp"
+#include "operators/probe.hpp"
+#include "suite/assertions.hpp"
+
+namespace poolpack::test {
+namespace {
+
+std::optional<uint64_t> number_from_environment(const char* name) {
+  const char* text = std::getenv(name);
+  if (text == nullptr) return {};
+  return std::stoull(text);
+}
+
+testing::AssertionResult holds_for_seed(uint64_t seed, const Trial& trial) {
+  return passes(check_every_backend(trial.call, trial.answer, trial.setup))
+         << "  again: POOLPACK_SEED=" << seed << " poolpack_tests --gtest_filter='Property.*'";
+}
+
+void expect_property(Operator op, uint64_t cases) {
+  SCOPED_TRACE(name_of(op));
+  uint64_t with_elements = 0;
+  for (uint64_t i = 0; i < cases; ++i) {
+    const uint64_t seed = i * operator_count + static_cast<uint64_t>(op);
+    const Trial trial = trial_of_seed(seed);
+    ASSERT_TRUE(holds_for_seed(seed, trial));
+    if (!trial.answer.empty() && trial.answer[0].values.size() > 0) ++with_elements;
+  }
+  EXPECT_GT(with_elements, cases / 2) << "too many cases are refused or empty";
+}
+
+TEST(Property, EveryOperatorAgreesWithTheReferenceByEveryMethod) {
+  if (const std::optional<uint64_t> seed = number_from_environment("POOLPACK_SEED")) {
+    EXPECT_TRUE(holds_for_seed(*seed, trial_of_seed(*seed)));
+    return;
+  }
+
+  take_methods_reached();
+  const uint64_t cases = number_from_environment("POOLPACK_CASES").value_or(400);
+  for (size_t op = 0; op < operator_count; ++op) expect_property(static_cast<Operator>(op), cases);
+
+  const uint32_t reached = take_methods_reached();
+  for (int method = 0; method < static_cast<int>(detail::Method::count); ++method) {
+    EXPECT_TRUE(reached >> method & 1) << "no case reached method " << method << " of probe.hpp";
+  }
+}
+
+}  // namespace
+}  // namespace poolpack::test
