@@ -60,9 +60,9 @@ async function bundle(glue) {
       'cjs',
       {
         platform: 'node',
-        define: { 'import.meta.url': 'moduleUrl' },
+        define: { 'import.meta.url': 'scriptUrl' },
         banner: {
-          js: `"use strict";const moduleUrl=require("node:url").pathToFileURL(__filename);`,
+          js: `"use strict";const scriptUrl=require("node:url").pathToFileURL(__filename);`,
         },
       },
     ],

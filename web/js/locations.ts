@@ -1,8 +1,14 @@
 import type { Target } from '../poolpack.js';
+import { unreachable } from './sources.js';
 
 /** Bundlers carry a file along only if they find its URL spelled out in just this way. */
 export function moduleUrl(target: Target): URL {
-  if (target === 'relaxed-simd') return new URL('./wasm/relaxed-simd.wasm', import.meta.url);
-  if (target === 'simd') return new URL('./wasm/simd.wasm', import.meta.url);
-  return new URL('./wasm/scalar.wasm', import.meta.url);
+  try {
+    if (target === 'relaxed-simd') return new URL('./wasm/relaxed-simd.wasm', import.meta.url);
+    if (target === 'simd') return new URL('./wasm/simd.wasm', import.meta.url);
+    return new URL('./wasm/scalar.wasm', import.meta.url);
+  } catch (cause) {
+    // A bundle that is not an ES module has no `import.meta.url`.
+    throw unreachable(`wasm/${target}.wasm`, cause);
+  }
 }

@@ -7,9 +7,12 @@ export type Reader = (location: string) => Promise<Response | Uint8Array>;
 
 export type Binary = WebAssembly.Module | Uint8Array<ArrayBuffer>;
 
-const CURE =
-  "Serve poolpack's dist/wasm files there, say where they are with load({ wasm }), " +
-  "or import 'poolpack/inline'.";
+export const unreachable = (where: string, cause: unknown) =>
+  new Error(
+    `load: cannot get a module from ${where}: ${messageOf(cause)}. Serve poolpack's dist/wasm ` +
+      "files there, say where they are with load({ wasm }), or import 'poolpack/inline'.",
+    { cause },
+  );
 
 /** Bytes or a compiled module, of any realm; else nothing. */
 export function asBinary(source: unknown): Binary | undefined {
@@ -36,7 +39,7 @@ async function bodyOf(answer: Response | Uint8Array): Promise<Uint8Array<ArrayBu
   }
   const bytes = new Uint8Array(isResponse(answer) ? await answer.arrayBuffer() : answer);
   // Many servers answer every unknown path with the application's index.html.
-  if (/^\W*</.test(String.fromCharCode(...bytes.subarray(0, 64)).replace(/^\0.*/s, ''))) {
+  if (/^(\xef\xbb\xbf)?\s*</.test(String.fromCharCode(...bytes.subarray(0, 256)))) {
     throw new Error('it is an HTML page, not WebAssembly');
   }
   return bytes;
@@ -53,9 +56,6 @@ export async function fetchBinary(source: unknown, read: Reader): Promise<Binary
   try {
     return await bodyOf(location === undefined ? (source as Response) : await read(location));
   } catch (cause) {
-    const where = location ?? ((source as Response).url || 'the Response');
-    throw new Error(`load: cannot get a module from ${where}: ${messageOf(cause)}. ${CURE}`, {
-      cause,
-    });
+    throw unreachable(location ?? ((source as Response).url || 'the Response'), cause);
   }
 }
