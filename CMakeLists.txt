@@ -31,6 +31,7 @@ target_include_directories(
 target_link_libraries(poolpack PRIVATE $<BUILD_INTERFACE:poolpack_internal>)
 if(MSVC)
   target_compile_options(poolpack PRIVATE /GR-)
+  target_compile_definitions(poolpack PRIVATE _CRT_SECURE_NO_WARNINGS)
 else()
   target_compile_options(poolpack PRIVATE -fno-exceptions -fno-rtti)
 endif()
@@ -40,7 +41,8 @@ function(poolpack_add_backend name)
   set(source ${PROJECT_SOURCE_DIR}/src/backends/${name}.cpp)
   target_sources(poolpack PRIVATE ${source})
   set_source_files_properties(
-    ${source} TARGET_DIRECTORY poolpack PROPERTIES COMPILE_OPTIONS "${ARGN}")
+    ${source} TARGET_DIRECTORY poolpack PROPERTIES COMPILE_OPTIONS "${ARGN}"
+                                                   SKIP_PRECOMPILE_HEADERS ON)
 endfunction()
 
 if(EMSCRIPTEN)

@@ -2,6 +2,9 @@ include(architecture.cmake)
 
 target_sources(poolpack PRIVATE platform/environment.cpp platform/${poolpack_architecture}.cpp)
 
+# Parsing these would take half of the operators' compile time.
+target_precompile_headers(poolpack PRIVATE <algorithm> <array> <cmath> <span> <string_view>)
+
 set_target_properties(
   poolpack
   PROPERTIES VERSION ${PROJECT_VERSION}
@@ -12,10 +15,17 @@ set_target_properties(
              CXX_VISIBILITY_PRESET hidden
              VISIBILITY_INLINES_HIDDEN ON)
 
-# Only programs that link poolpack::openmp get OpenMP.
-find_package(OpenMP QUIET COMPONENTS CXX)
-if(OpenMP_CXX_FOUND)
-  add_library(poolpack_openmp INTERFACE)
-  add_library(poolpack::openmp ALIAS poolpack_openmp)
-  target_link_libraries(poolpack_openmp INTERFACE poolpack OpenMP::OpenMP_CXX)
+# Hidden visibility does not cover the standard library's templates.
+if(BUILD_SHARED_LIBS AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+  set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  target_link_options(poolpack PRIVATE LINKER:--version-script=${exports})
+  set_target_properties(poolpack PROPERTIES LINK_DEPENDS ${exports})
+endif()
+
+# A parent project must see the target too.
+set(poolpack_openmp_scope GLOBAL)
+include(openmp.cmake)
+
+if(POOLPACK_INSTALL)
+  include(install.cmake)
 endif()

@@ -1,5 +1,3 @@
-#define _CRT_SECURE_NO_WARNINGS  // NOLINT(bugprone-reserved-identifier): MSVC deprecates getenv.
-
 #include <cstdlib>
 
 #include "configs/platform.hpp"

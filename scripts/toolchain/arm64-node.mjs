@@ -1,0 +1,57 @@
+// Debian's Node for ARM64, unpacked in the tool cache, so that V8's ARM code can run under QEMU.
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+
+import { toolCache } from '../lib/paths.mjs';
+import { capture, findProgram } from '../lib/programs.mjs';
+
+const sysroot = join(toolCache, 'node-arm64');
+
+/** Apt gets a state of its own, so the system's packages stay as they are and no root is needed. */
+async function install() {
+  console.error(`Unpacking Debian's Node for ARM64 into ${sysroot}, once.`);
+  const state = `${sysroot}.partial`;
+  const [archives, unpacked] = [join(state, 'archives'), join(state, 'root')];
+  await rm(state, { recursive: true, force: true });
+  for (const name of ['archives', 'lists']) {
+    await mkdir(join(state, name, 'partial'), { recursive: true });
+  }
+  await writeFile(join(state, 'status'), '');
+  // Read after the system's settings, whose hooks would clean the system's own cache.
+  const settings = join(state, 'apt.conf');
+  await writeFile(settings, '#clear APT::Update;\n#clear APT::Architectures;\n');
+  const options = Object.entries({
+    'APT::Architecture': 'arm64',
+    'APT::Architectures': 'arm64',
+    'APT::Install-Recommends': 'false',
+    'Debug::NoLocking': 'true',
+    'Dir::Cache': state,
+    'Dir::Cache::archives': archives,
+    'Dir::State': state,
+    'Dir::State::status': join(state, 'status'),
+  }).flatMap(([name, value]) => ['--option', `${name}=${value}`]);
+
+  for (const command of [['update'], ['install', '--yes', '--download-only', 'nodejs']]) {
+    await capture('apt-get', ['--config-file', settings, ...options, ...command]);
+  }
+  for (const name of await readdir(archives)) {
+    if (name.endsWith('.deb')) await capture('dpkg', ['--extract', join(archives, name), unpacked]);
+  }
+  await rename(unpacked, sysroot);
+  await rm(state, { recursive: true });
+}
+
+/**
+ * @returns {Promise<string[] | undefined>} The command, to which a script's path is appended;
+ *   nothing on a machine without QEMU or apt.
+ */
+export async function arm64Node() {
+  const qemu = findProgram('qemu-aarch64');
+  if (!qemu) return undefined;
+  if (!existsSync(sysroot)) {
+    if (!findProgram('apt-get')) return undefined;
+    await install();
+  }
+  return [qemu, '-L', sysroot, join(sysroot, 'usr', 'bin', 'node')];
+}
