@@ -1,0 +1,113 @@
+/** @import { Results, Settings } from './types.js' */
+import { existsSync } from 'node:fs';
+import { readFile, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+
+import { root } from '../scripts/lib/paths.mjs';
+import { main, ToolError } from '../scripts/lib/programs.mjs';
+import { describeMachine, parseChoices, parseCommand, parseCount, parseFilter, progress } from './common.js';
+import { importLibrary, installAndBuild, runInBrowser, runInNode } from './engines.js';
+import manifest from './package.json' with { type: 'json' };
+import { drawChart } from './report/chart.js';
+import { anyFailed, formatNumber } from './report/format.js';
+import { toMarkdown } from './report/markdown.js';
+import { measureDownload, measureMemory } from './sizes.js';
+import { ENTRANTS } from './web/entrants/index.js';
+import { SETS } from './web/sets.js';
+
+const SET_NAMES = [...Object.keys(SETS), 'memory', 'download'];
+const ENGINES = ['node', 'chromium', 'firefox'];
+
+const USAGE = `Usage: npm run bench -- [options] [regular expressions on job names]
+
+  --sets A,B       ${SET_NAMES.join(', ')}
+  --entrants A,B   ${ENTRANTS.join(', ')}
+                   The first module named stands for poolpack in the ratios.
+  --engine NAME    ${ENGINES.join(', ')}. Memory is always measured in Node.
+  --rounds N       Turns for each entrant (7).
+  --sample MS      The least length of a turn (10).
+  --no-build       Use dist/ as it is.
+  --dist FOLDER    Measure another copy of dist/, and build nothing.
+  --baseline FOLDER  Race another copy of dist/ as well.
+  --json FILE      Save the results.
+  --from FILE      Show saved results, and measure nothing.
+  --chart FILE     Draw the leads as an SVG.`;
+
+const OPTIONS = /** @type {const} */ ({
+  sets: { type: 'string' },
+  entrants: { type: 'string' },
+  engine: { type: 'string', default: 'node' },
+  rounds: { type: 'string', default: '7' },
+  sample: { type: 'string', default: '10' },
+  'no-build': { type: 'boolean' },
+  dist: { type: 'string' },
+  baseline: { type: 'string' },
+  json: { type: 'string' },
+  from: { type: 'string' },
+  chart: { type: 'string' },
+  help: { type: 'boolean' },
+});
+
+const parse = () => parseCommand({ options: OPTIONS, allowPositionals: true }, USAGE);
+
+/** @param {string} folder */
+function builtPackage(folder) {
+  if (existsSync(join(folder, 'node.js'))) return resolve(folder);
+  throw new ToolError(`${folder} is not a built dist/ folder: it has no node.js.`);
+}
+
+/**
+ * @param {ReturnType<typeof parse>} command
+ * @returns {Promise<Results>}
+ */
+async function measure({ values, positionals }) {
+  const everySet = positionals.length > 0 ? Object.keys(SETS) : SET_NAMES;
+  const sets = values.sets ? parseChoices('sets', values.sets, SET_NAMES) : everySet;
+  const [engine] = parseChoices('engine', values.engine, ENGINES);
+  const filter = parseFilter(positionals);
+  /** @type {Settings} */
+  const settings = {
+    sets: sets.filter((set) => set in SETS),
+    filter: filter.source,
+    entrants: values.entrants ? parseChoices('entrants', values.entrants, ENTRANTS) : ENTRANTS,
+    rounds: parseCount('rounds', values.rounds),
+    sample: parseCount('sample', values.sample),
+  };
+  const races = settings.sets.flatMap((set) => SETS[set]('simd'));
+  if (positionals.length > 0 && !races.some(({ job }) => filter.test(job.name))) {
+    throw new ToolError(`No job's name matches ${filter}. The jobs are in bench/jobs/.`);
+  }
+
+  await installAndBuild({ build: !values['no-build'] && !values.dist, browser: engine !== 'node' });
+  const dist = builtPackage(values.dist ?? join(root, 'dist'));
+  const folders = { dist, baseline: values.baseline && builtPackage(values.baseline) };
+  const { version, subject, sample, ...timed } = await (engine === 'node'
+    ? runInNode(settings, folders)
+    : runInBrowser(engine, settings, folders));
+
+  const peers = manifest.dependencies;
+  return {
+    about: [
+      `${version} on ${describeMachine()}.`,
+      `TensorFlow.js ${peers['@tensorflow/tfjs-backend-wasm']}, ONNX Runtime Web ${peers['onnxruntime-web']}. One thread each.`,
+      `Medians of ${settings.rounds} turns of at least ${formatNumber(sample)} ms. poolpack is ${subject} unless a column says otherwise.`,
+    ],
+    subject,
+    sets: timed.sets,
+    memory: sets.includes('memory') ? await measureMemory(await importLibrary(dist), progress) : [],
+    download: sets.includes('download') ? measureDownload(dist) : [],
+  };
+}
+
+await main(async () => {
+  const command = parse();
+  const { help, from, json, chart } = command.values;
+  if (help) return console.log(USAGE);
+  /** @type {Results} */
+  const results = from ? JSON.parse(await readFile(from, 'utf8')) : await measure(command);
+  progress('');
+  console.log(toMarkdown(results));
+  if (json) await writeFile(json, JSON.stringify(results, null, 2));
+  if (chart) await writeFile(chart, drawChart(results));
+  if (anyFailed(Object.values(results.sets).flat())) throw new ToolError('An entrant failed.');
+});

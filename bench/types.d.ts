@@ -1,0 +1,90 @@
+export type Dtype = 'float32' | 'float16' | 'uint8' | 'int8' | 'int16';
+export type Elements = Float32Array | Uint16Array | Uint8Array | Int8Array | Int16Array;
+export type Numbers = Elements | Int32Array | Float64Array;
+
+/** The union of the operators' options. A job sets only those of its own operator. */
+export interface JobOptions {
+  window: number[];
+  strides: number;
+  padding: number;
+  dilations?: number;
+  layout: 'nhwc' | 'nchw';
+  axis?: number;
+  axes?: number;
+  k: number;
+  limit: number;
+  size: number[];
+  buckets: number;
+}
+
+export interface Job {
+  name: string;
+  operator: string;
+  dtype: Dtype;
+  shape: number[];
+  options: JobOptions;
+  /** A key of `PATTERNS`. Uniform random data by default. */
+  pattern?: string;
+}
+
+export interface Input {
+  /** The elements in the job's type; bit patterns for float16. */
+  data: Elements;
+  /** The same elements in float32. */
+  values: Float32Array;
+}
+
+/** One way of doing a job, ready to be timed. */
+export interface Attempt {
+  /** The timed call. It may return a promise. */
+  run(): unknown;
+  /** Runs once, and gives every output in the job's own layout. */
+  outputs(): Numbers[] | Promise<Numbers[]>;
+  /** Set by an attempt that computes something other than the job. */
+  expected?: Numbers[];
+  dispose?(): unknown;
+}
+
+/** Gives the ways that an entrant has of doing a job, if any. The fastest one races. */
+export type Entrant = (job: Job, input: Input) => Attempt[] | Promise<Attempt[]>;
+
+/** Lanes that are timed in turns. Each is a cell of one table row. */
+export interface Race {
+  job: Job;
+  lanes: { name: string; entrant: string; job: Job }[];
+}
+
+export interface Row {
+  name: string;
+  /** The median milliseconds of a call, for each lane that ran. */
+  times: Record<string, number>;
+  /** Why, for each lane that could not run. */
+  skipped: Record<string, string>;
+  /** What went wrong, for each lane that threw or answered wrongly. */
+  failed: Record<string, string>;
+}
+
+export interface Settings {
+  sets: string[];
+  /** A regular expression on the names of jobs. */
+  filter: string;
+  entrants: string[];
+  rounds: number;
+  /** The least milliseconds in one sample. */
+  sample: number;
+}
+
+export interface SizeRow {
+  name: string;
+  bytes: number;
+}
+
+export interface Results {
+  /** Where and how the figures were taken, as lines of text. */
+  about: string[];
+  /** The entrant that stands for poolpack: a round trip on the best module, by default. */
+  subject: string;
+  sets: Record<string, Row[]>;
+  memory?: SizeRow[];
+  download?: SizeRow[];
+}

@@ -1,0 +1,46 @@
+/** @import { Entrant } from '../../types.js' */
+/** @import { Library } from './poolpack.js' */
+import { MODULES } from '../sets.js';
+import { copy, plainJavaScript } from './plain.js';
+import { poolpack } from './poolpack.js';
+
+/** A module's name alone is a round trip on the variant that the host probe picks. */
+export const ENTRANTS = [
+  ...MODULES.flatMap((target) => [target, `${target}/resident`]),
+  'simd/x86',
+  'simd/arm',
+  'tfjs',
+  'tfjs/resident',
+  'ort',
+  'js',
+  'copy',
+];
+
+/**
+ * Loads an entrant, or says why it cannot run in this engine.
+ * @param {string} name
+ * @param {object} host
+ * @param {Library} host.library
+ * @param {Library} [host.baseline]
+ * @param {(name: string) => Promise<Record<string, Entrant>>} host.importPeer
+ * @param {string} host.subject
+ * @param {(typeof MODULES)[number][]} host.runnable
+ * @returns {Promise<Entrant | string>}
+ */
+export async function enter(name, host) {
+  if (name === 'baseline' && host.baseline) {
+    return enter(host.subject, { ...host, library: host.baseline });
+  }
+  if (name === 'js') return plainJavaScript;
+  if (name === 'copy') return copy;
+
+  const [family, mode] = name.split('/');
+  if (family === 'tfjs' || family === 'ort') {
+    const peer = await host.importPeer(family);
+    return mode === 'resident' ? peer.resident : peer.roundTrip;
+  }
+  const target = host.runnable.find((module) => module === family);
+  if (!target) return 'this engine cannot load that module';
+  const variant = mode === 'x86' || mode === 'arm' ? mode : 'auto';
+  return poolpack(await host.library.load({ target, host: variant }), mode === 'resident');
+}

@@ -1,0 +1,196 @@
+// Slow and obvious answers, which every entrant must match before it is timed.
+/** @import { Job, Numbers } from '../types.js' */
+import { around, axisOf, product, spatialAxes, windowSpan } from './geometry.js';
+
+/** @typedef {(a: number, b: number) => number} Combine */
+/** @typedef {(position: number) => { start: number, end: number, step?: number }} Span */
+/** @typedef {(job: Job, values: Float32Array) => Numbers[]} Reference */
+
+/** @type {Combine} */
+const add = (a, b) => a + b;
+
+/** @param {number} count */
+const positions = (count) => new Int32Array(count).map((_, i) => i);
+
+/**
+ * Replaces one axis with `size` elements, each the fold of a span of it.
+ * @param {Numbers} data
+ * @param {number[]} shape
+ * @param {{ axis: number, size: number, span: Span, combine: Combine }} how
+ */
+function foldSpans(data, shape, { axis, size, span, combine }) {
+  const { outer, length, inner } = around(shape, axis);
+  const result = new Float64Array(outer * size * inner);
+  const spans = Array.from({ length: size }, (_, position) => span(position));
+  let next = 0;
+  for (let o = 0; o < outer; o++) {
+    for (const { start, end, step = 1 } of spans) {
+      for (let lane = o * length * inner, last = lane + inner; lane < last; lane++) {
+        let folded = data[lane + start * inner];
+        for (let t = start + step; t < end; t += step) {
+          folded = combine(folded, data[lane + t * inner]);
+        }
+        result[next++] = folded;
+      }
+    }
+  }
+  return result;
+}
+
+/** @type {(job: Job, data: Numbers, combine: Combine) => Numbers} */
+function foldAxis(job, data, combine) {
+  const axis = axisOf(job);
+  const span = () => ({ start: 0, end: job.shape[axis] });
+  return foldSpans(data, job.shape, { axis, size: 1, span, combine });
+}
+
+/**
+ * Folds the innermost axis first, so that taps meet in row-major order.
+ * @type {(job: Job, data: Numbers, combine: Combine) => Numbers}
+ */
+function foldWindows(job, data, combine) {
+  const shape = [...job.shape];
+  for (const spatial of spatialAxes(job).reverse()) {
+    const { axis, pooled: size } = spatial;
+    data = foldSpans(data, shape, { axis, size, span: (i) => windowSpan(spatial, i), combine });
+    shape[axis] = size;
+  }
+  return data;
+}
+
+/** @type {(a: number, b: number) => boolean} */
+const outranks = (a, b) => a > b || (Number.isNaN(a) && !Number.isNaN(b));
+
+/** @type {(values: Float32Array) => Combine} */
+const firstBest = (values) => (a, b) => (outranks(values[b], values[a]) ? b : a);
+
+/** @type {(values: Float32Array) => Combine} */
+const bestFirst = (values) => (a, b) =>
+  Number(outranks(values[b], values[a])) - Number(outranks(values[a], values[b])) || a - b;
+
+/** @type {(values: Float32Array, from: ArrayLike<number>) => Float32Array} */
+const gather = (values, from) => Float32Array.from(from, (i) => values[i]);
+
+/** @type {Reference} */
+function averagePool(job, values) {
+  const counts = foldWindows(job, new Uint8Array(values.length).fill(1), add);
+  return [foldWindows(job, values, add).map((sum, i) => sum / counts[i])];
+}
+
+/** @type {Reference} */
+function argMaxPool(job, values) {
+  const winners = foldWindows(job, positions(values.length), firstBest(values));
+  const plane = product(spatialAxes(job).map(({ size }) => size));
+  const step = job.options.layout === 'nhwc' ? job.shape[job.shape.length - 1] : 1;
+  return [gather(values, winners), winners.map((i) => Math.floor(i / step) % plane)];
+}
+
+/** @type {Reference} */
+function argMax(job, values) {
+  const { length, inner } = around(job.shape, axisOf(job));
+  const winners = foldAxis(job, positions(values.length), firstBest(values));
+  return [winners.map((i) => Math.floor(i / inner) % length)];
+}
+
+/** @type {Reference} */
+function softmax(job, values) {
+  const { length, inner } = around(job.shape, axisOf(job));
+  const lane = (/** @type {number} */ i) => Math.floor(i / inner / length) * inner + (i % inner);
+  const maxima = foldAxis(job, values, Math.max);
+  const powers = new Float64Array(values).map((x, i) => Math.exp(x - maxima[lane(i)]));
+  const sums = foldAxis(job, powers, add);
+  return [powers.map((power, i) => power / sums[lane(i)])];
+}
+
+/**
+ * Along the last axis.
+ * @type {Reference}
+ */
+function topK({ shape, options }, values) {
+  const length = shape[shape.length - 1];
+  const all = positions(values.length);
+  const winners = [];
+  for (let start = 0; start < all.length; start += length) {
+    const row = all.subarray(start, start + length).sort(bestFirst(values));
+    winners.push(...row.subarray(0, options.k));
+  }
+  return [gather(values, winners), Int32Array.from(winners, (i) => i % length)];
+}
+
+/** @type {Reference} */
+function envelope(job, values) {
+  const [axis, size] = [axisOf(job), job.options.buckets];
+  /** @type {Span} */
+  const span = (i) => ({
+    start: Math.floor((i * job.shape[axis]) / size),
+    end: Math.ceil(((i + 1) * job.shape[axis]) / size),
+  });
+  return [Math.min, Math.max].map((combine) =>
+    foldSpans(values, job.shape, { axis, size, span, combine }),
+  );
+}
+
+/**
+ * For square windows.
+ * @type {Reference}
+ */
+function findPeaks(job, values) {
+  const options = { ...job.options, strides: 1, padding: job.options.window[0] >> 1 };
+  const maxima = foldWindows({ ...job, options }, values, Math.max);
+  const peaks = positions(values.length)
+    .filter((i) => values[i] > -Infinity && values[i] === maxima[i])
+    .sort(bestFirst(values))
+    .subarray(0, options.limit);
+  const coordinates = [...peaks].flatMap((i) =>
+    job.shape.map((size, axis) => Math.floor(i / around(job.shape, axis).inner) % size),
+  );
+  return [gather(values, peaks), Int32Array.from(coordinates)];
+}
+
+/**
+ * For one channels-first image of finite scores.
+ * @type {Reference}
+ */
+function labelMap({ shape: [, classes, height, width], options: { size } }, values) {
+  const { fround } = Math;
+  /** @type {(a: number, b: number, weight: number) => number} */
+  const mix = (a, b, weight) => fround(fround(fround(1 - weight) * a) + fround(weight * b));
+  const [rows, columns] = [height, width].map((from, axis) =>
+    Array.from({ length: size[axis] }, (_, i) => {
+      const at = Math.min(Math.max(((i + 0.5) * from) / size[axis] - 0.5, 0), from - 1);
+      return { low: Math.floor(at), high: Math.ceil(at), weight: fround(at % 1) };
+    }),
+  );
+  const labels = positions(product(size)).map((pixel) => {
+    const [y, x] = [rows[Math.floor(pixel / size[1])], columns[pixel % size[1]]];
+    let label = 0;
+    for (let c = 0, best = -Infinity; c < classes; c++) {
+      const [upper, lower] = [(c * height + y.low) * width, (c * height + y.high) * width];
+      const above = mix(values[upper + x.low], values[upper + x.high], x.weight);
+      const below = mix(values[lower + x.low], values[lower + x.high], x.weight);
+      const score = mix(above, below, y.weight);
+      if (score > best) [best, label] = [score, c];
+    }
+    return label;
+  });
+  return [labels];
+}
+
+/** @type {Record<string, Reference>} */
+export const REFERENCE = {
+  maxPool: (job, values) => [foldWindows(job, values, Math.max)],
+  minPool: (job, values) => [foldWindows(job, values, Math.min)],
+  reduceMax: (job, values) => [foldAxis(job, values, Math.max)],
+  reduceMin: (job, values) => [foldAxis(job, values, Math.min)],
+  reduceMean: (job, values) => [
+    foldAxis(job, values, add).map((sum) => sum / job.shape[axisOf(job)]),
+  ],
+  averagePool,
+  argMaxPool,
+  argMax,
+  softmax,
+  topK,
+  envelope,
+  findPeaks,
+  labelMap,
+};
