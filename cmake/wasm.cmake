@@ -2,23 +2,23 @@
 set(POOLPACK_WASM_TARGET simd CACHE STRING "The module to build: scalar, simd or relaxed-simd")
 
 if(POOLPACK_WASM_TARGET STREQUAL "scalar")
-  set(backends scalar)
+  set(backend scalar)
 elseif(POOLPACK_WASM_TARGET STREQUAL "simd")
-  set(backends wasm_x86 wasm_arm)
+  set(backend wasm)
   target_compile_options(poolpack_options INTERFACE -msimd128)
 elseif(POOLPACK_WASM_TARGET STREQUAL "relaxed-simd")
-  set(backends wasm_x86 wasm_arm)
+  set(backend wasm)
   target_compile_options(poolpack_options INTERFACE -msimd128 -mrelaxed-simd)
 else()
   message(FATAL_ERROR "POOLPACK_WASM_TARGET is '${POOLPACK_WASM_TARGET}'; "
                       "it must be scalar, simd or relaxed-simd.")
 endif()
 
-# Only the kernels are worth their size in speed.
-target_compile_options(poolpack PRIVATE $<$<CONFIG:Release>:-Os>)
-foreach(backend IN LISTS backends)
-  poolpack_add_backend(${backend} $<$<CONFIG:Release>:-O3>)
-endforeach()
+# Only the kernels are worth their size in speed. They are unrolled and vectorised by hand, and stay
+# out of link-time optimisation, which shrinks the rest.
+target_compile_options(poolpack PRIVATE $<$<CONFIG:Release>:-Oz -flto>)
+poolpack_add_backend(${backend} $<$<CONFIG:Release>:-O2> -fno-lto -fno-unroll-loops -fno-vectorize
+                     -fno-slp-vectorize)
 
 # conda-forge's Emscripten warns about the newer Binaryen that it needs to link at -O3.
 add_link_options(-Wno-version-check)

@@ -6,7 +6,7 @@ target_sources(poolpack PRIVATE platform.cpp)
 add_executable(poolpack_module EXCLUDE_FROM_ALL bindings/call.cpp bindings/instance.cpp
                                                 bindings/operators.cpp)
 target_link_libraries(poolpack_module PRIVATE poolpack poolpack_internal)
-target_compile_options(poolpack_module PRIVATE -fno-exceptions -fno-rtti $<$<CONFIG:Release>:-Oz>)
+target_compile_options(poolpack_module PRIVATE -fno-exceptions -fno-rtti $<$<CONFIG:Release>:-Oz -flto>)
 target_compile_definitions(
   poolpack_module PRIVATE EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0 POOLPACK_VERSION="${PROJECT_VERSION}")
 
@@ -15,11 +15,12 @@ set(prelude ${CMAKE_CURRENT_SOURCE_DIR}/bindings/prelude.js)
 set_target_properties(
   poolpack_module PROPERTIES OUTPUT_NAME poolpack LINK_DEPENDS "${imports};${prelude}")
 
-# There is no link-time optimisation: it would rebuild the -O3 kernels and the -Os operators alike.
 target_link_options(
   poolpack_module
   PRIVATE
   --no-entry
+  $<$<CONFIG:Release>:-Oz>
+  --profiling-funcs
   -fno-rtti
   # In this order, so that imports.js overrides Embind.
   -lembind
@@ -38,8 +39,29 @@ target_link_options(
   -sINITIAL_MEMORY=2MB
   -sMAXIMUM_MEMORY=2GB
   -sALLOW_MEMORY_GROWTH
+  -sMALLOC=emmalloc
   -sABORTING_MALLOC=0
   # Below the data, so that an overflow traps.
   -sSTACK_SIZE=256KB
   -Wl,--stack-first
   -sEXPORTED_RUNTIME_METHODS=wasmMemory)
+
+# Sorted by name, each kernel lies beside its twins for the other types, which gzips 5 KB smaller.
+# The lowest kilobyte is the far end of the stack, so offsets may fold into loads and stores.
+# named.wasm is the same module with its function names, for profilers.
+execute_process(
+  COMMAND ${EMSCRIPTEN_ROOT_PATH}/em-config BINARYEN_ROOT
+  OUTPUT_VARIABLE binaryen
+  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+set(wasm_opt ${binaryen}/bin/wasm-opt --enable-bulk-memory --enable-sign-ext
+             --enable-nontrapping-float-to-int)
+if(NOT POOLPACK_WASM_TARGET STREQUAL "scalar")
+  list(APPEND wasm_opt --enable-simd --enable-${POOLPACK_WASM_TARGET})
+endif()
+add_custom_command(
+  TARGET poolpack_module
+  POST_BUILD
+  COMMAND ${wasm_opt} poolpack.wasm --low-memory-unused -Oz --reorder-functions-by-name -g -o
+          named.wasm
+  COMMAND ${wasm_opt} named.wasm --strip-debug --optimize-level=2 --shrink-level=2 -o poolpack.wasm
+  VERBATIM)

@@ -17,7 +17,7 @@ template <Order order>
 using HalfBest = BitwiseBest<Half, order>;
 
 template <class T, class Max = IntegerBest<T, Order::max>, class Min = IntegerBest<T, Order::min>>
-consteval detail::TypeKernels type_kernels() {
+static consteval detail::TypeKernels type_kernels() {
   detail::TypeKernels kernels{
       .max = {best_rows<Max>, best_runs<Max>},
       .min = {best_rows<Min>, best_runs<Min>},
@@ -39,7 +39,7 @@ consteval detail::TypeKernels type_kernels() {
 
 /// `FloatBest` is one of best.hpp's ways to find a float32 maximum.
 template <template <Order> class FloatBest>
-inline constexpr detail::Kernels kernels{
+static constexpr detail::Kernels kernels{
     .vector_bytes = lanes<float> == 1 ? 0 : vector_bytes,
     .block_bytes = block_vectors * vector_bytes,
 #ifdef POOLPACK_HAS_BYTE_SHUFFLE
@@ -85,7 +85,7 @@ struct KernelNames {
    "fill_" isa}
 
 template <template <Order> class FloatBest>
-consteval Backend make_backend(KernelNames names) {
+static consteval Backend make_backend(KernelNames names) {
   using FloatMax = FloatBest<Order::max>;
   using ByteMax = IntegerBest<uint8_t, Order::max>;
   constexpr size_t first = detail::first_pass_taps;

@@ -58,7 +58,7 @@ using LeaderFor = std::conditional_t<!is_float<T>, PlainLeader<T, order>,
 
 /// Only float32 gets blocks: the other types spend their time on widening and on keys.
 template <class Leader>
-void arg_rows(const Rows& given, const detail::Labels& given_labels) {
+POOLPACK_KERNEL void arg_rows(const Rows& given, const detail::Labels& given_labels) {
   using T = typename Leader::Element;
   const Rows job = given;  // Copies, which stores cannot alias.
   const detail::Labels labels = given_labels;

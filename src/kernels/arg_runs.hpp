@@ -9,7 +9,7 @@ namespace poolpack::POOLPACK_ISA {
 /// `ByKeys` is false where the elements compare as they are, floats until a NaN turns up.
 template <class T, Order order,
           bool ByKeys = is<T, Half> || (is<T, float> && !exact_float_compares)>
-void arg_runs(const Lines& job, uint32_t* positions) {
+POOLPACK_KERNEL void arg_runs(const Lines& job, uint32_t* positions) {
   using Lane = std::conditional_t<ByKeys, Bits<T>, T>;
   // The sign of a zero is of no interest here, so floats can use the integers' way.
   using Best = IntegerBest<Lane, ByKeys ? Order::max : order>;

@@ -8,7 +8,7 @@
 namespace poolpack::POOLPACK_ISA {
 
 template <class Best, bool Blocks = true>
-void best_rows(const Rows& given) {
+POOLPACK_KERNEL void best_rows(const Rows& given) {
   using T = typename Best::Element;
   const Rows job = given;  // A copy, which stores cannot alias.
   const void* const* const second = job.rows + (job.accumulate ? 0 : 1);

@@ -41,7 +41,7 @@ inline Vec best_of_run(const T* run, size_t length, Alarm& alarm, Key key) {
 }
 
 template <class Best>
-void best_runs(const Lines& job) {
+POOLPACK_KERNEL void best_runs(const Lines& job) {
   using T = typename Best::Element;
   const size_t length = job.length;
   NanAlarm<needs_alarm<Best>> alarm;

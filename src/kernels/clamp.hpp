@@ -6,7 +6,7 @@
 namespace poolpack::POOLPACK_ISA {
 
 template <class T>
-void clamp(const Lines& job, uint32_t low_bits, uint32_t high_bits) {
+POOLPACK_KERNEL void clamp(const Lines& job, uint32_t low_bits, uint32_t high_bits) {
   using Lane = Bits<T>;
   const size_t length = job.length;
   const Vec low = splat(static_cast<Lane>(low_bits));

@@ -4,7 +4,8 @@
 
 namespace poolpack::POOLPACK_ISA {
 
-inline void fill(size_t rows, size_t bytes, void* output, size_t stride, uint32_t pattern) {
+POOLPACK_KERNEL void fill(size_t rows, size_t bytes, void* output, size_t stride,
+                          uint32_t pattern) {
   const Vec repeated = splat(pattern);
   const size_t tail = bytes % vector_bytes;
   for (size_t row = 0; row < rows; ++row) {

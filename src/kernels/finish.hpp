@@ -23,7 +23,7 @@ inline void finish_lines(const Lines& job, Finish finish) {
 }
 
 template <class T>
-bool average(const Lines& job, int32_t divisor) {
+POOLPACK_KERNEL bool average(const Lines& job, int32_t divisor) {
   const Vec reciprocal = splat(static_cast<float>(1.0 / divisor));
   if constexpr (is_float<T>) {
     // x - x is all zero bits, unless x is NaN or infinite.
@@ -53,11 +53,11 @@ bool average(const Lines& job, int32_t divisor) {
 }
 
 template <class T>
-void root(const Lines& job) {
+POOLPACK_KERNEL void root(const Lines& job) {
   finish_lines<T>(job, [](Vec sum) { return square_root(sum); });
 }
 
-inline void to_bytes(const Lines& job) {
+POOLPACK_KERNEL void to_bytes(const Lines& job) {
   finish_lines<uint8_t>(job, [](Vec index) { return index; });
 }
 

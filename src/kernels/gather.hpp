@@ -6,7 +6,7 @@
 namespace poolpack::POOLPACK_ISA {
 
 template <class Pixel>
-void gather_every_other(const Lines& job) {
+POOLPACK_KERNEL void gather_every_other(const Lines& job) {
   constexpr size_t width = lanes<Pixel>;
   const size_t length = job.length;
   // Pixels may be less aligned than a Pixel, so rows are walked in bytes.
@@ -49,12 +49,12 @@ inline void gather_by(const Lines& job, size_t size, size_t stride, size_t pixel
 }
 
 template <size_t Reach>
-void gather_one_by_one(const Lines& job, size_t size, size_t stride) {
+POOLPACK_KERNEL void gather_one_by_one(const Lines& job, size_t size, size_t stride) {
   gather_by(job, size, stride, 1, Reach,
             [](void* to, const void* from) { std::memcpy(to, from, Reach); });
 }
 
-inline void gather_pixels(const Lines& job, size_t size, size_t stride) {
+POOLPACK_KERNEL void gather_pixels(const Lines& job, size_t size, size_t stride) {
   if constexpr (lanes<float> > 1) {
     if (stride == 2 * size) {
       if (size == 1) return gather_every_other<uint8_t>(job);

@@ -29,7 +29,8 @@ inline void for_each_pass(const Indirection& input, void* output, size_t output_
 }
 
 template <class T, class Best>
-void maxpool(const Indirection* input, T* output, size_t output_increment, T low, T high) {
+POOLPACK_KERNEL void maxpool(const Indirection* input, T* output, size_t output_increment, T low,
+                             T high) {
   for_each_pass(*input, output, output_increment,
                 [](size_t, size_t, const Rows& rows) { best_rows<Best>(rows); });
   clamp<T>({output, output_increment, output, output_increment, input->channels, input->pixels},
@@ -37,7 +38,8 @@ void maxpool(const Indirection* input, T* output, size_t output_increment, T low
 }
 
 template <class T>
-void argmaxpool(const Indirection* input, T* output, size_t output_increment, uint32_t* positions) {
+POOLPACK_KERNEL void argmaxpool(const Indirection* input, T* output, size_t output_increment,
+                                uint32_t* positions) {
   for_each_pass(
       *input, output, output_increment, [&](size_t pixel, size_t first_tap, const Rows& rows) {
         static constexpr uint32_t counting[detail::first_pass_taps] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
@@ -46,8 +48,8 @@ void argmaxpool(const Indirection* input, T* output, size_t output_increment, ui
       });
 }
 
-inline void unpool(size_t taps, size_t channels, uint32_t fill, const uint32_t* values,
-                   const uint32_t* positions, uint32_t* const* outputs) {
+POOLPACK_KERNEL void unpool(size_t taps, size_t channels, uint32_t fill, const uint32_t* values,
+                            const uint32_t* positions, uint32_t* const* outputs) {
   for_each_stretch<uint32_t, false>(channels, Tail::overlap, [&](auto stretch) {
     const Vec value = stretch.get(values, 0);
     const Vec position = stretch.get(positions, 0);
@@ -59,7 +61,7 @@ inline void unpool(size_t taps, size_t channels, uint32_t fill, const uint32_t* 
 }
 
 template <class T, class Best>
-void rmax(size_t count, const T* input, T* output) {
+POOLPACK_KERNEL void rmax(size_t count, const T* input, T* output) {
   best_runs<Best>({input, 0, output, 0, count, 1});
 }
 

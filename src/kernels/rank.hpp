@@ -6,7 +6,8 @@
 namespace poolpack::POOLPACK_ISA {
 
 template <class T>
-size_t filter(const void* input, size_t length, int32_t bar, int32_t flip, uint32_t* positions) {
+POOLPACK_KERNEL size_t filter(const void* input, size_t length, int32_t bar, int32_t flip,
+                              uint32_t* positions) {
   constexpr bool as_floats = is<T, float> && exact_float_compares;
   using Lane = std::conditional_t<as_floats, float, Bits<T>>;
   const auto* row = static_cast<const Lane*>(input);
@@ -54,7 +55,7 @@ size_t filter(const void* input, size_t length, int32_t bar, int32_t flip, uint3
 
 /// An insertion sort in every lane at once.
 template <class T>
-void top_lines(const Lines& given, size_t k, int32_t flip) {
+POOLPACK_KERNEL void top_lines(const Lines& given, size_t k, int32_t flip) {
   const Lines job = given;  // A copy, which stores cannot alias.
   for_each_stretch<int32_t, false>(job.length, Tail::overlap, [&](auto stretch) {
     Vec keys[detail::top_lines_limit];

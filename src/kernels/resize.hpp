@@ -9,7 +9,7 @@ inline Vec interpolate(Vec a, Vec b, Vec weight) {
   return add<float>(mul<float>(sub<float>(splat(1.0F), weight), a), mul<float>(weight, b));
 }
 
-inline void resample(const Lines& job, const detail::Samples& samples) {
+POOLPACK_KERNEL void resample(const Lines& job, const detail::Samples& samples) {
   constexpr size_t width = lanes<float>;
   for (size_t at = 0; at < job.length; at += width) {
     // Copies, which stores cannot alias.
@@ -29,7 +29,7 @@ inline void resample(const Lines& job, const detail::Samples& samples) {
 }
 
 template <class Leader = LeaderFor<float, Order::max>>
-void blend_arg_max(const Lines& given, size_t below, float weight) {
+POOLPACK_KERNEL void blend_arg_max(const Lines& given, size_t below, float weight) {
   constexpr size_t vectors = needs_alarm<Leader> ? block_vectors / 2 : 1;
   const Lines job = given;  // A copy, which stores cannot alias.
   const Vec weights = splat(weight);

@@ -55,24 +55,24 @@ inline void map_lines(const Lines& job, bool per_column, Map map) {
   });
 }
 
-inline void exponentiate(const Lines& job, Broadcast maxima) {
+POOLPACK_KERNEL void exponentiate(const Lines& job, Broadcast maxima) {
   map_lines<true>(job, maxima.per_column, [&](Vec x, auto operand) {
     return exp_of_nonpositive(sub<float>(x, operand(maxima.values)));
   });
 }
 
-inline void scale(const Lines& job, Broadcast factors) {
+POOLPACK_KERNEL void scale(const Lines& job, Broadcast factors) {
   map_lines<true>(job, factors.per_column,
                   [&](Vec x, auto operand) { return mul<float>(x, operand(factors.values)); });
 }
 
-inline void shift(const Lines& job, Broadcast maxima, const float* logarithms) {
+POOLPACK_KERNEL void shift(const Lines& job, Broadcast maxima, const float* logarithms) {
   map_lines<false>(job, maxima.per_column, [&](Vec x, auto operand) {
     return sub<float>(sub<float>(x, operand(maxima.values)), operand(logarithms));
   });
 }
 
-inline void normalisers(float* sums, const float* maxima, size_t count, bool logarithm) {
+POOLPACK_KERNEL void normalisers(float* sums, const float* maxima, size_t count, bool logarithm) {
   map_lines<false>({sums, 0, sums, 0, count, 1}, true, [&](Vec sum, auto operand) {
     const Vec size = bit_and(operand(maxima), splat(FloatBits<float>::magnitude));
     return select<int32_t>(greater<int32_t>(splat(FloatBits<float>::infinity), size),

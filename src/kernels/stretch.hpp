@@ -70,13 +70,14 @@ inline void for_each_stretch(size_t length, Tail tail, Body body) {
       // A block costs about what two lone vectors do.
       const size_t least = tail == Tail::overlap ? 2 * width : block;
       for (; at + least <= length; at += block) {
-        body(Stretch<Lane, block_vectors>{at + block <= length ? at : length - block});
+        POOLPACK_INLINED body(
+            Stretch<Lane, block_vectors>{at + block <= length ? at : length - block});
       }
     }
   }
   for (; at < length; at += width) {
     if (tail == Tail::overlap && length >= width && at + width > length) at = length - width;
-    body(Stretch<Lane, 1>{at, length - at < width ? length - at : width});
+    POOLPACK_INLINED body(Stretch<Lane, 1>{at, length - at < width ? length - at : width});
   }
 }
 
@@ -84,8 +85,8 @@ inline void for_each_stretch(size_t length, Tail tail, Body body) {
 template <class In, class Out, class Body>
 inline void for_each_line(const Lines lines, Body body) {
   for (size_t line = 0; line < lines.count; ++line) {
-    body(line, advance<In>(lines.input, line * lines.input_step),
-         advance<Out>(lines.output, line * lines.output_step));
+    POOLPACK_INLINED body(line, advance<In>(lines.input, line * lines.input_step),
+                          advance<Out>(lines.output, line * lines.output_step));
   }
 }
 
@@ -93,7 +94,8 @@ inline void for_each_line(const Lines lines, Body body) {
 template <class Out, class Body>
 inline void for_each_line(const Rows& job, Body body) {
   for (size_t line = 0; line < job.lines; ++line) {
-    body(line, job.offset + line * job.step, advance<Out>(job.output, line * job.output_step));
+    POOLPACK_INLINED body(line, job.offset + line * job.step,
+                          advance<Out>(job.output, line * job.output_step));
   }
 }
 

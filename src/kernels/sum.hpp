@@ -25,7 +25,7 @@ template <class T, Term term>
 inline constexpr bool sums_in_blocks = !is<T, Half> && term == Term::element;
 
 template <class T, Term term = Term::element>
-void sum_rows(const Rows& given) {
+POOLPACK_KERNEL void sum_rows(const Rows& given) {
   const Rows job = given;  // A copy, which stores cannot alias.
   const void* const* const end = job.rows + job.taps;
   const Tail tail = job.accumulate ? Tail::exact : Tail::overlap;
@@ -51,7 +51,7 @@ void sum_rows(const Rows& given) {
 }
 
 template <class T, Term term = Term::element>
-void sum_runs(const Lines& job) {
+POOLPACK_KERNEL void sum_runs(const Lines& job) {
   // Each lane takes at most 32 roundings before its sum moves on to a double.
   constexpr size_t piece = 32 * lanes<Sum<T>> * (sums_in_blocks<T, term> ? block_vectors : 1);
   const size_t length = job.length;
@@ -73,14 +73,14 @@ void sum_runs(const Lines& job) {
   });
 }
 
-inline void total(double* totals, const float* sums, size_t length) {
+POOLPACK_KERNEL void total(double* totals, const float* sums, size_t length) {
   size_t at = 0;
   for (; at + lanes<float> <= length; at += lanes<float>)
     add_to_totals(totals + at, load<float>(sums + at));
   for (; at < length; ++at) totals[at] += static_cast<double>(sums[at]);
 }
 
-inline bool has_magnitude(const Lines& job, uint32_t low, uint32_t high) {
+POOLPACK_KERNEL bool has_magnitude(const Lines& job, uint32_t low, uint32_t high) {
   const size_t length = job.length;
   // Doubling drops the sign, and magnitudes below `low` wrap around to the top.
   const Vec origin = splat(2 * low);

@@ -1,9 +1,0 @@
-#define POOLPACK_SIMD_WASM
-#include "backends/make_backend.hpp"
-
-namespace poolpack::detail {
-
-constinit const Backend wasm_x86_backend = wasm::make_backend<wasm::PseudoBest>(
-    POOLPACK_KERNEL_NAMES(POOLPACK_WASM_NAME "-x86", POOLPACK_WASM_NAME, "x86"));
-
-}  // namespace poolpack::detail
