@@ -1,0 +1,146 @@
+// What each mistake is called, and that its message says how to mend it.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+
+import { load } from 'poolpack';
+
+const pp = await load();
+const four = Float32Array.of(1, 2, 3, 4);
+const square = { data: four, shape: [2, 2] };
+const halve = { window: [2], strides: 2 };
+
+/** Each row is a call and a pattern for "Kind: message". */
+function refuses(name, rows) {
+  test(name, () => {
+    for (const [call, pattern] of rows) assert.throws(call, pattern, String(call));
+  });
+}
+
+refuses('an unsupported array says how to convert it', [
+  [() => pp.reduceMax([1, 2]), /TypeError: reduceMax: input .*plain array.*Float32Array\.from/],
+  [() => pp.reduceMax(new Float64Array(2)), /TypeError: .*Float64Array.*Float32Array\.from/],
+  [() => pp.reduceMax({ data: [1], shape: [1] }), /TypeError: .*plain array.*Float32Array\.from/],
+  [() => pp.reduceMax(new Uint16Array(2)), /TypeError: .*Uint16Array.*dtype: 'float16'/],
+  [() => pp.reduceMax(new BigInt64Array(2)), /TypeError: .*'int64'.*from\(data, Number\)/],
+  [() => pp.reduceMax(four, { axes: 0, mask: [1, 0] }), /TypeError: reduceMax: mask .*Int32Array/],
+  [() => pp.reduceMax(four.buffer), /TypeError: .*a typed array.*got an ArrayBuffer/],
+  [() => pp.reduceMax(), /TypeError: reduceMax: input .*got undefined/],
+  [() => pp.maxUnpool(four, { outputSize: [4] }), /TypeError: .*\{ values, indices \}/],
+]);
+
+refuses('a tensor must agree with itself', [
+  [() => pp.argMax({ data: four }), /TypeError: argMax: input\.shape .*got undefined/],
+  [() => pp.argMax({ data: four, shape: [5] }), /RangeError: .* 5 for the shape \[5\], got 4/],
+  [() => pp.argMax({ data: four, shape: [-2, -2] }), /RangeError: .*negative.*\[-2, -2\]/],
+  [() => pp.argMax({ ...square, dtype: 'uint8' }), /TypeError: .*Float32Array, got 'uint8'/],
+  [() => pp.argMax({ data: new Uint8Array(3), width: 1, height: 1 }), /RangeError: .*\[1, 1, 4\]/],
+  [() => pp.argMax({ data: four, width: 1, height: 1 }), /TypeError: .*RGBA bytes/],
+]);
+
+refuses('an operator names the types that it lacks', [
+  [() => pp.softmax(new Uint8Array(2)), /TypeError: softmax: .*uint8/],
+  [() => pp.l2Pool(new Int16Array(2), halve), /TypeError: l2Pool: .*int16/],
+  [() => pp.maxPool(new Int32Array(2), halve), /TypeError: maxPool: .*int32/],
+  [() => pp.topK(new Int8Array(2), { k: 1, resultType: 'float32' }), /TypeError: topK: resultType/],
+]);
+
+refuses('a choice on which frameworks disagree is asked for', [
+  [() => pp.maxPool(four, { window: [2] }), /TypeError: maxPool: .*strides/],
+  [() => pp.maxPool(square, halve), /TypeError: maxPool: .*layout.*nhwc.*nchw/],
+]);
+
+refuses('a bad option is named, with what it got and what it needs', [
+  [() => pp.maxPool(four), /TypeError: maxPool: window must be a list .*got undefined/],
+  [() => pp.maxPool(four, { ...halve, window: 2 }), /TypeError: .*window must be a list .*got 2/],
+  [() => pp.maxPool(four, { ...halve, window: [] }), /RangeError: maxPool: window .*got 0/],
+  [() => pp.maxPool(four, { ...halve, strides: 1.5 }), /RangeError: .*strides .*integer.*got 1\.5/],
+  [() => pp.maxPool(four, { ...halve, strides: '2' }), /TypeError: .*strides .*integer, got '2'/],
+  [() => pp.maxPool(four, { ...halve, strides: 0 }), /RangeError: maxPool: .*strides.*\b0\b/],
+  [() => pp.maxPool(four, { ...halve, padding: 'full' }), /RangeError: .*'same-lower', got 'full'/],
+  [() => pp.maxPool(four, { ...halve, ceilMode: 1 }), /TypeError: .*true or false, got 1/],
+  [() => pp.maxPool(four, { ...halve, clamp: [6, 0] }), /RangeError: maxPool: .*clamp/],
+  [() => pp.argMax(square, 1), /TypeError: argMax: options must be an object .*axis.*got 1/],
+  [() => pp.reduceMax(square, { axes: [] }), /RangeError: reduceMax: axes/],
+  [() => pp.reduceMax(square, { axes: [1, -1] }), /RangeError: reduceMax: .*ax[ei]s/],
+  [() => pp.topK(four, { k: 5 }), /RangeError: topK: .*k.*5/],
+  [() => pp.envelope(four, {}), /TypeError: envelope: .*buckets.*bucketSize/],
+  [() => pp.pad(new Uint8Array(1), { padding: [1], value: 0.5 }), /RangeError: pad: .*value/],
+  [() => pp.alloc('float64', [1]), /RangeError: alloc: dtype .*'int32', got 'float64'/],
+]);
+
+test('an unknown option names the nearest right one', () => {
+  const meanings = {
+    averagePool: {
+      stride: 'strides',
+      kernelSize: 'window',
+      kernel_shape: 'window',
+      windowDimensions: 'window',
+      pads: 'padding',
+      pad: 'padding',
+      dilation: 'dilations',
+      ceil_mode: 'ceilMode',
+      countIncludePad: 'countPadding',
+      dataFormat: 'layout',
+    },
+    reduceMax: { dim: 'axes', axis: 'axes', keepdims: 'keepDims', keepdim: 'keepDims' },
+    argMax: { dim: 'axis', axes: 'axis', dtype: 'indexType', output: 'out' },
+    findPeaks: { k: 'limit', treshold: 'threshold' },
+    adaptiveMaxPool: { size: 'outputSize' },
+  };
+  for (const [operator, slips] of Object.entries(meanings)) {
+    for (const [typed, meant] of Object.entries(slips)) {
+      assert.throws(() => pp[operator](four, { [typed]: 1 }), {
+        name: 'TypeError',
+        message: `${operator}: unknown option '${typed}'; did you mean '${meant}'?`,
+      });
+    }
+  }
+});
+
+const memory = new Float32Array(8);
+const part = (from, to) => memory.subarray(from, to);
+
+refuses('out must fit, and have memory of its own', [
+  [() => pp.maxPool(four, { ...halve, out: new Float32Array(3) }), /RangeError: .*out.*\[2\]/],
+  [() => pp.maxPool(four, { ...halve, out: new Int8Array(2) }), /TypeError: .*out.*float32/],
+  [() => pp.maxPool(part(0, 4), { ...halve, out: part(3, 5) }), /RangeError: .*out overlaps/],
+  [() => pp.softmax(part(0, 4), { out: part(1, 5) }), /RangeError: softmax: out overlaps/],
+  [() => pp.envelope(four, { buckets: 2, out: part(0, 2) }), /TypeError: .*\{ min, max \}/],
+  [
+    () => pp.envelope(four, { buckets: 2, out: { min: part(0, 2), max: part(1, 3) } }),
+    /RangeError: envelope: out\.max overlaps out\.min/,
+  ],
+  [
+    () => pp.argMax(square, { axis: 0, indexType: 'uint8', out: new Int32Array(2) }),
+    /TypeError: argMax: out .*'uint8', got 'int32'/,
+  ],
+  [() => pp.reduceMax(four, { out: part(0, 1) }), /TypeError: reduceMax: out needs axes/],
+  [() => pp.findPeaks(four, { window: [3], out: {} }), /TypeError: .*unknown option 'out'/],
+]);
+
+test('a tensor that is gone, or foreign, is refused', async () => {
+  const disposed = pp.alloc('float32', [4]);
+  const view = disposed.data;
+  disposed.dispose();
+  const foreign = (await load()).alloc('float32', [4]);
+  assert.throws(() => disposed.data, /TypeError: .*disposed/);
+  assert.throws(() => pp.fill(disposed, { value: 1 }), /TypeError: fill: input is disposed/);
+  assert.throws(() => pp.fill(view, { value: 1 }), /TypeError: fill: input .*disposed tensor/);
+  assert.throws(
+    () => pp.softmax(four, { out: foreign }),
+    /TypeError: softmax: out .*another instance/,
+  );
+});
+
+test('an array that is detached after its check is an error, not a wrong answer', () => {
+  const data = new Float32Array(100);
+  const mask = {
+    shape: [100],
+    get data() {
+      structuredClone(data.buffer, { transfer: [data.buffer] });
+      return new Uint8Array(100).fill(1);
+    },
+  };
+  assert.throws(() => pp.reduceMax(data, { axes: 0, mask }), /TypeError: reduceMax: .*detached/);
+  assert.equal(pp.reduceMax(four), 4);
+});

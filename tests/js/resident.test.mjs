@@ -1,0 +1,105 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+
+import { load } from 'poolpack';
+
+import { ARRAYS } from './support/tensors.mjs';
+
+const MIB = 2 ** 20;
+
+test('alloc gives zeros of the right class, even in memory that was used', async () => {
+  const pp = await load();
+  for (const [dtype, Class] of Object.entries(ARRAYS)) {
+    const x = pp.alloc(dtype, [3, 50]);
+    assert.deepEqual([x.data, x.shape, x.dtype], [new Class(150), [3, 50], dtype]);
+    x.data.fill(7);
+    x.dispose();
+  }
+});
+
+test('memory() counts live tensors, and disposing twice is harmless', async () => {
+  const pp = await load();
+  const [a, b, empty] = [[4], [4], [0]].map((shape) => pp.alloc('int8', shape));
+  assert.equal(pp.memory().tensors, 3);
+  a.dispose();
+  a.dispose();
+  empty[Symbol.dispose]();
+  assert.equal(pp.memory().tensors, 1);
+  assert.equal(pp.reduceMax(b), 0);
+});
+
+test('neither the caller nor a result can change its shape', async () => {
+  const pp = await load();
+  const shape = [2, 2];
+  const x = pp.alloc('float32', shape);
+  shape[0] = pp.softmax(x).shape[0] = 1000;
+  assert.throws(() => (x.shape[0] = 1000), TypeError);
+  assert.throws(() => (x.dtype = 'int8'), TypeError);
+  assert.deepEqual(pp.softmax(x).shape, [2, 2]);
+});
+
+test('data is live after the memory grows, and an older view is refused', async () => {
+  const pp = await load();
+  const x = pp.alloc('int16', [3]);
+  const older = x.data;
+  older.set([1, 8, 2]);
+  pp.alloc('uint8', [16 * MIB]);
+  assert.deepEqual(x.data, Int16Array.of(1, 8, 2));
+  assert.throws(() => pp.reduceMax(older), /TypeError: reduceMax: input .*read \.data afresh/);
+});
+
+test('views passed to the call that grows the memory still work', async () => {
+  const pp = await load();
+  const count = 2 * MIB;
+  const [x, values, indices] = ['int16', 'int16', 'int32'].map((dtype) => pp.alloc(dtype, [count]));
+  x.data.set(Int16Array.from({ length: count }, (_, i) => i >> 6));
+  const out = { values: values.data, indices: indices.data };
+  const before = pp.memory().bytes;
+  // Sorting a whole row needs more scratch than the memory has to spare.
+  assert.equal(pp.topK(x.data, { k: count, out }), out);
+  assert.ok(pp.memory().bytes > before);
+  assert.ok(values.data.every((value, i) => value === (count - 1 - i) >> 6));
+  assert.ok(indices.data.every((index, i) => index === ((count - 1 - i) ^ 63)));
+});
+
+test('views let one tensor be reshaped, sliced and shared between input and out', async () => {
+  const pp = await load();
+  const x = pp.alloc('uint8', [8]);
+  x.data.set([1, 7, 3, 5, 9, 2]);
+  const rows = { data: x.data.subarray(0, 6), shape: [2, 3] };
+  pp.reduceMax(rows, { axes: 1, out: x.data.subarray(6) });
+  assert.deepEqual([...x.data], [1, 7, 3, 5, 9, 2, 7, 9]);
+});
+
+test("instances are independent, and read each other's views as plain arrays", async () => {
+  const [pp, other] = [await load(), await load()];
+  const x = other.alloc('float32', [4 * MIB]);
+  x.data[77] = 5;
+  assert.equal(pp.argMax(x.data), 77);
+  assert.equal(pp.memory().tensors, 0);
+  assert.ok(pp.memory().bytes < 8 * MIB);
+});
+
+test('running out of memory is a RangeError that leaves resident tensors intact', async () => {
+  const pp = await load();
+  const kept = pp.alloc('int32', [3]);
+  kept.data.set([4, 5, 6]);
+  const ballast = [];
+  for (let size = 1024 * MIB; size >= 1024; size /= 2) {
+    assert.throws(() => {
+      for (;;) ballast.push(pp.alloc('uint8', [size]));
+    }, /RangeError: alloc: out of memory/);
+  }
+  const long = new Float32Array(MIB).fill(1, 9);
+  assert.throws(() => pp.topK(long, { k: MIB }), /RangeError: topK: .*memory/);
+  assert.throws(() => pp.fill(long, { value: long }), /RangeError: fill: .*memory/);
+  assert.deepEqual(pp.memory(), { bytes: 2048 * MIB, tensors: ballast.length + 1 });
+  assert.deepEqual(kept.data, Int32Array.of(4, 5, 6));
+
+  // The last small blocks lie just below 2 GiB.
+  const high = ballast.reduce((a, b) => (a.data.byteOffset > b.data.byteOffset ? a : b));
+  high.data[1000] = 3;
+  ballast[0].dispose();
+  assert.equal(pp.argMax(high), 1000);
+  assert.equal(pp.topK(long, { k: MIB }).indices.data[0], 9);
+});

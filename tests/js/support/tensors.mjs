@@ -1,0 +1,79 @@
+// Makes and compares tensors, with no code from the package.
+import assert from 'node:assert/strict';
+
+export const ARRAYS = {
+  float32: Float32Array,
+  float16: Uint16Array,
+  uint8: Uint8Array,
+  int8: Int8Array,
+  int16: Int16Array,
+  int32: Int32Array,
+};
+
+export const isFloat = (dtype) => dtype.startsWith('float');
+export const product = (sizes) => sizes.reduce((a, b) => a * b, 1);
+
+export function fromHalf(bits) {
+  const [exponent, fraction] = [(bits >> 10) & 31, (bits & 1023) / 1024];
+  let size = exponent === 0 ? fraction / 2 ** 14 : (1 + fraction) * 2 ** (exponent - 15);
+  if (exponent === 31) size = fraction === 0 ? Infinity : NaN;
+  return bits & 0x8000 ? -size : size;
+}
+
+let halves;
+
+/** Only for numbers that `float16` holds exactly. */
+function toHalf(value) {
+  halves ??= new Map(Array.from({ length: 0x7e01 }, (_, bits) => [fromHalf(bits), bits]));
+  return halves.get(Math.abs(value)) | (value < 0 || Object.is(value, -0) ? 0x8000 : 0);
+}
+
+export function tensor(dtype, shape, numbers) {
+  const data = ARRAYS[dtype].from(dtype === 'float16' ? numbers.map(toHalf) : numbers);
+  return { data, shape, dtype };
+}
+
+export const numbersOf = ({ data, dtype }) =>
+  Array.from(data, dtype === 'float16' ? fromHalf : Number);
+
+export const bytesOf = (data) => new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+
+/** Applies `change` to a tensor, or to each of a pair. */
+export const mapTensors = (result, change) =>
+  'shape' in result
+    ? change(result)
+    : Object.fromEntries(Object.entries(result).map(([key, part]) => [key, change(part)]));
+
+export function toResident(pp, { data, shape, dtype }) {
+  const resident = pp.alloc(dtype, shape);
+  resident.data.set(data);
+  return resident;
+}
+
+/** A tensor for `out`, full of a pattern that shows which elements were not written. */
+export function dirty({ shape, dtype }) {
+  const data = new ARRAYS[dtype](product(shape));
+  bytesOf(data).fill(0x5a);
+  return { data, shape, dtype };
+}
+
+function assertNumber(got, want, slack, label) {
+  if (Object.is(got, want) || (slack > 0 && Math.abs(got - want) <= slack)) return;
+  assert.fail(`${label()}: got ${got}, want ${want}`);
+}
+
+/** Compares a result with the reference's: `{ numbers, shape, dtype, slack? }`, or a pair. */
+export function assertMatches(got, want, label) {
+  if (!('numbers' in want)) {
+    assert.deepEqual(Object.keys(got), Object.keys(want), label);
+    for (const key in want) assertMatches(got[key], want[key], `${label} ${key}`);
+    return;
+  }
+  if (want.isNumber) assert.equal(typeof got, 'number', label);
+  else assert.deepEqual([got.dtype, got.shape], [want.dtype, want.shape], label);
+  const numbers = want.isNumber ? [got] : numbersOf(got);
+  assert.equal(numbers.length, want.numbers.length, label);
+  want.numbers.forEach((x, i) =>
+    assertNumber(numbers[i], x, want.slack?.[i], () => `${label}, element ${i}`),
+  );
+}
