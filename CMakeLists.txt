@@ -55,6 +55,10 @@ endif()
 if(POOLPACK_BUILD_TESTS)
   enable_testing()
   include(cmake/googletest.cmake)
+  if(EMSCRIPTEN)
+    # Test programs are CommonJS, but Node would go by the checkout's package.json.
+    file(CONFIGURE OUTPUT package.json CONTENT [[{ "type": "commonjs" }]])
+  endif()
   add_subdirectory(tests/native)
 endif()
 

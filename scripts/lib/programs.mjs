@@ -37,7 +37,7 @@ async function execute(program, args, { cwd = root, env }, output) {
     stream?.setEncoding('utf8').on('data', (chunk) => (text += chunk));
   }
   const [code, signal] = await once(child, 'close').catch((error) => {
-    throw new ToolError(`Cannot run ${program}: ${error.message}`);
+    throw new ToolError(`Cannot run ${program}: ${error.message}`, { cause: error });
   });
   if (code !== 0) {
     const command = [basename(program), ...args].join(' ');

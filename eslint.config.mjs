@@ -1,0 +1,39 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+export default defineConfig(
+  js.configs.recommended,
+  { files: ['**/*.ts'], extends: [typescript.configs.recommended] },
+  {
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+    linterOptions: { reportUnusedDisableDirectives: 'error' },
+    rules: {
+      eqeqeq: ['error', 'always', { null: 'ignore' }],
+      'no-var': 'error',
+      'prefer-const': 'error',
+    },
+  },
+  {
+    files: ['**/*.{js,mjs}'],
+    rules: { 'no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }] },
+  },
+  {
+    // Emscripten pastes these into its glue.
+    files: ['web/bindings/*.js'],
+    languageOptions: {
+      globals: {
+        addToLibrary: 'readonly',
+        callOf: 'readonly',
+        Emval: 'readonly',
+        instantiateSync: 'writable',
+        Module: 'readonly',
+      },
+    },
+  },
+  {
+    files: ['tests/js/fixtures/*.js'],
+    languageOptions: { globals: { ...globals.audioWorklet, ...globals.serviceworker } },
+  },
+);

@@ -1,0 +1,52 @@
+// Runs clang-tidy on each source as the platform that it is written for, so one machine covers all.
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+
+import { capture, ToolError } from '../lib/programs.mjs';
+import { emscripten } from '../toolchain/emscripten.mjs';
+
+const common = [
+  '-std=c++20',
+  '-Isrc',
+  '-Isrc/include',
+  '-Itests/native',
+  '-idirafter/usr/src/googletest/googletest/include',
+];
+
+async function wasmFlags() {
+  const { folder, env } = await emscripten();
+  // Asking for the flags also unpacks the headers.
+  const flags = await capture(join(folder, 'em++'), ['--cflags', '-Wno-version-check'], { env });
+  const sysroot = flags.match(/--sysroot=\S+/)?.[0] ?? '';
+  return [
+    ...['--target=wasm32-unknown-emscripten', sysroot, '-iwithsysroot/include/compat'],
+    ...['-msimd128', '-mrelaxed-simd', '-DPOOLPACK_VERSION=""'],
+  ];
+}
+
+/** @param {string} file */
+async function platformFlags(file) {
+  if (/^web\/|\/wasm\.cpp$/.test(file)) return wasmFlags();
+  if (/\/(neon|arm)\.cpp$/.test(file)) return ['--target=aarch64-linux-gnu'];
+  if (/\/avx\d+\.cpp$/.test(file)) return ['-march=x86-64-v4'];
+  return ['-fopenmp'];
+}
+
+/** @param {string[]} files */
+export async function clangTidy(files) {
+  const queue = files.values();
+  /** @type {string[]} */
+  const failed = [];
+  const work = async () => {
+    for (const file of queue) {
+      const flags = [...common, ...(await platformFlags(file))];
+      await capture('clang-tidy-19', ['--quiet', file, '--', ...flags]).catch((error) => {
+        if (error.cause) throw error;
+        console.error(error.message);
+        failed.push(file);
+      });
+    }
+  };
+  await Promise.all(Array.from({ length: availableParallelism() }, work));
+  if (failed.length > 0) throw new ToolError(`clang-tidy objects to ${failed.length} files.`);
+}

@@ -1,0 +1,133 @@
+// Everything that `npm test` can run, in the order in which it starts. docs/testing.md says why.
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+
+import { root } from '../lib/paths.mjs';
+import { capture } from '../lib/programs.mjs';
+import { cmakeTools } from '../toolchain/cmake.mjs';
+import {
+  buildPackage,
+  buildsFinished,
+  buildTests,
+  relaxedSimdFlags,
+  wasmPresets,
+} from './builds.mjs';
+
+/**
+ * @typedef {object} Step
+ * @property {string} name
+ * @property {string[]} needs The programs without which it is skipped.
+ * @property {boolean} [byDefault] Whether it runs without `--all`.
+ * @property {() => Promise<string | void>} run Rejects on failure, and may give a note.
+ */
+
+/**
+ * Runs the GoogleTest suite and the corpus, under the preset's emulator if it has one.
+ * @param {string} preset
+ */
+async function runSuite(preset) {
+  const folder = await buildTests(preset);
+  const { ctest } = await cmakeTools();
+  const output = await capture(ctest, ['--test-dir', folder, '--verbose', '--no-tests=error']);
+  return `${output.match(/PASSED +\] (\d+)/)?.[1]} tests`;
+}
+
+/**
+ * Runs a folder's *.test.mjs with Node's test runner.
+ * @param {string} folder
+ */
+async function runNodeTests(folder) {
+  const files = readdirSync(join(root, folder))
+    .filter((name) => name.endsWith('.test.mjs'))
+    .map((name) => join(folder, name));
+  // One file at a time, since some need 3 GB.
+  const flags = [...relaxedSimdFlags, '--test', '--test-concurrency=1', '--test-reporter=spec'];
+  const output = await capture(process.execPath, [...flags, ...files]);
+  const skipped = new Set(output.match(/(?<=# ).* is missing/g));
+  const passed = `${output.match(/pass (\d+)/)?.[1]} tests`;
+  return skipped.size > 0 ? `${passed}; skipped some: ${[...skipped].join(', ')}` : passed;
+}
+
+/**
+ * @param {string} preset
+ * @param {string[]} needs
+ * @returns {Step}
+ */
+const suite = (preset, needs) => ({ name: preset, needs, run: () => runSuite(preset) });
+
+/**
+ * For platforms that add no backend. The matrix runs what this builds.
+ * @param {string} preset
+ * @param {string[]} needs
+ * @returns {Step}
+ */
+const corpus = (preset, needs) => ({
+  name: preset,
+  needs,
+  async run() {
+    await buildTests(preset, ['poolpack_corpus']);
+    return 'built for the matrix';
+  },
+});
+
+/** @type {Step[]} */
+export const steps = [
+  { ...suite('native', ['c++']), byDefault: true },
+  ...wasmPresets.map((preset) => ({ ...suite(preset, []), byDefault: true })),
+  { ...suite('aarch64', ['aarch64-linux-gnu-g++', 'qemu-aarch64']), byDefault: true },
+  {
+    name: 'js',
+    needs: [],
+    byDefault: true,
+    async run() {
+      await buildPackage();
+      return runNodeTests('tests/js');
+    },
+  },
+  suite('armv7', ['arm-linux-gnueabihf-g++', 'qemu-arm']),
+  {
+    name: 'asan',
+    needs: ['clang++-19'],
+    async run() {
+      const note = await runSuite('asan');
+      const fuzzer = join(await buildTests('asan'), 'tests/native/poolpack_fuzz');
+      await capture(fuzzer, ['-seed=1', '-runs=5000', '-artifact_prefix=build/asan/']);
+      return `${note}, 5000 fuzz cases`;
+    },
+  },
+  {
+    name: 'tsan',
+    needs: ['clang++-19'],
+    async run() {
+      const folder = await buildTests('tsan', ['poolpack_tests']);
+      const program = join(folder, 'tests/native/poolpack_tests');
+      const output = await capture(program, ['--gtest_filter=*Thread*']);
+      const passed = output.match(/PASSED +\] ([1-9]\d*)/);
+      if (!passed) throw new Error('No test has Thread in its name.');
+      return `${passed[1]} tests`;
+    },
+  },
+  corpus('debug', ['c++']),
+  corpus('riscv64', ['riscv64-linux-gnu-g++']),
+  corpus('x86-32', ['i686-linux-gnu-g++']),
+  corpus('windows', ['x86_64-w64-mingw32-g++-posix']),
+  {
+    name: 'matrix',
+    needs: [],
+    async run() {
+      await buildPackage();
+      await buildTests('native');
+      await buildsFinished();
+      console.log(await capture('npm', ['run', '--silent', 'matrix']));
+    },
+  },
+  {
+    name: 'install',
+    needs: ['g++', 'clang++-19', 'pkg-config', 'nm', 'readelf'],
+    async run() {
+      await buildsFinished();
+      return runNodeTests('tests/install');
+    },
+  },
+  { name: 'git-install', needs: ['git'], run: () => runNodeTests('tests/js/ci') },
+];
