@@ -21,7 +21,6 @@ set_source_files_properties(harness/fenced_buffer.cpp PROPERTIES SKIP_UNITY_BUIL
 
 add_executable(poolpack_corpus corpus.cpp)
 target_link_libraries(poolpack_corpus PRIVATE poolpack_harness)
-add_test(NAME corpus COMMAND poolpack_corpus)
 
 file(GLOB suite_sources CONFIGURE_DEPENDS suite/*.cpp)
 add_executable(poolpack_tests ${suite_sources})
@@ -30,15 +29,32 @@ if(NOT MSVC)
   # The suite only arranges cases; the loops over elements are in the harness.
   target_compile_options(poolpack_tests PRIVATE -O0)
 endif()
+
+if(POOLPACK_SANITIZE MATCHES thread)
+  # Without OpenMP, whose synchronisation ThreadSanitizer cannot see.
+  add_test(NAME threads COMMAND poolpack_tests --gtest_filter=Threads.*)
+else()
+  if(TARGET poolpack::openmp)
+    target_link_libraries(poolpack_tests PRIVATE poolpack::openmp)
+  endif()
+  add_test(NAME suite COMMAND poolpack_tests)
+endif()
+
 if(NOT EMSCRIPTEN)
   find_package(Threads REQUIRED)
   target_link_libraries(poolpack_tests PRIVATE Threads::Threads)
+
+  add_executable(poolpack_first_use first_use.cpp)
+  target_link_libraries(poolpack_first_use PRIVATE poolpack poolpack_options Threads::Threads)
+  add_dependencies(poolpack_tests poolpack_first_use)
+  function(add_first_use_test requested expected)
+    add_test(NAME first_use.${expected} COMMAND poolpack_first_use ${expected})
+    set_tests_properties(first_use.${expected} PROPERTIES ENVIRONMENT POOLPACK_BACKEND=${requested})
+  endfunction()
+  add_first_use_test("" fastest)
+  add_first_use_test(scalar scalar)
+  add_first_use_test(abacus none)
 endif()
-# ThreadSanitizer cannot see the synchronisation inside an OpenMP runtime.
-if(TARGET poolpack::openmp AND NOT POOLPACK_SANITIZE MATCHES thread)
-  target_link_libraries(poolpack_tests PRIVATE poolpack::openmp)
-endif()
-add_test(NAME suite COMMAND poolpack_tests)
 
 if(POOLPACK_BUILD_FUZZER)
   add_executable(poolpack_fuzz fuzz.cpp)

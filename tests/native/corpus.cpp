@@ -58,8 +58,8 @@ int check_corpus() {
     Trial trial = trial_of_seed(first_seed + i);
     digest.add(trial);
     for (size_t b = 0; b < all.size(); ++b) {
-      trial.setup.backend = all[b];
-      const std::string report = check(trial.call, trial.answer, trial.setup);
+      trial.conditions.backend = all[b];
+      const std::string report = check(trial.call, trial.answer, trial.conditions);
       if (!report.empty() && ++failures[b] <= 3) {
         std::fprintf(stderr, "case %u on %s: %s", i, all[b]->name, report.c_str());
       }

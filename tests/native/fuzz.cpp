@@ -15,7 +15,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* bytes, size_t size) {
   Choices choices(size, {bytes, size});
   const auto op = static_cast<Operator>(choices.below(operator_count));
   const Trial trial = random_trial(choices, op);
-  const std::string report = check_every_backend(trial.call, trial.answer, trial.setup);
+  const std::string report = check_every_backend(trial.call, trial.answer, trial.conditions);
   if (!report.empty()) {
     std::fputs(report.c_str(), stderr);
     std::abort();

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "harness/conditions.hpp"
 #include "harness/fenced_buffer.hpp"
-#include "harness/setup.hpp"
 #include "operators/remote.hpp"
 #include "reference/array.hpp"
 

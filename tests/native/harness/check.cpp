@@ -14,7 +14,7 @@ namespace {
 
 uint32_t methods_reached = 0;
 const Case* running_case = nullptr;
-const Setup* running_setup = nullptr;
+const Conditions* running_conditions = nullptr;
 
 std::string listed_elements(const Array& array) {
   constexpr size_t most = 200;
@@ -23,8 +23,8 @@ std::string listed_elements(const Array& array) {
   return text + (array.size() > most ? ",...]" : "]");
 }
 
-std::string context_of(const Case& call, const Setup& setup) {
-  return "\n  setup: " + describe(setup) + "\n  case: " + describe(call) + '\n';
+std::string context_of(const Case& call, const Conditions& conditions) {
+  return "\n  conditions: " + describe(conditions) + "\n  case: " + describe(call) + '\n';
 }
 
 bool is_allowed(const Array& actual, const Expected& expected, size_t i) {
@@ -49,19 +49,21 @@ std::string difference(const Outcome& outcome, const Answer& answer) {
   return "";
 }
 
-std::string difference_from_plain_run(const Case& call, const Outcome& outcome, Setup setup) {
-  setup.shuffled = 0;
-  setup.executor = nullptr;
-  setup.altered_float_mode = false;
+std::string difference_from_plain_run(const Case& call, const Outcome& outcome,
+                                      Conditions conditions) {
+  conditions.shuffled = 0;
+  conditions.executor = nullptr;
+  conditions.altered_float_mode = false;
   Answer plain;
-  for (Array& output : run(call, setup).outputs) plain.push_back({std::move(output)});
+  for (Array& output : run(call, conditions).outputs) plain.push_back({std::move(output)});
   const std::string found = difference(outcome, plain);
   return found.empty() ? "" : found + ", as on one thread in the standard float mode";
 }
 
 void report_crash(int signal) {
   if (running_case != nullptr) {
-    std::fprintf(stderr, "signal %d%s", signal, context_of(*running_case, *running_setup).c_str());
+    std::fprintf(stderr, "signal %d%s", signal,
+                 context_of(*running_case, *running_conditions).c_str());
   }
   std::signal(signal, SIG_DFL);
   std::raise(signal);
@@ -80,7 +82,7 @@ std::string difference(const Array& actual, const Expected& expected) {
            to_json(values.shape());
   }
   if (actual.bytes() == values.bytes()) return "";
-  for (size_t i = 0; i < actual.size(); ++i) {
+  for (size_t i = 0, end = actual.size(); i < end; ++i) {
     if (is_allowed(actual, expected, i)) continue;
     return "element " + std::to_string(i) + " at " + to_json(coordinates_of(i, actual.shape())) +
            " of " + to_json(actual.shape()) + " is " + actual.show(i) + ", not " + values.show(i) +
@@ -89,25 +91,26 @@ std::string difference(const Array& actual, const Expected& expected) {
   return "";
 }
 
-std::string check(const Case& call, const Answer& answer, const Setup& setup) {
+std::string check(const Case& call, const Answer& answer, const Conditions& conditions) {
   running_case = &call;
-  running_setup = &setup;
-  const Outcome outcome = run(call, setup);
+  running_conditions = &conditions;
+  const Outcome outcome = run(call, conditions);
   methods_reached |= outcome.methods;
   std::string found = difference(outcome, answer);
-  const bool plain = setup.shuffled == 0 && setup.executor == nullptr && !setup.altered_float_mode;
+  const bool plain =
+      conditions.shuffled == 0 && conditions.executor == nullptr && !conditions.altered_float_mode;
   if (found.empty() && !plain && !answer.empty() && answer[0].highest) {
-    found = difference_from_plain_run(call, outcome, setup);
+    found = difference_from_plain_run(call, outcome, conditions);
   }
   running_case = nullptr;
-  running_setup = nullptr;
-  return found.empty() ? "" : found + context_of(call, setup);
+  running_conditions = nullptr;
+  return found.empty() ? "" : found + context_of(call, conditions);
 }
 
-std::string check_every_backend(const Case& call, const Answer& answer, Setup setup) {
+std::string check_every_backend(const Case& call, const Answer& answer, Conditions conditions) {
   for (const Backend* backend : backends()) {
-    setup.backend = backend;
-    std::string found = check(call, answer, setup);
+    conditions.backend = backend;
+    std::string found = check(call, answer, conditions);
     if (!found.empty()) return found;
   }
   return "";

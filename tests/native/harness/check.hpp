@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-#include "harness/setup.hpp"
+#include "harness/conditions.hpp"
 #include "reference/reference.hpp"
 
 namespace poolpack::test {
@@ -14,11 +14,11 @@ std::string describe(const Case& call);
 
 std::string difference(const Array& actual, const Expected& expected);
 
-/// Runs a case on `setup.backend`. With an executor or an altered float mode it runs it again
+/// Runs a case on `conditions.backend`. With an executor or an altered float mode it runs it again
 /// without them, since even sums must keep their bits.
-std::string check(const Case& call, const Answer& answer, const Setup& setup);
+std::string check(const Case& call, const Answer& answer, const Conditions& conditions);
 
-std::string check_every_backend(const Case& call, const Answer& answer, Setup setup);
+std::string check_every_backend(const Case& call, const Answer& answer, Conditions conditions);
 
 /// The `Probe` bits of all checks since the last call.
 uint32_t take_methods_reached();

@@ -27,9 +27,10 @@ bool keeps_float_mode(bool altered, const Body& body) {
 /// do not inherit the float mode of the operator's caller.
 class ShuffledExecutor final : public Executor {
  public:
-  explicit ShuffledExecutor(const Setup& setup) : setup_(setup), choices_(setup.shuffled) {}
+  explicit ShuffledExecutor(const Conditions& conditions)
+      : conditions_(conditions), choices_(conditions.shuffled) {}
 
-  [[nodiscard]] size_t concurrency() const override { return setup_.shuffled; }
+  [[nodiscard]] size_t concurrency() const override { return conditions_.shuffled; }
   [[nodiscard]] bool kept_float_mode() const { return kept_float_mode_; }
 
   void parallel_for(size_t count, Task task, void* argument) override {
@@ -38,12 +39,12 @@ class ShuffledExecutor final : public Executor {
     for (size_t i = 1; i < count; ++i) std::swap(order[i], order[choices_.below(i + 1)]);
     for (const size_t index : order) {
       kept_float_mode_ &=
-          keeps_float_mode(setup_.altered_float_mode, [&] { task(argument, index); });
+          keeps_float_mode(conditions_.altered_float_mode, [&] { task(argument, index); });
     }
   }
 
  private:
-  const Setup& setup_;
+  const Conditions& conditions_;
   Choices choices_;
   bool kept_float_mode_ = true;
 };
@@ -56,37 +57,40 @@ Array copy_of(const ConstTensor& tensor) {
 
 }  // namespace
 
-Outcome run(const Case& call, const Setup& setup) {
+Outcome run(const Case& call, const Conditions& conditions) {
   Outcome outcome;
   std::list<Argument> arguments;
-  Argument& input = arguments.emplace_back(call.input, setup.tensors[0]);
+  Argument& input = arguments.emplace_back(call.input, conditions.tensors[0]);
   Operands operands{input.tensor()};
   Argument* second = nullptr;
   if (call.second) {
-    second = &arguments.emplace_back(*call.second, setup.tensors[1]);
+    second = &arguments.emplace_back(*call.second, conditions.tensors[1]);
     operands.second = second->tensor();
   }
 
   Shape shape;
   const bool has_shape = output_shape(call, operands, shape).ok();
   if (!has_shape) shape = {1};
-  const bool overwrites_input = setup.in_place || call.op == Operator::fill;
+  const bool overwrites_input = conditions.in_place || call.op == Operator::fill;
   std::vector<Argument*> outputs;
   if (overwrites_input) {
     outputs.push_back(&input);
   } else {
     for (const DataType type : output_types(call)) {
-      outputs.push_back(&arguments.emplace_back(type, shape, setup.tensors[2 + outputs.size()]));
+      outputs.push_back(
+          &arguments.emplace_back(type, shape, conditions.tensors[2 + outputs.size()]));
     }
   }
   for (size_t i = 0; i < outputs.size(); ++i) operands.outputs[i] = outputs[i]->tensor();
 
-  detail::Probe probe{.shrink = setup.shrink};
-  ShuffledExecutor shuffled(setup);
-  const Context context{setup.backend, setup.shuffled > 0 ? &shuffled : setup.executor, &probe};
+  detail::Probe probe{.shrink = conditions.shrink};
+  ShuffledExecutor shuffled(conditions);
+  const Context context{conditions.backend,
+                        conditions.shuffled > 0 ? &shuffled : conditions.executor, &probe};
   Peaks peaks;
-  const bool kept_mode = keeps_float_mode(
-      setup.altered_float_mode, [&] { outcome.status = invoke(call, operands, peaks, context); });
+  const bool kept_mode = keeps_float_mode(conditions.altered_float_mode, [&] {
+    outcome.status = invoke(call, operands, peaks, context);
+  });
 
   outcome.methods = probe.methods;
   for (const Argument* output : outputs) outcome.outputs.push_back(output->contents());

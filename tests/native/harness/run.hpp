@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/setup.hpp"
+#include "harness/conditions.hpp"
 #include "poolpack/status.hpp"
 #include "reference/case.hpp"
 
@@ -20,6 +20,6 @@ struct Outcome {
 };
 
 /// Makes the call in the library.
-Outcome run(const Case& call, const Setup& setup);
+Outcome run(const Case& call, const Conditions& conditions);
 
 }  // namespace poolpack::test

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <utility>
 
+#include "harness/conditions.hpp"
 #include "harness/generate.hpp"
-#include "harness/setup.hpp"
 #include "reference/reference.hpp"
 
 namespace poolpack::test {
@@ -12,7 +12,7 @@ namespace poolpack::test {
 /// A random case, a way to run it, and its answer.
 struct Trial {
   Case call;
-  Setup setup;
+  Conditions conditions;
   Answer answer;
 };
 
@@ -20,9 +20,9 @@ struct Trial {
 inline Trial random_trial(Choices& choices, Operator op) {
   Case call = random_case(choices, op);
   if (choices.one_in(10)) spoil(choices, call);
-  const Setup setup = random_setup(choices, call);
+  const Conditions conditions = random_conditions(choices, call);
   Answer answer = reference(call);
-  return {std::move(call), setup, std::move(answer)};
+  return {std::move(call), conditions, std::move(answer)};
 }
 
 /// Consecutive seeds take the operators in turn.

@@ -36,6 +36,15 @@ double decode_half(uint64_t bits) {
   return (bits & 0x8000) != 0 ? -size : size;
 }
 
+/// Constant sizes make each copy one instruction instead of a call.
+void copy_element(void* to, const void* from, DataType type) {
+  const size_t size = size_of(type);
+  if (size == 1) std::memcpy(to, from, 1);
+  if (size == 2) std::memcpy(to, from, 2);
+  if (size == 4) std::memcpy(to, from, 4);
+  if (size == 8) std::memcpy(to, from, 8);
+}
+
 }  // namespace
 
 const char* name_of(DataType type) {
@@ -99,12 +108,12 @@ Array Array::of(DataType type, const Shape& shape, std::initializer_list<double>
 
 uint64_t Array::bits(size_t i) const {
   uint64_t element = 0;
-  std::memcpy(&element, &bytes_[i * size_of(type_)], size_of(type_));
+  copy_element(&element, &bytes_[i * size_of(type_)], type_);
   return element;
 }
 
 void Array::set_bits(size_t i, uint64_t bits) {
-  std::memcpy(&bytes_[i * size_of(type_)], &bits, size_of(type_));
+  copy_element(&bytes_[i * size_of(type_)], &bits, type_);
 }
 
 std::vector<double> Array::numbers() const {

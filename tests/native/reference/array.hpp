@@ -28,6 +28,7 @@ class Array {
   /// Filled with zeros.
   Array(DataType type, const Shape& shape);
   Array(DataType type, const Shape& shape, double value);
+  /// Repeats `values` as often as the shape needs.
   static Array of(DataType type, const Shape& shape, std::initializer_list<double> values);
 
   [[nodiscard]] DataType type() const { return type_; }

@@ -77,6 +77,7 @@ void for_each_window(const Array& input, const Spans& spans,
       window.spans[axis] = spans[axis][static_cast<size_t>(at[axis])];
     }
     window.offsets.clear();
+    window.offsets.reserve(numbers.size());
     gather(input.shape(), 0, 0, window);
     window.values.resize(window.offsets.size());
     for (size_t i = 0; i < window.values.size(); ++i) window.values[i] = numbers[window.offsets[i]];

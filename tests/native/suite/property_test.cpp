@@ -23,7 +23,7 @@ std::optional<uint64_t> number_from_environment(const char* name) {
 }
 
 testing::AssertionResult holds_for_seed(uint64_t seed, const Trial& trial) {
-  return passes(check_every_backend(trial.call, trial.answer, trial.setup))
+  return passes(check_every_backend(trial.call, trial.answer, trial.conditions))
          << "  again: POOLPACK_SEED=" << seed << " poolpack_tests --gtest_filter='Property.*'";
 }
 

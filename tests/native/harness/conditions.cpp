@@ -1,4 +1,4 @@
-#include "harness/setup.hpp"
+#include "harness/conditions.hpp"
 
 namespace poolpack::test {
 namespace {
@@ -12,34 +12,35 @@ bool takes_slices(const Case& call) {
 
 }  // namespace
 
-Setup random_setup(Choices& choices, const Case& call) {
-  Setup setup{.shrink = choices.pick<size_t>({1, 16, 256, 4096})};
+Conditions random_conditions(Choices& choices, const Case& call) {
+  Conditions conditions{.shrink = choices.pick<size_t>({1, 16, 256, 4096})};
   const bool staged = choices.one_in(3);
   const bool sliced = !staged && takes_slices(call) && choices.one_in(2);
-  for (Storage& storage : setup.tensors) {
+  for (Storage& storage : conditions.tensors) {
     storage.placement = {!choices.one_in(3), choices.one_in(3) ? choices.below(64) : 0};
     storage.remote = staged && !choices.one_in(3);
     storage.extra_channels = sliced ? choices.pick({0, 1, 3, 16}) : 0;
   }
-  if (!staged && choices.one_in(2)) setup.shuffled = choices.pick<size_t>({1, 2, 3, 7, 64});
-  setup.altered_float_mode = choices.one_in(4);
-  setup.in_place = (call.op == Operator::softmax || call.op == Operator::log_softmax) &&
-                   !call.widen && choices.one_in(3);
-  return setup;
+  if (!staged && choices.one_in(2)) conditions.shuffled = choices.pick<size_t>({1, 2, 3, 7, 64});
+  conditions.altered_float_mode = choices.one_in(4);
+  conditions.in_place = (call.op == Operator::softmax || call.op == Operator::log_softmax) &&
+                        !call.widen && choices.one_in(3);
+  return conditions;
 }
 
-std::string describe(const Setup& setup) {
-  std::string text = setup.backend != nullptr ? setup.backend->name : "default backend";
-  text += ", shrink " + std::to_string(setup.shrink);
-  if (setup.shuffled != 0) text += ", shuffled executor of " + std::to_string(setup.shuffled);
-  if (setup.executor != nullptr) {
-    text += ", executor of " + std::to_string(setup.executor->concurrency());
+std::string describe(const Conditions& conditions) {
+  std::string text = conditions.backend != nullptr ? conditions.backend->name : "default backend";
+  text += ", shrink " + std::to_string(conditions.shrink);
+  if (conditions.shuffled != 0)
+    text += ", shuffled executor of " + std::to_string(conditions.shuffled);
+  if (conditions.executor != nullptr) {
+    text += ", executor of " + std::to_string(conditions.executor->concurrency());
   }
-  if (setup.altered_float_mode) text += ", flush-to-zero and rounding upward";
-  if (setup.in_place) text += ", in place";
+  if (conditions.altered_float_mode) text += ", flush-to-zero and rounding upward";
+  if (conditions.in_place) text += ", in place";
   constexpr std::array names{"input", "mask or indices", "output 0", "output 1"};
   for (size_t i = 0; i < names.size(); ++i) {
-    const Storage& storage = setup.tensors[i];
+    const Storage& storage = conditions.tensors[i];
     text += std::string("; ") + names[i] + ": ";
     if (storage.remote) {
       text += "remote";

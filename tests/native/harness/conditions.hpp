@@ -23,7 +23,7 @@ struct Storage {
 };
 
 /// Everything about a call that must not change its result.
-struct Setup {
+struct Conditions {
   const Backend* backend = nullptr;
   /// Divides the sizes of tiles.
   size_t shrink = 1;
@@ -38,9 +38,9 @@ struct Setup {
   bool in_place = false;
 };
 
-/// A setup that suits the case, on the default backend.
-Setup random_setup(Choices& choices, const Case& call);
+/// Conditions that suit the case, on the default backend.
+Conditions random_conditions(Choices& choices, const Case& call);
 
-std::string describe(const Setup& setup);
+std::string describe(const Conditions& conditions);
 
 }  // namespace poolpack::test

@@ -1,0 +1,41 @@
+// Families of calls on a given input, for tests that are about the input.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "reference/case.hpp"
+
+namespace poolpack::test {
+
+/// Every operator that can work along the whole of one axis of a matrix, and takes its type.
+inline std::vector<Case> calls_along(const Array& matrix, int64_t axis) {
+  using enum Operator;
+  const int64_t length = matrix.shape()[static_cast<size_t>(axis)];
+  const Layout layout = axis == 0 ? Layout::nhwc : Layout::nchw;
+  const PoolOptions whole{.window = {length}, .strides = 1, .layout = layout};
+  const bool real = is_float(matrix.type());
+
+  std::vector<Case> calls;
+  for (const Operator op : {max_pool, min_pool, average_pool, l2_pool, arg_max_pool}) {
+    if (real || op != l2_pool) calls.push_back({.op = op, .input = matrix, .pool = whole});
+  }
+  for (const Operator op : {reduce_max, reduce_min, reduce_mean}) {
+    if (real || op != reduce_mean) calls.push_back({.op = op, .input = matrix, .axes = {axis}});
+  }
+  for (const Operator op : {arg_max, arg_min, softmax, log_softmax}) {
+    if (real || op <= arg_min) calls.push_back({.op = op, .input = matrix, .axis = axis});
+  }
+  for (const bool largest : {true, false}) {
+    calls.push_back({.op = top_k,
+                     .input = matrix,
+                     .axis = axis,
+                     .k = std::min<int64_t>(length, 2),
+                     .largest = largest});
+  }
+  calls.push_back({.op = envelope, .input = matrix, .axis = axis, .buckets = 1});
+  return calls;
+}
+
+}  // namespace poolpack::test

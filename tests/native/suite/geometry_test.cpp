@@ -1,0 +1,91 @@
+// Every small window on every small input, whether it is valid or not.
+#include <gtest/gtest.h>
+
+#include <cstdint>
+#include <vector>
+
+#include "harness/elements.hpp"
+#include "reference/windows.hpp"
+#include "suite/assertions.hpp"
+
+namespace poolpack::test {
+namespace {
+
+std::vector<PoolOptions> small_geometries() {
+  std::vector<Padding> paddings{Padding::same, Padding::same_lower};
+  for (int64_t i = 0; i < 16; ++i) paddings.push_back({{i / 4, i % 4}});
+  // Windows, strides, dilations and ceil modes.
+  const Shape counts{3, 4, 3, 2};
+  std::vector<PoolOptions> all;
+  for (const Padding& padding : paddings) {
+    for (size_t i = 0; i < element_count(counts); ++i) {
+      const Shape at = coordinates_of(i, counts);
+      all.push_back({.window = {at[0] + 1},
+                     .strides = at[1] + 1,
+                     .dilations = at[2] + 1,
+                     .padding = padding,
+                     .ceil_mode = at[3] == 1});
+    }
+  }
+  return all;
+}
+
+TEST(Geometry, EverySmallWindow) {
+  Choices choices(1);
+  for (PoolOptions pool : small_geometries()) {
+    for (int64_t size = 1; size <= 6; ++size) {
+      const Array input = random_array(choices, element_types[choices.below(5)], {size});
+      ASSERT_TRUE(matches_reference({.op = Operator::min_pool, .input = input, .pool = pool}));
+      pool.indexing = Indexing::window;
+      ASSERT_TRUE(matches_reference({.op = Operator::arg_max_pool, .input = input, .pool = pool}));
+      pool.count_padding = true;
+      ASSERT_TRUE(matches_reference({.op = Operator::average_pool, .input = input, .pool = pool}));
+      pool.count_padding = false;
+    }
+  }
+}
+
+TEST(Geometry, UnpoolTakesExactlyTheTapsInsideTheOutput) {
+  for (PoolOptions pool : small_geometries()) {
+    pool.indexing = Indexing::window;
+    const Answer pooled =
+        reference({.op = Operator::arg_max_pool, .input = floats({1, 4, 2, 5, 3}), .pool = pool});
+    if (pooled.empty()) continue;
+    const Array values =
+        Array::of(DataType::int32, pooled[0].values.shape(), {1, 2, 3, 4, 5, 6, 7});
+    for (const size_t at : {size_t{0}, values.size() - 1}) {
+      Array indices = pooled[1].values;
+      for (int64_t index = -1; index <= pool.window[0]; ++index) {
+        indices.set(at, static_cast<double>(index));
+        ASSERT_TRUE(matches_reference({.op = Operator::max_unpool,
+                                       .input = values,
+                                       .second = indices,
+                                       .pool = pool,
+                                       .size = {5},
+                                       .value = -1}));
+      }
+    }
+  }
+}
+
+TEST(Geometry, EverySmallResize) {
+  Choices choices(1);
+  for (int64_t from = 1; from <= 12; ++from) {
+    for (int64_t to = 1; to <= 20; ++to) {
+      const Array input = random_array(choices, DataType::float32, {3, 2, from});
+      Case call{.input = input, .pool = {.layout = Layout::nchw}, .size = {3, to}};
+      for (const Operator op :
+           {Operator::adaptive_max_pool, Operator::adaptive_average_pool, Operator::label_map}) {
+        call.op = op;
+        ASSERT_TRUE(agrees(call));
+      }
+      call.align_corners = true;
+      ASSERT_TRUE(agrees(call));
+      ASSERT_TRUE(agrees({.op = Operator::envelope, .input = input, .buckets = to}));
+      ASSERT_TRUE(agrees({.op = Operator::envelope, .input = input, .bucket_size = to}));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace poolpack::test

@@ -1,0 +1,75 @@
+// The checks must be able to fail.
+#include <gtest/gtest.h>
+
+#include <array>
+#include <cstddef>
+
+#include "harness/argument.hpp"
+#include "harness/float_mode.hpp"
+#include "suite/assertions.hpp"
+
+namespace poolpack::test {
+namespace {
+
+TEST(Harness, ExactResultsDifferByASignOrAPayload) {
+  EXPECT_EQ(difference(floats({1, -0.0}), {floats({1, 0.0})}),
+            "element 1 at [1] of [2] is -0, not 0");
+  Array other_nan = floats({0});
+  other_nan.set_bits(0, 0xFFC00000);
+  EXPECT_NE(difference(other_nan, {floats({not_a_number})}), "");
+}
+
+TEST(Harness, SumsHaveTheDocumentedTolerance) {
+  const Expected mean =
+      reference({.op = Operator::reduce_mean, .input = floats({1, 1}), .keep_dims = true})[0];
+  for (const double near : {1 - 0.9e-5, 1 + 0.9e-5})
+    EXPECT_EQ(difference(floats({near}), mean), "");
+  for (const double far : {1 - 1.1e-5, 1 + 1.1e-5, not_a_number}) {
+    EXPECT_NE(difference(floats({far}), mean), "");
+  }
+}
+
+TEST(Harness, StrayWritesShow) {
+  // Before the first pixel, between the two, and after the second.
+  for (const int offset : {-1, 3, 7}) {
+    Argument slice(DataType::uint8, {2, 3}, {.placement = {.gap = 1}, .extra_channels = 1});
+    EXPECT_EQ(slice.fault(), nullptr);
+    static_cast<uint8_t*>(slice.tensor().data)[offset] = 0;
+    EXPECT_NE(slice.fault(), nullptr) << offset;
+  }
+}
+
+TEST(Harness, StrayTransfersShow) {
+  Argument remote(DataType::uint8, {6}, {.remote = true});
+  std::array<std::byte, 4> staging{};
+  remote.tensor().remote->read({0, 2, 2, 4, staging.data()});
+  EXPECT_EQ(remote.fault(), nullptr);
+  remote.tensor().remote->read({1, 2, 2, 4, staging.data()});
+  EXPECT_NE(remote.fault(), nullptr);
+}
+
+TEST(Harness, TheAlteredFloatModeFlushesSubnormals) {
+  if (!AlteredFloatMode::can_flush()) GTEST_SKIP() << "this processor cannot flush to zero";
+  const volatile float smallest_normal = 0x1p-126F;
+  volatile float half_of_it = 1;
+  {
+    const AlteredFloatMode mode;
+    half_of_it = smallest_normal / 2;
+  }
+  EXPECT_EQ(float{half_of_it}, 0);
+}
+
+// An emulator cannot start a copy of the test program.
+#if defined(__linux__) && defined(__x86_64__)
+TEST(HarnessDeathTest, AReadPastEitherEndFaults) {
+  const auto read = [](bool at_end, int offset) {
+    const FencedBuffer buffer(3, 1, {at_end});
+    return static_cast<volatile uint8_t*>(buffer.data())[offset];
+  };
+  EXPECT_DEATH(read(true, 3), "");
+  EXPECT_DEATH(read(false, -1), "");
+}
+#endif
+
+}  // namespace
+}  // namespace poolpack::test

@@ -1,0 +1,153 @@
+// Answers worked out by hand. They hold the reference to the documented rules, and through it the
+// library.
+#include <gtest/gtest.h>
+
+#include <vector>
+
+#include "suite/assertions.hpp"
+
+namespace poolpack::test {
+namespace {
+
+Array int32s(std::initializer_list<double> values) { return row_of(DataType::int32, values); }
+
+testing::AssertionResult gives(const Case& call, const std::vector<Array>& outputs) {
+  const Answer answer = reference(call);
+  if (answer.size() != outputs.size()) return passes("the reference gives other outputs");
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    const std::string found = difference(outputs[i], answer[i]);
+    if (!found.empty()) return passes(found + ", says the reference");
+  }
+  return agrees(call);
+}
+
+TEST(KnownAnswer, HalvesRoundToNearestEven) {
+  const auto half = [](double value) { return encode(DataType::float16, value); };
+  EXPECT_EQ(half(1), 0x3C00U);
+  EXPECT_EQ(half(1 + 0x1p-11), 0x3C00U);
+  EXPECT_EQ(half(1 + 0x3p-11), 0x3C02U);
+  EXPECT_EQ(half(-0x1p-25), 0x8000U);
+  EXPECT_EQ(half(0x1.8p-25), 0x0001U);
+  EXPECT_EQ(half(65519), 0x7BFFU);
+  EXPECT_EQ(half(65520), 0x7C00U);
+  for (uint64_t bits = 0; bits <= 0x7C00; ++bits) {
+    ASSERT_EQ(half(decode(DataType::float16, bits)), bits);
+  }
+}
+
+TEST(KnownAnswer, ZerosAreOrderedForValuesAndTieForIndices) {
+  const Array x = floats({-0.0, 0.0, -0.0, -0.0});
+  const PoolOptions pairs{.window = {2}, .strides = 2};
+  EXPECT_TRUE(gives({.op = Operator::max_pool, .input = x, .pool = pairs}, {floats({0.0, -0.0})}));
+  EXPECT_TRUE(gives({.op = Operator::min_pool, .input = x, .pool = pairs}, {floats({-0.0, -0.0})}));
+  EXPECT_TRUE(gives({.op = Operator::arg_max_pool, .input = x, .pool = pairs},
+                    {floats({-0.0, -0.0}), int32s({0, 2})}));
+}
+
+TEST(KnownAnswer, MaximaGiveTheCanonicalNanAndCopiesKeepThePayload) {
+  Array x = floats({inf, 0, 0});
+  x.set_bits(1, 0xFF800123);
+  x.set_bits(2, 0x7FC00000);
+  Array first = floats({0});
+  first.set_bits(0, 0xFF800123);
+  const PoolOptions whole{.window = {3}, .strides = 1};
+  EXPECT_TRUE(gives({.input = x, .pool = whole}, {floats({not_a_number})}));
+  EXPECT_TRUE(
+      gives({.op = Operator::arg_max_pool, .input = x, .pool = whole}, {first, int32s({1})}));
+  EXPECT_TRUE(gives({.op = Operator::arg_min, .input = x, .keep_dims = true}, {int32s({1})}));
+  EXPECT_TRUE(
+      gives({.op = Operator::top_k, .input = x, .largest = false}, {floats({inf}), int32s({0})}));
+}
+
+TEST(KnownAnswer, PaddingRules) {
+  const Array x = floats({-6, -5, -4, -3, -2, -1});
+  const auto pooled = [&](const PoolOptions& pool) { return Case{.input = x, .pool = pool}; };
+  EXPECT_TRUE(gives(pooled({.window = {3}, .strides = 2, .padding = Padding::same}),
+                    {floats({-4, -2, -1})}));
+  EXPECT_TRUE(gives(pooled({.window = {3}, .strides = 2, .padding = Padding::same_lower}),
+                    {floats({-5, -3, -1})}));
+  EXPECT_TRUE(gives(pooled({.window = {3}, .strides = 4, .ceil_mode = true}), {floats({-4, -1})}));
+  EXPECT_TRUE(gives(pooled({.window = {2}, .strides = 3, .ceil_mode = true}), {floats({-5, -2})}));
+}
+
+TEST(KnownAnswer, AveragesCountDeclaredPaddingOnRequestAndRoundAwayFromZero) {
+  Case call{.op = Operator::average_pool,
+            .input = row_of(DataType::int8, {-9, -6, 1, 3, 4, 5}),
+            .pool = {.window = {3}, .strides = 3, .padding = {{1, 0}}, .ceil_mode = true}};
+  EXPECT_TRUE(gives(call, {row_of(DataType::int8, {-8, 3, 5})}));
+  call.pool.count_padding = true;
+  EXPECT_TRUE(gives(call, {row_of(DataType::int8, {-5, 3, 5})}));
+}
+
+TEST(KnownAnswer, IndexConventions) {
+  // Three pixels of two channels.
+  Case call{.op = Operator::arg_max_pool,
+            .input = Array::of(DataType::uint8, {3, 2}, {1, 9, 2, 5, 3, 5}),
+            .pool = {.window = {2}, .strides = 2, .padding = {{1, 0}}, .layout = Layout::nhwc}};
+  const auto expect_indices = [&](Indexing indexing, std::initializer_list<double> positions) {
+    call.pool.indexing = indexing;
+    const Array values = Array::of(DataType::uint8, {2, 2}, {1, 9, 3, 5});
+    const Array indices = Array::of(DataType::int32, {2, 2}, positions);
+    EXPECT_TRUE(gives(call, {values, indices}));
+    EXPECT_TRUE(gives({Operator::max_unpool, values, indices, call.pool, {3}},
+                      {Array::of(DataType::uint8, {3, 2}, {1, 9, 0, 5, 3, 0})}));
+  };
+  expect_indices(Indexing::plane, {0, 0, 2, 1});
+  expect_indices(Indexing::flat, {0, 1, 4, 3});
+  expect_indices(Indexing::window, {1, 1, 1, 0});
+}
+
+TEST(KnownAnswer, AdaptiveWindowsOverlap) {
+  const Array x = floats({1, 2, 6, 4, 8});
+  EXPECT_TRUE(
+      gives({.op = Operator::adaptive_average_pool, .input = x, .size = {2}}, {floats({3, 6})}));
+  EXPECT_TRUE(gives({.op = Operator::envelope, .input = x, .buckets = 2},
+                    {floats({1, 4}), floats({6, 8})}));
+}
+
+TEST(KnownAnswer, Sums) {
+  EXPECT_TRUE(gives({.op = Operator::l2_pool, .input = floats({2, -3, 6}), .pool = {{3}, 1}},
+                    {floats({7})}));
+  EXPECT_TRUE(
+      gives({.op = Operator::softmax, .input = floats({900, -inf, 900})}, {floats({0.5, 0, 0.5})}));
+  EXPECT_TRUE(gives({.op = Operator::log_softmax, .input = floats({-inf, 3, 3})},
+                    {floats({-inf, -0.693147, -0.693147})}));
+  EXPECT_TRUE(gives({.op = Operator::reduce_mean,
+                     .input = floats({inf, 1, 2}),
+                     .second = int32s({0, 5, -1}),
+                     .axes = {0},
+                     .keep_dims = true},
+                    {floats({1.5})}));
+}
+
+TEST(KnownAnswer, PeaksKeepPlateausAndLoseToNan) {
+  EXPECT_TRUE(gives({.op = Operator::find_peaks,
+                     .input = floats({3, 3, 1, 4, 0, 1, 0, 9, not_a_number}),
+                     .pool = {.window = {3}},
+                     .threshold = 1},
+                    {floats({4, 3, 3}), Array::of(DataType::int32, {3, 1}, {3, 0, 1})}));
+}
+
+TEST(KnownAnswer, LabelsComeFromTheResizedScores) {
+  // A falling, a level and a masked class. The first is 8, 6, 2, 0 at the pixels' centres, and
+  // 8, 5.33, 2.67, 0 with the corners aligned.
+  Case call{.op = Operator::label_map,
+            .input = Array::of(DataType::float32, {3, 1, 2}, {8, 0, 5.5, 5.5, -inf, -inf}),
+            .pool = {.layout = Layout::nchw},
+            .size = {1, 4}};
+  EXPECT_TRUE(gives(call, {Array::of(DataType::int32, {1, 4}, {0, 0, 1, 1})}));
+  call.align_corners = true;
+  EXPECT_TRUE(gives(call, {Array::of(DataType::int32, {1, 4}, {0, 1, 1, 1})}));
+}
+
+TEST(KnownAnswer, AColourSpansTheWholeLastAxis) {
+  const Array x(DataType::int16, {1, 3}, -1);
+  EXPECT_TRUE(gives({.op = Operator::fill, .input = x, .start = {0, 1}, .colour = {4, 5, 6}},
+                    {Array::of(DataType::int16, {1, 3}, {-1, 5, 6})}));
+  EXPECT_TRUE(
+      gives({.op = Operator::pad, .input = x, .padding = {{0, 1}, {1, 0}}, .colour = {4, 5, 6, 7}},
+            {Array::of(DataType::int16, {2, 4}, {4, -1, -1, -1, 4, 5, 6, 7})}));
+}
+
+}  // namespace
+}  // namespace poolpack::test

@@ -1,0 +1,173 @@
+// The longest, the widest and the emptiest: where counters, sums and offsets could overflow.
+#include <gtest/gtest.h>
+
+#include <cstdint>
+#include <vector>
+
+#include "harness/elements.hpp"
+#include "suite/assertions.hpp"
+#include "suite/calls.hpp"
+
+namespace poolpack::test {
+namespace {
+
+TEST(Sizes, PositionsOutgrowEightAndSixteenBits) {
+  for (const DataType type : element_types) {
+    for (const int64_t length : {256, 257, 65539}) {
+      for (const int64_t axis : {0, 1}) {
+        // The extremes are near the end of each of two rows.
+        Array rows(type, axis == 0 ? Shape{length, 2} : Shape{2, length}, 1);
+        rows.set(rows.size() - 1, 2);
+        rows.set(rows.size() - 3, 0);
+        rows.set(axis == 0 ? rows.size() - 2 : rows.size() / 2 - 1, 2);
+        for (Case& call : calls_along(rows, axis)) {
+          const bool finds = call.op == Operator::arg_max || call.op == Operator::arg_min;
+          if (!finds && call.op != Operator::top_k && call.op != Operator::arg_max_pool) continue;
+          call.byte_indices = finds && length == 256;
+          ASSERT_TRUE(agrees(call));
+        }
+      }
+    }
+  }
+}
+
+TEST(Sizes, PositionsOutgrowWhatAFloatCounts) {
+  Array row(DataType::uint8, {(1 << 24) + 4});
+  row.set(row.size() - 3, 1);
+  const Answer last_but_two{{Array(DataType::int32, {}, (1 << 24) + 1)}};
+  EXPECT_TRUE(
+      passes(check_every_backend({.op = Operator::arg_max, .input = row}, last_but_two, {})));
+}
+
+TEST(Sizes, LabelsOutgrowEightAndSixteenBits) {
+  for (const int64_t classes : {256, 257, 65539}) {
+    Array scores(DataType::float16, {classes, 1, 2});
+    scores.set(scores.size() - 1, 1);
+    ASSERT_TRUE(agrees({.op = Operator::label_map,
+                        .input = scores,
+                        .pool = {.layout = Layout::nchw},
+                        .size = {1, 3},
+                        .byte_indices = classes == 256}));
+  }
+}
+
+// Equal terms are the worst case for a float32 accumulator, since they all round the same way.
+TEST(Sizes, SumsHoldTheirBoundsOnARowOfTenMillion) {
+  Case call{.input = Array(DataType::float32, {10'000'000}, 0.1)};
+  call.input.set(4'321'000, 0.7);
+  for (const Operator op : {Operator::reduce_mean, Operator::softmax, Operator::log_softmax}) {
+    call.op = op;
+    ASSERT_TRUE(agrees(call));
+  }
+  call.op = Operator::l2_pool;
+  call.pool = {call.input.shape(), 1};
+  ASSERT_TRUE(agrees(call));
+}
+
+TEST(Sizes, SumsHoldTheirBoundsOnLongColumnsAndWideWindows) {
+  for (const Case& call : calls_along(Array(DataType::float32, {100'000, 3}, 0.1), 0)) {
+    if (call.op != Operator::top_k) {
+      ASSERT_TRUE(agrees(call));
+    }
+  }
+  // One large term, beside which float32 would drop each of the others.
+  Array skewed(DataType::float32, {3000, 17}, 0x1p-25);
+  for (size_t i = 0; i < 17; ++i) skewed.set(i, 1);
+  for (const Case& call : calls_along(skewed, 0)) ASSERT_TRUE(agrees(call));
+  ASSERT_TRUE(agrees({.op = Operator::average_pool,
+                      .input = Array(DataType::float32, {602, 601}, 0.1),
+                      .pool = {{600, 600}, 1}}));
+}
+
+TEST(Sizes, IntegerSumsOutgrowThirtyTwoBits) {
+  for (const double level : {32767.0, -32768.0}) {
+    for (const Shape& shape : {Shape{140'000, 1}, Shape{140'000, 3}, Shape{400, 400, 2}}) {
+      Shape window{shape[0]};
+      if (shape.size() == 3) window.push_back(shape[1]);
+      ASSERT_TRUE(agrees({.op = Operator::average_pool,
+                          .input = Array(DataType::int16, shape, level),
+                          .pool = {.window = window, .strides = 1, .layout = Layout::nhwc}}));
+    }
+  }
+  const Case bytes{.op = Operator::adaptive_average_pool,
+                   .input = Array(DataType::uint8, {17'000'000}, 255),
+                   .size = {1}};
+  EXPECT_TRUE(passes(check_every_backend(bytes, {{row_of(DataType::uint8, {255})}}, {})));
+}
+
+TEST(Sizes, LongWindowsSlideAlongOneAxis) {
+  Choices choices(1);
+  for (const DataType type : element_types) {
+    for (const int64_t channels : {1, 2, 3, 4, 17}) {
+      const int64_t window = choices.between(40, 700);
+      Case call{.input = random_array(choices, type, {window + 2000 / channels, channels}),
+                .pool = {.window = {window}, .strides = 1, .layout = Layout::nhwc}};
+      for (const Operator op :
+           {Operator::max_pool, Operator::average_pool, Operator::arg_max_pool}) {
+        call.op = op;
+        ASSERT_TRUE(agrees(call));
+      }
+    }
+  }
+}
+
+// An operator that walked the padding, or made room for it, would never finish these.
+TEST(Sizes, HugeOptionsCostOnlyWhatTheyTouch) {
+  constexpr int64_t most = max_elements;
+  const std::vector<PoolOptions> geometries{
+      {.window = {1, most}, .padding = Padding::same},
+      {.window = {most, 1}, .padding = Padding::same_lower},
+      {.window = {46339, 46339}, .padding = Padding::same},
+      {.window = {2, 2}, .strides = most, .ceil_mode = true},
+      {.window = {1, most}, .strides = {1, most / 2}, .padding = {0, most - 1}},
+      {.window = {2, 2}, .strides = 1, .dilations = most, .padding = {{most, 0}, {0, most}}},
+      {.window = {3, 3}, .dilations = most, .padding = Padding::same},
+      {.window = {1, most}, .strides = 2, .dilations = {1, 2}, .padding = {0, most - 1}},
+  };
+  using enum Operator;
+  Choices choices(1);
+  for (PoolOptions pool : geometries) {
+    for (const DataType type : element_types) {
+      pool.layout = choices.pick({Layout::nhwc, Layout::nchw});
+      pool.indexing = choices.pick({Indexing::window, Indexing::plane});
+      const Array input = random_array(choices, type, {5, 6, 7});
+      for (const Operator op : {max_pool, arg_max_pool, average_pool}) {
+        pool.count_padding = op == average_pool && choices.one_in(2);
+        ASSERT_TRUE(agrees({.op = op, .input = input, .pool = pool}));
+      }
+    }
+  }
+}
+
+TEST(Sizes, EmptyTensors) {
+  for (const DataType type : element_types) {
+    for (const Shape& shape : {Shape{0, 3}, Shape{3, 0}, Shape{0, 0}}) {
+      for (const int64_t axis : {0, 1}) {
+        for (const Case& call : calls_along(Array(type, shape), axis)) {
+          ASSERT_TRUE(matches_reference(call));
+        }
+      }
+      ASSERT_TRUE(
+          agrees({.op = Operator::pad, .input = {type, shape}, .padding = {1, 2}, .value = 3}));
+      ASSERT_TRUE(agrees({.op = Operator::fill, .input = {type, shape}}));
+      ASSERT_TRUE(agrees({.op = Operator::find_peaks, .input = {type, shape}, .pool = {{3, 3}}}));
+    }
+  }
+}
+
+TEST(Sizes, EverySubsetOfEightAxes) {
+  Choices choices(1);
+  for (unsigned subset = 1; subset < 256; ++subset) {
+    for (const Operator op : {Operator::reduce_max, Operator::reduce_mean}) {
+      Case call{.op = op,
+                .input = random_array(choices, DataType::float32, {2, 3, 2, 2, 2, 2, 3, 5})};
+      for (int64_t axis = 0; axis < 8; ++axis) {
+        if ((subset >> axis & 1) != 0) call.axes.push_back(axis);
+      }
+      ASSERT_TRUE(agrees(call, random_conditions(choices, call)));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace poolpack::test
