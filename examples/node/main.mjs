@@ -24,6 +24,17 @@ function orExit(failure, action) {
 }
 
 /**
+ * Gives 8-bit RGBA, whatever the file's depth and colour type.
+ * @param {string} path
+ */
+function readPng(path) {
+  const bytes = orExit(`Cannot read ${path}`, () => readFileSync(path));
+  return orExit(`${path} is not a PNG, or is damaged. The decoder says`, () =>
+    PNG.sync.read(bytes),
+  );
+}
+
+/**
  * Prints the median time of a call, and returns its result.
  * @template T
  * @param {string} label
@@ -47,9 +58,7 @@ const { values: flags, positionals: files } = orExit('Usage: [photo.png] [--out 
   return parsed;
 });
 const [file] = files;
-const { data, width, height } = file
-  ? orExit(`Cannot read ${file} as a PNG`, () => PNG.sync.read(readFileSync(file)))
-  : drawPicture();
+const { data, width, height } = file ? readPng(file) : drawPicture();
 const image = { data, width, height };
 
 const pp = await load();

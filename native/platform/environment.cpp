@@ -4,9 +4,6 @@
 
 namespace poolpack::detail {
 
-const char* requested_backend() {
-  const char* name = std::getenv("POOLPACK_BACKEND");
-  return name != nullptr && name[0] != '\0' ? name : nullptr;
-}
+const char* requested_backend() { return std::getenv("POOLPACK_BACKEND"); }
 
 }  // namespace poolpack::detail

@@ -2,7 +2,11 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 
+import { once } from '../lib/once.mjs';
+import { buildFolder } from '../lib/paths.mjs';
 import { capture, ToolError } from '../lib/programs.mjs';
+import { configurePreset } from '../toolchain/cmake.mjs';
+import { condaPackage } from '../toolchain/conda.mjs';
 import { emscripten } from '../toolchain/emscripten.mjs';
 
 const common = [
@@ -13,7 +17,7 @@ const common = [
   '-idirafter/usr/src/googletest/googletest/include',
 ];
 
-async function wasmFlags() {
+const wasmFlags = once(async () => {
   const { folder, env } = await emscripten();
   // Asking for the flags also unpacks the headers.
   const flags = await capture(join(folder, 'em++'), ['--cflags', '-Wno-version-check'], { env });
@@ -22,11 +26,23 @@ async function wasmFlags() {
     ...['--target=wasm32-unknown-emscripten', sysroot, '-iwithsysroot/include/compat'],
     ...['-msimd128', '-mrelaxed-simd', '-DPOOLPACK_VERSION=""'],
   ];
-}
+});
+
+/** Configuring writes the benchmark's list of jobs. */
+const benchmarkFlags = once(async () => {
+  const { folder } = await configurePreset('native', {
+    folder: buildFolder('lint'),
+    variables: { POOLPACK_BUILD_BENCHMARKS: 'ON', POOLPACK_BUILD_TESTS: 'OFF' },
+  });
+  const onednn = await condaPackage('onednn', '3.13');
+  const folders = [join(folder, 'bench', 'native'), ...(onednn ? [join(onednn, 'include')] : [])];
+  return ['-fopenmp', ...folders.map((path) => `-isystem${path}`)];
+});
 
 /** @param {string} file */
 async function platformFlags(file) {
   if (/^web\/|\/wasm\.cpp$/.test(file)) return wasmFlags();
+  if (file.startsWith('bench/')) return benchmarkFlags();
   if (/\/(neon|arm)\.cpp$/.test(file)) return ['--target=aarch64-linux-gnu'];
   if (/\/avx\d+\.cpp$/.test(file)) return ['-march=x86-64-v4'];
   return ['-fopenmp'];

@@ -22,14 +22,17 @@ import {
  */
 
 /**
- * Runs the GoogleTest suite and the corpus, under the preset's emulator if it has one.
+ * Runs the GoogleTest suite, under the preset's emulator if it has one.
  * @param {string} preset
  */
 async function runSuite(preset) {
   const folder = await buildTests(preset);
   const { ctest } = await cmakeTools();
   const output = await capture(ctest, ['--test-dir', folder, '--verbose', '--no-tests=error']);
-  return `${output.match(/PASSED +\] (\d+)/)?.[1]} tests`;
+  const counts = output.match(/(?<=PASSED +\] )\d+/g) ?? [];
+  const backends = new Set(output.match(/(?<=OK \] \S*Microkernel\.Fill\/)\S+/g));
+  const passed = `${counts.reduce((sum, count) => sum + Number(count), 0)} tests`;
+  return backends.size > 0 ? `${passed} on ${[...backends].join(', ')}` : passed;
 }
 
 /**
@@ -95,18 +98,7 @@ export const steps = [
       return `${note}, 5000 fuzz cases`;
     },
   },
-  {
-    name: 'tsan',
-    needs: ['clang++-19'],
-    async run() {
-      const folder = await buildTests('tsan', ['poolpack_tests']);
-      const program = join(folder, 'tests/native/poolpack_tests');
-      const output = await capture(program, ['--gtest_filter=*Thread*']);
-      const passed = output.match(/PASSED +\] ([1-9]\d*)/);
-      if (!passed) throw new Error('No test has Thread in its name.');
-      return `${passed[1]} tests`;
-    },
-  },
+  suite('tsan', ['clang++-19']),
   corpus('debug', ['c++']),
   corpus('riscv64', ['riscv64-linux-gnu-g++']),
   corpus('x86-32', ['i686-linux-gnu-g++']),

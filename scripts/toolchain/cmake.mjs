@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
 
+import { once } from '../lib/once.mjs';
 import { buildFolder } from '../lib/paths.mjs';
 import { capture, findProgram, ToolError } from '../lib/programs.mjs';
 import { condaPackage } from './conda.mjs';
@@ -39,11 +40,8 @@ async function locate() {
   };
 }
 
-/** @type {Promise<CMake> | undefined} */
-let found;
-
 /** Finds CMake and Ninja, or installs them in the tool cache. */
-export const cmakeTools = () => (found ??= locate());
+export const cmakeTools = once(locate);
 
 /**
  * @typedef {object} BuildOptions

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
+import { once } from '../lib/once.mjs';
 import { toolCache } from '../lib/paths.mjs';
 import { findProgram, run, ToolError } from '../lib/programs.mjs';
 import { condaPackage } from './conda.mjs';
@@ -69,11 +70,5 @@ async function fromEmsdk() {
   return { folder: folderInEmsdk(cachedEmsdk), env: {} };
 }
 
-/** @type {Promise<Emscripten> | undefined} */
-let found;
-
 /** Finds Emscripten, or installs it in the tool cache. */
-export function emscripten() {
-  found ??= (async () => installed() ?? (await fromConda()) ?? (await fromEmsdk()))();
-  return found;
-}
+export const emscripten = once(async () => installed() ?? (await fromConda()) ?? fromEmsdk());
