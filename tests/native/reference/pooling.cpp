@@ -230,7 +230,7 @@ Answer reference_find_peaks(const Case& call) {
       if (input[i] > threshold && input[i] == maxima[i]) peaks.push_back(i);
     }
   }
-  std::ranges::stable_sort(peaks, [&](size_t a, size_t b) { return input[a] > input[b]; });
+  sort_by_rank(peaks, input.numbers(), true);
 
   const size_t rank = input.shape().size();
   const int64_t count =

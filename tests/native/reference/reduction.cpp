@@ -104,9 +104,7 @@ Answer reference_top_k(const Case& call) {
   for_each_window(input, rows, [&](const Window& row) {
     std::vector<size_t> order(row.values.size());
     std::iota(order.begin(), order.end(), size_t{0});
-    std::ranges::stable_sort(order, [&](size_t a, size_t b) {
-      return ranks_above(row.values[call.largest ? a : b], row.values[call.largest ? b : a]);
-    });
+    sort_by_rank(order, row.values, call.largest);
     for (Shape at = coordinates_of(row.index, shape_of(rows)); at[*axis] < call.k; ++at[*axis]) {
       const size_t position = order[static_cast<size_t>(at[*axis])];
       const size_t to = offset_of(at, shape);
