@@ -1,0 +1,76 @@
+// Runs the corpus through the JavaScript API. It uses nothing of its host, so every engine can.
+import { ARRAYS, difference } from './compare.mjs';
+
+const TARGETS = ['scalar', 'simd', 'relaxed-simd'];
+
+function parseCorpus(text, buffer) {
+  return JSON.parse(text, (_key, value) => {
+    if (value === 'NaN') return NaN;
+    if (value.dtype === undefined) return value;
+    const { dtype, shape, offset } = value;
+    const Type = ARRAYS[dtype];
+    const bytes = shape.reduce((count, size) => count * size, Type.BYTES_PER_ELEMENT);
+    return { data: new Type(buffer.slice(offset, offset + bytes)), shape, dtype };
+  });
+}
+
+/** A resident input is read in place and a plain one is staged, so cases take turns. */
+function call(pp, { op, input, options, answer }, resident) {
+  if (!resident || answer.length === 0 || op === 'maxUnpool' || op === 'fill') {
+    return pp[op](op === 'fill' ? { ...input, data: input.data.slice() } : input, options);
+  }
+  const tensor = pp.alloc(input.dtype, input.shape);
+  try {
+    tensor.data.set(input.data);
+    return pp[op](tensor, options);
+  } finally {
+    tensor.dispose();
+  }
+}
+
+function check(pp, one, resident) {
+  const mustRefuse = one.answer.length === 0;
+  let result;
+  try {
+    result = call(pp, one, resident);
+  } catch (error) {
+    const refused = error instanceof TypeError || error instanceof RangeError;
+    return refused && mustRefuse ? undefined : `threw ${error}`;
+  }
+  if (mustRefuse) return 'accepted a call that must be refused';
+  const outputs =
+    one.answer.length === 1
+      ? [result]
+      : [result.values ?? result.min, result.indices ?? result.coordinates ?? result.max];
+  for (const [i, expected] of one.answer.entries()) {
+    const found = difference(outputs[i], expected);
+    if (found) return `output ${i}: ${found}`;
+  }
+}
+
+function describe({ op, input, options }) {
+  const brief = (key, value) => (key === 'data' ? undefined : value);
+  return `${op}(${JSON.stringify(input, brief)}, ${JSON.stringify(options, brief)})`;
+}
+
+/**
+ * Checks every variant that the engine can load. Gives a result for each, and the host that the
+ * probe found.
+ */
+export async function checkCorpus({ load, detectTarget }, wasm, text, buffer) {
+  const cases = parseCorpus(text, buffer);
+  const results = [];
+  for (const target of TARGETS.slice(0, TARGETS.indexOf(detectTarget()) + 1)) {
+    for (const host of target === 'scalar' ? [undefined] : ['x86', 'arm']) {
+      const pp = await load({ target, host, wasm });
+      const variant = host ? `${pp.info.target}-${pp.info.host}` : pp.info.target;
+      const reports = cases.flatMap((one, i) => {
+        const found = check(pp, one, i % 3 === 0);
+        return found ? `case ${i} on ${variant}: ${found}\n  ${describe(one)}` : [];
+      });
+      const failures = reports.length;
+      results.push({ variant, cases: cases.length, failures, reports: reports.slice(0, 3) });
+    }
+  }
+  return { results, host: (await load({ wasm })).info.host };
+}
