@@ -3,7 +3,14 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { casesOf, OPERATORS, run, takesOut } from './support/cases.mjs';
-import { assertMatches, dirty, mapTensors, toResident } from './support/tensors.mjs';
+import {
+  ARRAYS,
+  assertMatches,
+  dirty,
+  mapTensors,
+  tensor,
+  toResident,
+} from './support/tensors.mjs';
 import { onEveryVariant } from './support/variants.mjs';
 
 const cases = OPERATORS.map((operator) => [
@@ -45,5 +52,18 @@ onEveryVariant((pp) => {
         mapTensors(resident, (x) => x.dispose());
       }
     });
+  });
+
+  test('reduceMax finds the ends of an array on both sides of the size of its shortcut', () => {
+    for (const dtype of ['float32', 'float16', 'uint8', 'int8']) {
+      const largest = 32768 / ARRAYS[dtype].BYTES_PER_ELEMENT;
+      for (const length of [largest + 1, largest, largest - 1, 1]) {
+        for (const at of [0, length - 1]) {
+          const peak = (length + at) % 100;
+          const x = tensor(dtype, [length], Array(length).fill(0).with(at, peak));
+          assert.equal(pp.reduceMax(x), peak, `${dtype}, at ${at} of ${length}`);
+        }
+      }
+    }
   });
 });

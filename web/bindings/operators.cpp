@@ -204,6 +204,23 @@ void call_pad(const Call& call) {
   run(call, PadOptions{.padding = call.pads("padding"), .value = value.get()}, pad_shape, pad);
 }
 
+/// The rmax config by itself, for `float32`, `float16` or `uint8`.
+void rmax(uintptr_t type, size_t count, uintptr_t input, uintptr_t output) {
+  const auto apply = [&]<class T>(const RMaxConfig<T>& config) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    config.kernel(count, reinterpret_cast<const T*>(input), reinterpret_cast<T*>(output));
+  };
+  const Backend& backend = *context().backend;
+  switch (static_cast<DataType>(type)) {
+    case DataType::float32:
+      return apply(backend.rmax_float32);
+    case DataType::float16:
+      return apply(backend.rmax_float16);
+    default:
+      return apply(backend.rmax_uint8);
+  }
+}
+
 template <auto function, auto... compute>
 void exported(emscripten::val arguments) {  // NOLINT(performance-unnecessary-value-param)
   function(Call(arguments), compute...);
@@ -235,6 +252,7 @@ EMSCRIPTEN_BINDINGS(operators) {
   function("labelMap", exported<call_label_map>);
   function("fill", exported<call_fill>);
   function("pad", exported<call_pad>);
+  function("rmax", rmax);
 }
 
 }  // namespace poolpack::web

@@ -3,4 +3,5 @@
 instantiateSync = (_file, imports) => [new WebAssembly.Instance(Module['compiled'], imports)];
 
 // The glue binds the console's methods as it starts, and a bare engine has no console.
-var console = { log() {}, error() {} };
+// eslint-disable-next-line no-unused-vars
+const console = { log() {}, error() {} };

@@ -87,10 +87,12 @@ export function bounds(value: unknown, name: string): number[] {
   return list(value, name, number, 2, 2);
 }
 
-export function colour(value: unknown, name: string): number | number[] {
+export function colour(value: unknown, name: string): number | Float64Array {
   if (typeof value === 'number') return value;
   if (!isList(value)) throw wrongKind(name, 'a number or a list of numbers', value);
-  return list(value, name, number, 1, MAX_ELEMENTS);
+  if (value.length === 0) throw wrongValue(name, 'a number or a list that is not empty', value);
+  // A plain array of this unbounded length could exhaust the engine's heap, which is fatal.
+  return Float64Array.from({ length: value.length }, (_, i) => number(value[i], name));
 }
 
 /** Gives before, after, before, after… */

@@ -61,11 +61,10 @@ const KINDS = new Map([
 export const kindOf = (data: unknown) =>
   ArrayBuffer.isView(data) ? KINDS.get((data as Elements)[Symbol.toStringTag]) : undefined;
 
+const CLASSES = [Float32Array, Uint16Array, Uint8Array, Int8Array, Int16Array, Int32Array];
+
 /** The class for a type where no input sets one. `float16` is bit patterns on every runtime. */
-export function classOf(dtype: string): ElementsClass {
-  const held = dtype === 'float16' ? 'uint16' : dtype;
-  return [...KINDS.values()].find((x) => x.dtype === held)!.Class;
-}
+export const classOf = (dtype: string): ElementsClass => CLASSES[CORE_TYPES.indexOf(dtype)];
 
 export function halfToNumber(bits: number): number {
   const sign = bits >> 15 ? -1 : 1;

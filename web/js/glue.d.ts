@@ -9,6 +9,7 @@ export interface Glue extends Record<OperatorName | 'open', (call: Call) => void
   wasmMemory: WebAssembly.Memory;
   allocate(bytes: number): number;
   release(address: number): void;
+  rmax(type: number, count: number, input: number, output: number): void;
 }
 
 export default function createGlue(module: { compiled: WebAssembly.Module; heap: Heap }): Glue;

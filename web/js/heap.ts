@@ -29,12 +29,17 @@ const SCALAR = -2;
 /** Below this many bytes, a loop copies a row sooner than `set` can make a view of it. */
 const SHORT_ROW = 32;
 
+/** Up to this many bytes, planning a reduction takes longer than doing it. */
+const SMALL_ARRAY = 32768;
+
 export class Heap {
   /** The size in bytes of each block, by its address. */
   readonly #blocks = new Map<number, number>();
   /** The text of the bindings' string literals, by their address. */
   readonly #keys = new Map<number, string>();
   readonly glue: Glue;
+  /** Room for a maximum, followed by a small array. */
+  readonly #small: number;
   #buffer!: ArrayBuffer;
   #bytes = new Uint8Array();
   #words!: Uint32Array;
@@ -42,6 +47,7 @@ export class Heap {
 
   constructor(start: (heap: Heap) => Glue) {
     this.glue = start(this);
+    this.#small = this.glue.allocate(4 + SMALL_ARRAY);
   }
 
   get buffer(): ArrayBuffer {
@@ -81,10 +87,24 @@ export class Heap {
     return new Class(this.buffer, address, length);
   }
 
+  /** Gives an array that starts with the maximum, or nothing if the input needs the operator. */
+  smallMax({ data, dtype, Class }: Operand): Elements | undefined {
+    const type = CORE_TYPES.indexOf(dtype);
+    const { length } = data!;
+    const size = Class.BYTES_PER_ELEMENT;
+    if (type > CORE_TYPES.indexOf('uint8') || length === 0 || length * size > SMALL_ARRAY) {
+      return undefined;
+    }
+    const staged = this.view(Class, this.#small, 1 + length);
+    staged.set(data!, 1);
+    this.glue.rmax(type, length, this.#small + size, this.#small);
+    return staged;
+  }
+
   // The imports. None may throw, or it would unwind the core past its calls to `free`.
 
   readNumbers(call: Call, key: number, address: number, capacity: number): number {
-    const value = this.#argument(call, key) as number | boolean | number[] | undefined;
+    const value = this.#argument(call, key) as number | boolean | ArrayLike<number> | undefined;
     if (value === undefined) return ABSENT;
     const at = address >> 3;
     if (typeof value !== 'object') {
@@ -120,7 +140,7 @@ export class Heap {
       operand.shape = shape;
       return true;
     } catch {
-      call.rangeError = `: out of memory for a result of shape [${shape.join(', ')}]`;
+      call.rangeError = `create: out of memory for a result of shape [${shape.join(', ')}]`;
       return false;
     }
   }
@@ -183,7 +203,7 @@ export class Heap {
       }
     } catch {
       // A getter of one argument can detach or shrink another after that has been checked.
-      call.typeError = ': an array was detached or resized during the call';
+      call.typeError = 'copy: an array was detached or resized during the call';
     }
   }
 

@@ -4,7 +4,7 @@ import type { Poolpack, Target } from '../poolpack.js';
 import * as check from './checks.js';
 import { messageOf, oneOf, wrongKind, wrongValue } from './errors.js';
 import { instantiate } from './instance.js';
-import { asBinary, type Binary, fetchBinary, locationOf, type Reader } from './sources.js';
+import { asBinary, fetchBinary, locationOf, type Reader } from './sources.js';
 import { canRun, TARGETS } from './targets.js';
 
 export interface Home {
@@ -15,31 +15,30 @@ export interface Home {
   readonly read: Reader;
 }
 
-const host = check.enumerator(['auto', 'x86', 'arm']);
-const checkSyncOptions = check.optionChecker('loadSync', { wasm: check.unchecked, host });
+const syncOptions = { wasm: check.unchecked, host: check.enumerator(['auto', 'x86', 'arm']) };
+const checkSyncOptions = check.optionChecker('loadSync', syncOptions);
 const checkOptions = check.optionChecker('load', {
   target: (value, name) => check.word(['auto', ...TARGETS], value, name),
-  host,
-  wasm: check.unchecked,
+  ...syncOptions,
 });
 
 /** A module that arrived but does not work, so that the next target is worth a try. */
 class Unusable extends Error {}
 
-function unusable(label: string, cause: unknown): never {
-  throw new Unusable(`${label}: ${messageOf(cause)}`, { cause });
+const labelled = (label: string, cause: unknown) => `${label}: ${messageOf(cause)}`;
+
+const nothingWorks = (caller: string, reasons: string[]) =>
+  new Error(`${caller}: no module works here. ${reasons.join('; ')}`);
+
+function unusable(cause: unknown): never {
+  throw new Unusable(messageOf(cause));
 }
 
-const nothingWorks = (caller: string, failures: Unusable[]) =>
-  new Error(`${caller}: no module works here. ${failures.map(messageOf).join('; ')}`, {
-    cause: failures.at(-1)?.cause,
-  });
-
-function start(module: WebAssembly.Module, label: string, hostChoice: unknown): Poolpack {
+function start(module: WebAssembly.Module, host: unknown): Poolpack {
   try {
-    return instantiate(module, hostChoice);
+    return instantiate(module, host);
   } catch (cause) {
-    unusable(label, cause);
+    unusable(cause);
   }
 }
 
@@ -50,87 +49,74 @@ function runnable(targets: readonly Target[], caller: string): Target[] {
   return targets.filter(canRun);
 }
 
+/** The targets for `load` to try, in order. */
+function candidates(offered: readonly Target[], wanted: Target | 'auto'): Target[] {
+  const targets = runnable(offered, 'load');
+  if (wanted === 'auto') return targets;
+  if (targets.includes(wanted)) return [wanted];
+  throw offered.includes(wanted)
+    ? new Error(`load: this engine cannot run the target '${wanted}'; use 'auto'`)
+    : wrongValue('load: target', `${oneOf(offered)} in poolpack/inline`, wanted);
+}
+
 export function createLoader(home: Home): typeof Api {
-  /** By location, or by target for embedded bytes. A failure is not kept. */
+  /** By location, or by the bytes that the entry point embeds. A failure is not kept. */
   const compiled = new Map<unknown, Promise<WebAssembly.Module>>();
 
-  async function compile(source: unknown, label: string): Promise<WebAssembly.Module> {
+  async function compile(source: unknown): Promise<WebAssembly.Module> {
     const binary = await fetchBinary(source, home.read);
-    if (!(binary instanceof Uint8Array)) return binary;
-    return WebAssembly.compile(binary).catch((cause) => unusable(label, cause));
+    return binary instanceof Uint8Array ? WebAssembly.compile(binary).catch(unusable) : binary;
   }
 
-  function compileOnce(key: unknown, source: unknown, label: string) {
+  function compileOnce(source: unknown): Promise<WebAssembly.Module> {
+    const key = locationOf(source) ?? source;
     let module = compiled.get(key);
     if (!module) {
-      module = compile(source, label);
+      module = compile(source);
       compiled.set(key, module);
       module.catch(() => compiled.delete(key));
     }
     return module;
   }
 
-  async function loadOne(target: Target | undefined, wasm: unknown, hostChoice: unknown) {
-    const find = wasm === undefined ? home.source : wasm;
-    const source: unknown = await (typeof find === 'function'
-      ? (find as Home['source'])(target!)
-      : find);
-    const location = locationOf(source);
-    const label = location ?? target ?? 'wasm';
-    const module =
-      location !== undefined || wasm === undefined
-        ? compileOnce(location ?? source, source, label)
-        : compile(source, label);
-    return start(await module, label, hostChoice);
-  }
-
   async function load(options?: unknown): Promise<Poolpack> {
-    const { target = 'auto', host, wasm } = checkOptions(options);
-    const offered = wasm === undefined ? home.targets : TARGETS;
-    let candidates: (Target | undefined)[] = runnable(offered, 'load');
-    if (target !== 'auto') {
-      if (!offered.includes(target as Target)) {
-        throw wrongValue('load: target', `${oneOf(offered)} in poolpack/inline`, target);
-      }
-      if (!candidates.includes(target as Target)) {
-        throw new Error(
-          `load: this engine cannot run the target '${target as Target}'; use 'auto'`,
-        );
-      }
-      candidates = [target as Target];
-    } else if (wasm !== undefined && typeof wasm !== 'function') {
-      candidates = [undefined];
-    }
-
-    const failures: Unusable[] = [];
-    for (const candidate of candidates) {
+    const { target = 'auto', host, wasm = home.source } = checkOptions(options);
+    const ownModules = wasm === home.source;
+    const find = typeof wasm === 'function' ? (wasm as Home['source']) : undefined;
+    const offered = ownModules ? home.targets : TARGETS;
+    const reasons: string[] = [];
+    for (const each of candidates(offered, target as Target | 'auto')) {
+      const source = await (find ? find(each) : wasm);
+      const location = locationOf(source);
       try {
-        const pp = await loadOne(candidate, wasm, host);
+        const module = await (ownModules || location ? compileOnce(source) : compile(source));
+        const pp = start(module, host);
         if (target === 'auto' || target === pp.info.target) return pp;
-        throw wrongValue('load: wasm', `the '${candidate}' module`, pp.info.target);
+        throw wrongValue('load: wasm', `the '${each}' module`, pp.info.target);
       } catch (error) {
         if (!(error instanceof Unusable)) throw error;
-        failures.push(error);
+        reasons.push(labelled(location ?? (find ? each : 'wasm'), error));
       }
+      if (!find) break;
     }
-    throw nothingWorks('load', failures);
+    throw nothingWorks('load', reasons);
   }
 
   function loadSync(options?: unknown): Poolpack {
     const { host, wasm } = checkSyncOptions(options);
-    const failures: Unusable[] = [];
-    const targets = runnable(home.targets, 'loadSync');
-    for (const target of wasm === undefined ? targets : [undefined]) {
-      const binary: Binary | undefined = asBinary(target ? home.source(target) : wasm);
+    const reasons: string[] = [];
+    for (const each of runnable(home.targets, 'loadSync')) {
+      const binary = asBinary(wasm === undefined ? home.source(each) : wasm);
       if (!binary) throw wrongKind('loadSync: wasm', 'bytes or a WebAssembly.Module', wasm);
       try {
         const module = binary instanceof Uint8Array ? new WebAssembly.Module(binary) : binary;
         return instantiate(module, host);
-      } catch (cause) {
-        failures.push(new Unusable(`${target ?? 'wasm'}: ${messageOf(cause)}`, { cause }));
+      } catch (error) {
+        reasons.push(labelled(wasm === undefined ? each : 'wasm', error));
       }
+      if (wasm !== undefined) break;
     }
-    throw nothingWorks('loadSync', failures);
+    throw nothingWorks('loadSync', reasons);
   }
 
   return { load, loadSync, detectTarget: () => runnable(home.targets, 'detectTarget')[0] };

@@ -1,6 +1,6 @@
 // Turns a signature and a binding into the function that users call.
 import * as check from './checks.js';
-import { classOf, halfToNumber } from './elements.js';
+import { classOf, type Elements, halfToNumber } from './elements.js';
 import { translate, wrongKind } from './errors.js';
 import type { OperatorName } from './glue.js';
 import type { Call, Heap, Operand } from './heap.js';
@@ -9,8 +9,8 @@ import { CHANNELS_LAST, SIGNATURES } from './signatures.js';
 
 const toTensor = ({ data, shape, dtype }: Operand) => ({ data, shape, dtype });
 
-function toNumber({ data, dtype, Class }: Operand): number {
-  return dtype === 'float16' && Class === classOf(dtype) ? halfToNumber(data![0]) : data![0];
+function firstNumber(data: Elements, { dtype, Class }: Operand): number {
+  return dtype === 'float16' && Class === Uint16Array ? halfToNumber(data[0]) : data[0];
 }
 
 export function createOperator(operator: OperatorName, heap: Heap) {
@@ -89,10 +89,14 @@ export function createOperator(operator: OperatorName, heap: Heap) {
     if (givesNumber && out !== undefined) {
       throw new TypeError(named(`out needs ${axisOption} or keepDims, or the result is a number`));
     }
+    if (operator === 'reduceMax' && givesNumber && inputs.length === 1) {
+      const maximum = heap.smallMax(inputs[0]);
+      if (maximum) return firstNumber(maximum, inputs[0]);
+    }
     const first = (call.output = result(0, call, inputs));
     if (!pair) {
       run(call);
-      return out ?? (givesNumber ? toNumber(first) : toTensor(first));
+      return out ?? (givesNumber ? firstNumber(first.data!, first) : toTensor(first));
     }
 
     const second = (call.secondOutput = result(1, call, inputs));
