@@ -12,7 +12,7 @@
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* bytes, size_t size) {
   using namespace poolpack::test;
-  Choices choices(size, {bytes, size});
+  Choices choices(0, {bytes, size});
   const auto op = static_cast<Operator>(choices.below(operator_count));
   const Trial trial = random_trial(choices, op);
   const std::string report = check_every_backend(trial.call, trial.answer, trial.conditions);
