@@ -45,6 +45,7 @@ function spoilers(pp, { operator, input, options, want }, { int, pick, chance })
     [TypeError, (x) => ({ ...x, data: Float64Array.from(x.data) })],
     [TypeError, (x) => ({ ...x, dtype: pick(WRONG_KINDS.slice(1)) })],
     [TypeError, (x) => ({ ...x, shape: pick(WRONG_KINDS) })],
+    [TypeError, (x) => ({ ...x, shape: inList([...x.shape, 1], pick(WRONG_KINDS)) })],
     [TypeError, detached],
     [TypeError, (x) => disposed(pp, x)],
     [TypeError, (x) => stranger.alloc(x.dtype, x.shape)],
@@ -85,6 +86,9 @@ function spoilers(pp, { operator, input, options, want }, { int, pick, chance })
     const unused = operator === 'maxUnpool' && key !== 'outputSize';
     if (!INTEGER_OPTION.test(key) || unused || chance(0.3)) {
       const wrong = pick(WRONG_KINDS);
+      if (Array.isArray(options[key]) && chance(0.5)) {
+        return [TypeError, input, set(inList(options[key], wrong))];
+      }
       const takesWords =
         typeof options[key] === 'string' || (key === 'padding' && operator !== 'pad');
       return [takesWords && typeof wrong === 'string' ? RangeError : TypeError, input, set(wrong)];

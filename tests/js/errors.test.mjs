@@ -34,6 +34,8 @@ refuses('a tensor must agree with itself', [
   [() => pp.argMax({ data: four, shape: [-2, -2] }), /RangeError: .*negative.*\[-2, -2\]/],
   [() => pp.argMax({ ...square, dtype: 'uint8' }), /TypeError: .*Float32Array, got 'uint8'/],
   [() => pp.argMax({ data: new Uint8Array(3), width: 1, height: 1 }), /RangeError: .*\[1, 1, 4\]/],
+  [() => pp.argMax({ ...square, stride: [1, 2] }), /RangeError: .*\[2, 1\].*got \[1, 2\]/],
+  [() => pp.argMax({ data: async () => four, shape: [4] }), /TypeError: .*\.data .*got a function/],
   [() => pp.argMax({ data: four, width: 1, height: 1 }), /TypeError: .*RGBA bytes/],
 ]);
 

@@ -4,8 +4,9 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { runInNewContext } from 'node:vm';
 
+import { fromHalf } from './conformance/compare.mjs';
 import { casesOf, OPERATORS, takesOut } from './support/cases.mjs';
-import { assertMatches, bytesOf, dirty, fromHalf, mapTensors } from './support/tensors.mjs';
+import { assertMatches, bytesOf, dirty, mapTensors } from './support/tensors.mjs';
 import { onEveryVariant } from './support/variants.mjs';
 import { requireTool } from './tools/index.mjs';
 
@@ -175,6 +176,11 @@ onEveryVariant((pp) => {
     assert.deepEqual(pp.argMax(x, { axis: 1, out: Uint8Array.of(9) }), Uint8Array.of(0));
     const out = { data: new Float32Array(2), shape: [1, 2] };
     assert.deepEqual(pp.softmax(x, { out }).data, Float32Array.of(0.5, 0.5));
+  });
+
+  test('an ndarray is read if it is dense and row-major', () => {
+    const x = { data: Int8Array.of(1, 4, 3, 2), shape: [1, 2, 2], stride: [0, 2, 1], offset: 0 };
+    assert.deepEqual(pp.reduceMax(x, { axes: 1 }).data, Int8Array.of(3, 4));
   });
 
   test('operators need no this', () => {

@@ -28,9 +28,14 @@ export function number(value: unknown, name: string): number {
   return value;
 }
 
+const fits = (value: unknown): value is number =>
+  typeof value === 'number' && value === (value | 0);
+
 export function integer(value: unknown, name: string): number {
   if (typeof value !== 'number') throw wrongKind(name, 'an integer', value);
-  if (value !== (value | 0)) throw wrongValue(name, 'an integer below 2^31 in size', value);
+  if (!fits(value)) {
+    throw wrongValue(name, Number.isInteger(value) ? 'within ±(2^31 - 1)' : 'an integer', value);
+  }
   return value | 0;
 }
 
@@ -53,7 +58,7 @@ function list<T>(
 }
 
 const entry = (value: unknown, name: string) =>
-  value === ((value as number) | 0) ? (value as number) : integer(value, `${name}: each entry`);
+  fits(value) ? value : integer(value, `${name}: each entry`);
 
 export function integers(value: unknown, name: string): number[] {
   if (!isList(value)) throw wrongKind(name, 'a list with one integer for each axis', value);

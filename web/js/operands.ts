@@ -57,6 +57,14 @@ function shapeOf(tensor: Record<string, unknown>, name: string, dtype: string): 
   return check.shape([tensor.height, tensor.width, 4], `${name}: [height, width, 4]`);
 }
 
+/** An `ndarray` has the members of a tensor, but is often a transposed view. */
+function checkRowMajor(stride: ArrayLike<unknown>, shape: number[], name: string): void {
+  const dense = shape.map((_, axis) => check.elementCount(shape.slice(axis + 1)));
+  if (dense.some((step, axis) => shape[axis] > 1 && stride[axis] !== step)) {
+    throw wrongValue(`${name}.stride`, `${show(dense)}, which is dense and row-major`, stride);
+  }
+}
+
 function isDetached(data: Elements): boolean {
   try {
     data.keys();
@@ -76,7 +84,7 @@ export function toOperand(value: unknown, name: string, heap: Heap, accepted = V
 
   const data = (tensor?.data ?? value) as Elements;
   const kind = kindOf(data);
-  if (!kind) throw unsupported(name, check.isList(data) ? data : value, undefined, accepted);
+  if (!kind) throw unsupported(data === value ? name : `${name}.data`, data, undefined, accepted);
 
   let { dtype } = kind;
   const stated = tensor?.dtype ?? tensor?.type;
@@ -102,6 +110,7 @@ export function toOperand(value: unknown, name: string, heap: Heap, accepted = V
   if (length !== count) {
     throw wrongValue(`${name}.data.length`, `${count} for the shape ${show(shape)}`, length);
   }
+  if (check.isList(tensor?.stride)) checkRowMajor(tensor.stride, shape, name);
 
   const inHeap = length > 0 && data.buffer === heap.buffer;
   if (inHeap && !heap.holds(data)) {

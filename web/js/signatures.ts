@@ -1,6 +1,7 @@
 // What each operator takes and gives.
 import * as check from './checks.js';
 import type { Check } from './checks.js';
+import { oneOf, wrongKind } from './errors.js';
 import type { OperatorName } from './glue.js';
 
 export interface Signature {
@@ -17,11 +18,13 @@ export interface Signature {
   readonly inPlace?: boolean;
 }
 
-const paddingRule = check.enumerator(['valid', 'same', 'same-lower']);
+const RULES = ['valid', 'same', 'same-lower'];
+const paddingRule = check.enumerator(RULES);
 
 const padding: Check = (value, name, checked) => {
   if (typeof value === 'number') return check.integer(value, name);
-  if (typeof value !== 'string') return check.pads(value, name, checked, 1);
+  if (check.isList(value)) return check.pads(value, name, checked, 1);
+  if (typeof value !== 'string') throw wrongKind(name, `a number, a list, ${oneOf(RULES)}`, value);
   checked.paddingRule = paddingRule(value, name);
   return undefined;
 };

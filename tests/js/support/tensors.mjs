@@ -1,6 +1,8 @@
 // Makes and compares tensors, with no code from the package.
 import assert from 'node:assert/strict';
 
+import { fromHalf } from '../conformance/compare.mjs';
+
 export const ARRAYS = {
   float32: Float32Array,
   float16: Uint16Array,
@@ -12,13 +14,6 @@ export const ARRAYS = {
 
 export const isFloat = (dtype) => dtype.startsWith('float');
 export const product = (sizes) => sizes.reduce((a, b) => a * b, 1);
-
-export function fromHalf(bits) {
-  const [exponent, fraction] = [(bits >> 10) & 31, (bits & 1023) / 1024];
-  let size = exponent === 0 ? fraction / 2 ** 14 : (1 + fraction) * 2 ** (exponent - 15);
-  if (exponent === 31) size = fraction === 0 ? Infinity : NaN;
-  return bits & 0x8000 ? -size : size;
-}
 
 let halves;
 
