@@ -94,8 +94,11 @@ export const steps = [
     async run() {
       const note = await runSuite('asan');
       const fuzzer = join(await buildTests('asan'), 'tests/native/poolpack_fuzz');
-      await capture(fuzzer, ['-seed=1', '-runs=5000', '-artifact_prefix=build/asan/']);
-      return `${note}, 5000 fuzz cases`;
+      const runs = 5000;
+      // With length control, a short run would never get past inputs of a few bytes.
+      const flags = ['-len_control=0', '-max_len=128', '-artifact_prefix=build/asan/'];
+      await capture(fuzzer, ['-seed=1', `-runs=${runs}`, ...flags]);
+      return `${note}; ${runs} fuzz cases`;
     },
   },
   suite('tsan', ['clang++-19']),
