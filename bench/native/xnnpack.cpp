@@ -1,0 +1,151 @@
+// XNNPACK, through the operator API of early 2022 that Debian 12 ships.
+#include <xnnpack.h>
+
+#include <limits>
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+#include "entrants.hpp"
+
+namespace poolpack::bench {
+namespace {
+
+constexpr float infinity = std::numeric_limits<float>::infinity();
+
+void require(xnn_status status) {
+  if (status == xnn_status_success) return;
+  throw std::runtime_error("XNNPACK failed with status " + std::to_string(status));
+}
+
+/// Takes over an operator that has been set up, and keeps its input alive.
+std::function<void()> runner(xnn_operator_t op, const Array& input) {
+  return [input, owned = std::shared_ptr<xnn_operator>(op, xnn_delete_operator)] {
+    require(xnn_run_operator(owned.get(), nullptr));
+  };
+}
+
+/// A channels-last job with one or two spatial axes. One axis is the width of a single row.
+struct Geometry {
+  size_t batch, height, width, channels;
+  uint32_t window_y, window_x, stride_y, stride_x, pad_y, pad_x, dilation;
+
+  Geometry(const Job& job, const Shape& shape)
+      : batch(shape[0]),
+        height(job.window.size() == 2 ? shape[1] : 1),
+        width(shape[shape.size() - 2]),
+        channels(shape[shape.size() - 1]),
+        window_y(job.window.size() == 2 ? job.window[0] : 1),
+        window_x(job.window[job.window.size() - 1]),
+        stride_y(job.window.size() == 2 ? job.strides : 1),
+        stride_x(job.strides),
+        pad_y(job.window.size() == 2 ? job.padding : 0),
+        pad_x(job.padding),
+        dilation(job.dilations) {}
+};
+
+template <class T>
+xnn_operator_t max_pooling(auto* create, auto* setup, const Geometry& g, const Array& input,
+                           const Array& output, T low, T high) {
+  xnn_operator_t op = nullptr;
+  require(create(g.pad_y, g.pad_x, g.pad_y, g.pad_x, g.window_y, g.window_x, g.stride_y, g.stride_x,
+                 g.dilation, g.dilation, g.channels, g.channels, g.channels, low, high, 0, &op));
+  require(setup(op, g.batch, g.height, g.width, input.as<T>(), output.as<T>(), nullptr));
+  return op;
+}
+
+xnn_operator_t max_pooling(const Geometry& g, const Array& input, const Array& output) {
+  if (input.type == DataType::uint8) {
+    return max_pooling<uint8_t>(xnn_create_max_pooling2d_nhwc_u8, xnn_setup_max_pooling2d_nhwc_u8,
+                                g, input, output, 0, UINT8_MAX);
+  }
+  if (input.type == DataType::int8) {
+    return max_pooling<int8_t>(xnn_create_max_pooling2d_nhwc_s8, xnn_setup_max_pooling2d_nhwc_s8, g,
+                               input, output, INT8_MIN, INT8_MAX);
+  }
+  return max_pooling(xnn_create_max_pooling2d_nhwc_f32, xnn_setup_max_pooling2d_nhwc_f32, g, input,
+                     output, -infinity, infinity);
+}
+
+xnn_operator_t average_pooling(const Geometry& g, const Array& input, const Array& output) {
+  xnn_operator_t op = nullptr;
+  require(xnn_create_average_pooling2d_nhwc_f32(
+      g.pad_y, g.pad_x, g.pad_y, g.pad_x, g.window_y, g.window_x, g.stride_y, g.stride_x,
+      g.channels, g.channels, g.channels, -infinity, infinity, 0, &op));
+  require(xnn_setup_average_pooling2d_nhwc_f32(op, g.batch, g.height, g.width, input.as<float>(),
+                                               output.as<float>(), nullptr));
+  return op;
+}
+
+Attempt arg_max_pooling(const Job& job, const Geometry& g, const Array& input,
+                        const Array& values) {
+  const Array taps(DataType::int32, values.shape);
+  xnn_operator_t op = nullptr;
+  require(xnn_create_argmax_pooling2d_nhwc_f32(0, 0, 0, 0, g.window_y, g.window_x, g.channels,
+                                               g.channels, g.channels, 0, &op));
+  require(xnn_setup_argmax_pooling2d_nhwc_f32(op, g.batch, g.height, g.width, input.as<float>(),
+                                              values.as<float>(), taps.as<uint32_t>(), nullptr));
+  const auto outputs = [=] {
+    // Its indices count the taps of a window, column by column.
+    const Array indices(DataType::int32, values.shape);
+    const size_t columns = g.width / g.window_x;
+    for (size_t i = 0; i < indices.count(); ++i) {
+      const size_t pixel = i / g.channels;
+      const uint32_t tap = taps.as<uint32_t>()[i];
+      const size_t y = (pixel / columns * g.window_y) + (tap % g.window_y);
+      const size_t x = (pixel % columns * g.window_x) + (tap / g.window_y);
+      indices.as<uint32_t>()[i] = static_cast<uint32_t>((y * g.width) + x);
+    }
+    return Outputs{values.in_layout(Layout::nhwc, job.layout),
+                   indices.in_layout(Layout::nhwc, job.layout)};
+  };
+  return {.run = runner(op, input), .outputs = outputs};
+}
+
+Attempts pooling(const Job& job, const Array& original) {
+  if (job.window.size() > 2 || job.op == Operator::min_pool) return {};
+  const bool keeps_type = job.op == Operator::max_pool && size_of(job.type) == 1;
+  const Array input =
+      (keeps_type ? original : original.as_float32()).in_layout(job.layout, Layout::nhwc);
+  const Array output(input.type, pooled_shape(job, input.shape, Layout::nhwc));
+  const Geometry g(job, input.shape);
+  if (job.op == Operator::arg_max_pool) {
+    const bool tiles = g.stride_y == g.window_y && g.stride_x == g.window_x && job.padding == 0;
+    return tiles ? Attempts{arg_max_pooling(job, g, input, output)} : Attempts{};
+  }
+  xnn_operator_t op = job.op == Operator::max_pool ? max_pooling(g, input, output)
+                                                   : average_pooling(g, input, output);
+  return {{.run = runner(op, input),
+           .outputs = [=] { return Outputs{output.in_layout(Layout::nhwc, job.layout)}; }}};
+}
+
+Attempt softmax_of_rows(const Extents& rows, const Array& input) {
+  const Array output(input.type, input.shape);
+  xnn_operator_t op = nullptr;
+  require(xnn_create_softmax_nc_f32(rows.length, rows.length, rows.length, 0, &op));
+  require(xnn_setup_softmax_nc_f32(op, rows.outer, input.as<float>(), output.as<float>(), nullptr));
+  return {.run = runner(op, input), .outputs = [=] { return Outputs{output}; }};
+}
+
+}  // namespace
+
+Attempts xnnpack_attempts(const Job& job, const Array& input) {
+  require(xnn_initialize(nullptr));
+  if (job.is_pooling()) return pooling(job, input);
+  const Extents extents(job.shape, job.axis);
+  if (job.op == Operator::softmax && extents.inner == 1) return {softmax_of_rows(extents, input)};
+  if (job.op != Operator::reduce_max && job.op != Operator::reduce_mean) return {};
+
+  // It has no reductions, but a pool as wide as the axis is one.
+  const auto length = static_cast<int64_t>(extents.length);
+  Job pool = job;
+  pool.op = job.op == Operator::reduce_max ? Operator::max_pool : Operator::average_pool;
+  pool.window = {length};
+  pool.strides = length;
+  pool.layout = Layout::nhwc;
+  Array rows = input;
+  rows.shape = {static_cast<int64_t>(extents.outer), length, static_cast<int64_t>(extents.inner)};
+  return pooling(pool, rows);
+}
+
+}  // namespace poolpack::bench
