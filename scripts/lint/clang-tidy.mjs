@@ -1,13 +1,12 @@
 // Runs clang-tidy on each source as the platform that it is written for, so one machine covers all.
-import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 
 import { once } from '../lib/once.mjs';
 import { buildFolder } from '../lib/paths.mjs';
 import { capture, ToolError } from '../lib/programs.mjs';
-import { configurePreset } from '../toolchain/cmake.mjs';
-import { condaPackage } from '../toolchain/conda.mjs';
+import { configurePreset, parallelJobs } from '../toolchain/cmake.mjs';
 import { emscripten } from '../toolchain/emscripten.mjs';
+import { onednn } from '../toolchain/onednn.mjs';
 
 const common = [
   '-std=c++20',
@@ -30,12 +29,9 @@ const wasmFlags = once(async () => {
 
 /** Configuring writes the benchmark's list of jobs. */
 const benchmarkFlags = once(async () => {
-  const { folder } = await configurePreset('native', {
-    folder: buildFolder('lint'),
-    variables: { POOLPACK_BUILD_BENCHMARKS: 'ON', POOLPACK_BUILD_TESTS: 'OFF' },
-  });
-  const onednn = await condaPackage('onednn', '3.13');
-  const folders = [join(folder, 'bench', 'native'), ...(onednn ? [join(onednn, 'include')] : [])];
+  const { folder } = await configurePreset('bench-native', { folder: buildFolder('lint') });
+  const prefix = await onednn();
+  const folders = [join(folder, 'bench', 'native'), ...(prefix ? [join(prefix, 'include')] : [])];
   return ['-fopenmp', ...folders.map((path) => `-isystem${path}`)];
 });
 
@@ -55,6 +51,10 @@ export async function clangTidy(files) {
   const failed = [];
   const work = async () => {
     for (const file of queue) {
+      if (file === 'bench/native/onednn.cpp' && !(await onednn())) {
+        console.log(`Skipped ${file}: oneDNN's headers come through micromamba or conda.`);
+        continue;
+      }
       const flags = [...common, ...(await platformFlags(file))];
       await capture('clang-tidy-19', ['--quiet', file, '--', ...flags]).catch((error) => {
         if (error.cause) throw error;
@@ -63,6 +63,6 @@ export async function clangTidy(files) {
       });
     }
   };
-  await Promise.all(Array.from({ length: availableParallelism() }, work));
+  await Promise.all(Array.from({ length: parallelJobs }, work));
   if (failed.length > 0) throw new ToolError(`clang-tidy objects to ${failed.length} files.`);
 }

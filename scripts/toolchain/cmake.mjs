@@ -9,6 +9,10 @@ import { emscripten } from './emscripten.mjs';
 
 /** @typedef {{ cmake: string, ctest: string, generator: string[] }} CMake */
 
+/** How many compilers to run at once. */
+export const parallelJobs =
+  Number(process.env.CMAKE_BUILD_PARALLEL_LEVEL) || availableParallelism();
+
 /** @param {string} cmake */
 async function isRecent(cmake) {
   const [major = 0, minor = 0] = (await capture(cmake, ['--version'])).match(/\d+/g) ?? [];
@@ -75,7 +79,7 @@ export async function configurePreset(preset, { folder = buildFolder(preset), va
 export async function buildPreset(preset, options = {}) {
   const { cmake } = await cmakeTools();
   const { folder, env } = await configurePreset(preset, options);
-  const jobs = process.env.CMAKE_BUILD_PARALLEL_LEVEL ?? String(availableParallelism());
+  const jobs = String(parallelJobs);
   const targets = options.targets ?? ['all'];
   await capture(cmake, ['--build', folder, '--parallel', jobs, '--target', ...targets], { env });
   return folder;
