@@ -75,7 +75,9 @@ export async function runInBrowser(name, settings, folders) {
   const { browsers, launch } = await importFile(root, 'tests/js/support/browsers.mjs');
   const { serve } = await importFile(root, 'tests/js/support/server.mjs');
   if (!browsers[name]) {
-    throw new ToolError(`Cannot find ${name}. Install it, or set ${name.toUpperCase()} to its path.`);
+    throw new ToolError(
+      `Cannot find ${name}. Install it, or set ${name.toUpperCase()} to its path.`,
+    );
   }
   await stageSite(folders);
 

@@ -5,7 +5,14 @@ import { join, resolve } from 'node:path';
 
 import { root } from '../scripts/lib/paths.mjs';
 import { main, ToolError } from '../scripts/lib/programs.mjs';
-import { describeMachine, parseChoices, parseCommand, parseCount, parseFilter, progress } from './common.js';
+import {
+  describeMachine,
+  parseChoices,
+  parseCommand,
+  parseCount,
+  parseFilter,
+  progress,
+} from './common.js';
 import { importLibrary, installAndBuild, runInBrowser, runInNode } from './engines.js';
 import manifest from './package.json' with { type: 'json' };
 import { drawChart } from './report/chart.js';

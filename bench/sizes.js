@@ -17,7 +17,8 @@ const MIB = 2 ** 20;
 const spike = (length, position) => new Float32Array(length).fill(1, position, position + 1);
 
 /** @type {(bytes: number) => (pp: Instance) => void} */
-const reduceMaxOf = (bytes) => (pp) => assert.equal(pp.reduceMax(spike(bytes / 4, bytes / 4 - 1)), 1);
+const reduceMaxOf = (bytes) => (pp) =>
+  assert.equal(pp.reduceMax(spike(bytes / 4, bytes / 4 - 1)), 1);
 
 /** @type {Record<string, (pp: Instance) => void>} */
 const BIG_JOBS = {
@@ -36,7 +37,10 @@ const BIG_JOBS = {
     const [data, expected] = [new Uint8Array(side * side), Buffer.alloc(side * side)];
     data[9000 * side + 9000] = 1;
     for (let y = 8993; y <= 9007; y++) expected.fill(1, y * side + 8993, y * side + 9008);
-    const dilated = pp.maxPool({ data, shape: [side, side] }, { window: [15, 15], padding: 'same' });
+    const dilated = pp.maxPool(
+      { data, shape: [side, side] },
+      { window: [15, 15], padding: 'same' },
+    );
     assert.ok(expected.equals(dilated.data), 'the dilated mask is wrong');
   },
 };
@@ -65,6 +69,8 @@ export function measureDownload(dist) {
   const script = gzipped(join(dist, 'browser.js'));
   return MODULES.flatMap((target) => {
     const file = join(dist, 'wasm', `${target}.wasm`);
-    return existsSync(file) ? [{ name: `JavaScript and ${target}`, bytes: script + gzipped(file) }] : [];
+    return existsSync(file)
+      ? [{ name: `JavaScript and ${target}`, bytes: script + gzipped(file) }]
+      : [];
   });
 }

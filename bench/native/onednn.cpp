@@ -98,21 +98,21 @@ Attempt softmax_along(int64_t axis, const Array& input) {
 
 }  // namespace
 
-Attempts onednn_attempts(const Job& job, const Array& original) {
+Attempts onednn_attempts(const Job& job, const Array& input) {
   omp_set_num_threads(1);
-  const Array input = size_of(job.type) == 1 ? original : original.as_float32();
+  const Array operand = size_of(job.type) == 1 ? input : input.as_float32();
   switch (job.op) {
     case Operator::max_pool:
     case Operator::average_pool:
-      return pooling(job, input);
+      return pooling(job, operand);
     case Operator::reduce_max:
-      return {reduction(job, algorithm::reduction_max, input)};
+      return {reduction(job, algorithm::reduction_max, operand)};
     case Operator::reduce_min:
-      return {reduction(job, algorithm::reduction_min, input)};
+      return {reduction(job, algorithm::reduction_min, operand)};
     case Operator::reduce_mean:
-      return {reduction(job, algorithm::reduction_mean, input)};
+      return {reduction(job, algorithm::reduction_mean, operand)};
     case Operator::softmax:
-      return {softmax_along(job.axis, input)};
+      return {softmax_along(job.axis, operand)};
     default:
       return {};
   }

@@ -80,7 +80,9 @@ export function raceTable(rows, { times, ratios, scale = 1 }) {
     ]),
   ].filter((column) => column.slice(1, -1).some((cell) => cell !== BLANK));
   const lines = columns[0].map((_, i) => columns.map((column) => column[i]));
-  return markdownTable(rows.length > 1 && lines.at(-1)?.slice(1).join('') ? lines : lines.slice(0, -1));
+  return markdownTable(
+    rows.length > 1 && lines.at(-1)?.slice(1).join('') ? lines : lines.slice(0, -1),
+  );
 }
 
 /**
@@ -110,8 +112,16 @@ export function judgeMean(what, figures, bound) {
 /** @param {Verdict[]} verdicts */
 export function verdictSection(verdicts) {
   if (verdicts.length === 0) return [];
-  const lines = verdicts.map(({ what, goal, measured, met }) => [what, goal, met ? 'yes' : '**no**', measured]);
-  return ['### Targets', markdownTable([['what', 'target', 'met', 'measured, at worst'], ...lines], 4)];
+  const lines = verdicts.map(({ what, goal, measured, met }) => [
+    what,
+    goal,
+    met ? 'yes' : '**no**',
+    measured,
+  ]);
+  return [
+    '### Targets',
+    markdownTable([['what', 'target', 'met', 'measured, at worst'], ...lines], 4),
+  ];
 }
 
 /**

@@ -1,5 +1,12 @@
 /** @import { Results, SizeRow } from '../types.js' */
-import { formatNumber, judgeEach, markdownTable, notesSection, raceTable, verdictSection } from './format.js';
+import {
+  formatNumber,
+  judgeEach,
+  markdownTable,
+  notesSection,
+  raceTable,
+  verdictSection,
+} from './format.js';
 import { SECTIONS } from './sections.js';
 
 /**
@@ -21,7 +28,12 @@ export function toMarkdown({ about, subject, sets, memory, download }) {
       const { title, note, verdicts = [], ...layout } = SECTIONS[set](rows, subject);
       return { blocks: [`### ${title}`, note, raceTable(rows, layout)], verdicts };
     }),
-    ...sizeSection(memory, { title: 'Wasm memory after a big job', unit: 'MiB', bytes: 2 ** 20, bound: 32 }),
+    ...sizeSection(memory, {
+      title: 'Wasm memory after a big job',
+      unit: 'MiB',
+      bytes: 2 ** 20,
+      bound: 32,
+    }),
     ...sizeSection(download, { title: 'Download, gzipped', unit: 'KB', bytes: 1000, bound: 80 }),
   ];
   return [

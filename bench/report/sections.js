@@ -137,7 +137,12 @@ export const SECTIONS = {
     ...contest(subject),
     verdicts: [
       ...judgeEach('Awkward shapes, lead', figuresOf(rows, lead(subject)), '≥', 1),
-      ...judgeEach('Awkward shapes, over the JS loop', figuresOf(rows, ratio('js', subject)), '≥', 1),
+      ...judgeEach(
+        'Awkward shapes, over the JS loop',
+        figuresOf(rows, ratio('js', subject)),
+        '≥',
+        1,
+      ),
     ],
   }),
   tiny: (rows, subject) => ({
@@ -152,7 +157,12 @@ export const SECTIONS = {
     note: 'Microseconds.',
     scale: 1000,
     ...contest(subject),
-    verdicts: judgeEach('Short arrays, over the JS loop', figuresOf(rows, ratio('js', subject)), '≥', 1),
+    verdicts: judgeEach(
+      'Short arrays, over the JS loop',
+      figuresOf(rows, ratio('js', subject)),
+      '≥',
+      1,
+    ),
   }),
   hosts: () => ({
     title: 'The two variants of float max',

@@ -15,7 +15,11 @@ const RIVALS = ['baseline', 'tfjs', 'tfjs/resident', 'ort', 'js', 'copy'];
 const FLOAT_JOBS = CORE.filter(({ dtype }) => dtype === 'float32');
 const MAX_JOBS = FLOAT_JOBS.filter(({ operator }) => /^(maxPool|reduceMax)$/.test(operator));
 const MIN_JOBS = MAX_JOBS.filter(({ name }) => /^(resnet-stem|centernet-nms|rmax)/.test(name)).map(
-  (job) => ({ ...job, name: `${job.name}, min`, operator: job.operator.replace(/([mM])ax/, '$1in') }),
+  (job) => ({
+    ...job,
+    name: `${job.name}, min`,
+    operator: job.operator.replace(/([mM])ax/, '$1in'),
+  }),
 );
 
 const IMAGES = asJobs([

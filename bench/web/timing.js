@@ -9,7 +9,7 @@ const sink = { result: /** @type {unknown} */ (undefined) };
 /** The clock's step in milliseconds. Browsers coarsen it on purpose. */
 export function clockStep() {
   let step = Infinity;
-  for (let ticks = 0, last = performance.now(); ticks < 10; ) {
+  for (let ticks = 0, last = performance.now(); ticks < 10;) {
     const now = performance.now();
     if (now === last) continue;
     step = Math.min(step, now - last);
@@ -47,7 +47,7 @@ async function timeBatch({ run }, calls) {
 export async function warmUp(attempt, sample) {
   let calls = 1;
   let estimate = Infinity;
-  for (let batches = 0, spent = 0; batches < WARM_UP.batches || spent < WARM_UP.milliseconds; ) {
+  for (let batches = 0, spent = 0; batches < WARM_UP.batches || spent < WARM_UP.milliseconds;) {
     const elapsed = await timeBatch(attempt, calls);
     spent += elapsed;
     if (elapsed < sample / 2) {

@@ -76,7 +76,8 @@ function encodeModel({ opType, domain, attributes, outputs = ['values'], k }, el
  * @returns {Promise<Attempt>}
  */
 async function attempt(node, { data, shape }, restore = (output) => output) {
-  const type = data instanceof Uint8Array ? 'uint8' : data instanceof Int8Array ? 'int8' : 'float32';
+  const type =
+    data instanceof Uint8Array ? 'uint8' : data instanceof Int8Array ? 'int8' : 'float32';
   const model = encodeModel(node, { uint8: UINT8, int8: INT8, float32: FLOAT }[type], shape);
   const session = await ort.InferenceSession.create(model, { executionProviders: ['wasm'] });
   const run = () => session.run({ x: new ort.Tensor(type, data, shape) });
@@ -102,7 +103,7 @@ function poolingAttempt(job, node, data, layout) {
   });
 }
 
-/** @type {Entrant} */
+/** @type {(...args: Parameters<Entrant>) => Promise<Attempt[]>} */
 export async function roundTrip(job, input) {
   const node = nodeOf(job);
   if (!node) return [];

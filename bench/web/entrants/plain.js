@@ -1,5 +1,5 @@
 // The two entrants that need no library.
-/** @import { Entrant } from '../../types.js' */
+/** @import { Attempt, Entrant } from '../../types.js' */
 /** @import { Loops } from '../loops/types.js' */
 
 /** @type {Record<string, string>} */
@@ -26,7 +26,7 @@ async function freshLoops(operator) {
   return (await import(file)).LOOPS[operator];
 }
 
-/** @type {Entrant} */
+/** @type {(...args: Parameters<Entrant>) => Promise<Attempt[]>} */
 export async function plainJavaScript(job, { data, values }) {
   const elements = job.dtype === 'float16' ? values : data;
   const attempts = [];

@@ -11,7 +11,8 @@ if (import.meta.url.startsWith('http')) {
 }
 tf.enableProdMode();
 tf.env().set('WASM_HAS_MULTITHREAD_SUPPORT', false);
-if (!(await tf.setBackend('wasm'))) throw new Error('TensorFlow.js did not start its Wasm backend.');
+if (!(await tf.setBackend('wasm')))
+  throw new Error('TensorFlow.js did not start its Wasm backend.');
 
 /** @typedef {(x: tf.Tensor) => tf.Tensor[]} Operation */
 

@@ -39,7 +39,10 @@ function findPeaks({ shape: [, channels, height, width], options: { window, limi
     for (let n = 0; n < count; n++) {
       const row = Math.floor(offsets[n] / width);
       const plane = Math.floor(row / height);
-      coordinates.set([plane / channels, plane % channels, row % height, offsets[n] % width], 4 * n);
+      coordinates.set(
+        [plane / channels, plane % channels, row % height, offsets[n] % width],
+        4 * n,
+      );
     }
     return [values.subarray(0, count), coordinates];
   };
@@ -96,7 +99,7 @@ function labelMap({ shape: [, classes, height, width], options: { size } }) {
   return (data) => {
     const labels = new Int32Array(size[0] * size[1]);
     for (let y = 0, unread = 0; y < size[0]; y++) {
-      for (unread = Math.max(unread, rows.lows[y]); unread <= rows.lows[y] + 1; ) {
+      for (unread = Math.max(unread, rows.lows[y]); unread <= rows.lows[y] + 1;) {
         widen(data, unread++);
       }
       labelRow(labels, y);

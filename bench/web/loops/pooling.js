@@ -103,7 +103,8 @@ const separable = (combine, isMean) => (job) => {
   return (data) => {
     for (const [n, pass] of passes.entries()) {
       const output =
-        scratch[n] ?? (isMean ? new Float32Array(pass.outputSize) : newArray(data, pass.outputSize));
+        scratch[n] ??
+        (isMean ? new Float32Array(pass.outputSize) : newArray(data, pass.outputSize));
       if (n < passes.length - 1) scratch[n] = output;
       poolAxis(data, output, pass);
       data = output;

@@ -1,4 +1,4 @@
-/* global print, readFile */
+/* global readFile */
 import * as poolpack from '../../../dist/browser.js';
 import { checkCorpus } from './check-corpus.mjs';
 

@@ -21,11 +21,14 @@ function faultsOf(target, { results, host, log }, corpus) {
   const ran = results.map((result) => result.variant);
   const faults = [
     ...variants.filter((name) => !ran.includes(name)).map((name) => `${name} did not run`),
-    ...ran.filter((name) => ![...variants, ...mayRun].includes(name)).map((name) => `${name} should not have run`),
+    ...ran
+      .filter((name) => ![...variants, ...mayRun].includes(name))
+      .map((name) => `${name} should not have run`),
   ];
   if (host !== target.host) faults.push(`the probe found the host ${host}, not ${target.host}`);
   // Engines read the written corpus, and native builds make their own.
-  const same = ({ cases, digest = corpus.digest }) => cases === corpus.cases && digest === corpus.digest;
+  const same = ({ cases, digest = corpus.digest }) =>
+    cases === corpus.cases && digest === corpus.digest;
   if (!results.every(same)) faults.push('its corpus is another one; is the build out of date?');
   if (results.some((result) => result.failures > 0)) {
     faults.push(log ?? results.flatMap((result) => result.reports).join('\n'));
@@ -36,11 +39,19 @@ function faultsOf(target, { results, host, log }, corpus) {
 async function judge(target, corpus) {
   const outcome = await target.run();
   if (outcome.missing) {
-    return { verdict: process.env.CI ? 'FAILED' : 'skipped', note: `needs ${outcome.missing}`, faults: [] };
+    return {
+      verdict: process.env.CI ? 'FAILED' : 'skipped',
+      note: `needs ${outcome.missing}`,
+      faults: [],
+    };
   }
   const faults = faultsOf(target, outcome, corpus);
-  const cells = outcome.results.map(({ variant, failures }) => failures > 0 ? `${variant} (${failures} differ)` : variant);
-  const absent = target.mayRun?.filter((name) => !outcome.results.some((result) => result.variant === name)) ?? [];
+  const cells = outcome.results.map(({ variant, failures }) =>
+    failures > 0 ? `${variant} (${failures} differ)` : variant,
+  );
+  const absent =
+    target.mayRun?.filter((name) => !outcome.results.some((result) => result.variant === name)) ??
+    [];
   const note = [...cells, ...absent.map((name) => `${name} (not run)`)].join(', ');
   return { verdict: faults.length > 0 ? 'FAILED' : 'passed', note, faults };
 }

@@ -19,7 +19,8 @@ export const corpusProgram = (preset) =>
   join(buildFolder(preset), 'tests/native', `poolpack_corpus${preset === 'windows' ? '.exe' : ''}`);
 
 /** Emulators and engines print warnings of their own around the results. */
-export const jsonLinesOf = (output) => (output.match(/^\{.*\}/gm) ?? []).map((line) => JSON.parse(line));
+export const jsonLinesOf = (output) =>
+  (output.match(/^\{.*\}/gm) ?? []).map((line) => JSON.parse(line));
 
 const runScript = async ([program, ...args]) => jsonLinesOf(await capture(program, args))[0];
 
@@ -64,8 +65,18 @@ const engines = [
     host: thisHost,
     run: () => runScript([process.execPath, ...relaxedSimdFlags, `${HERE}/in-node.mjs`]),
   },
-  { name: 'Chromium', variants: [...SIMD, ...RELAXED], host: thisHost, run: () => runBrowser('chromium') },
-  { name: 'Firefox', variants: [...SIMD, ...RELAXED], host: thisHost, run: () => runBrowser('firefox') },
+  {
+    name: 'Chromium',
+    variants: [...SIMD, ...RELAXED],
+    host: thisHost,
+    run: () => runBrowser('chromium'),
+  },
+  {
+    name: 'Firefox',
+    variants: [...SIMD, ...RELAXED],
+    host: thisHost,
+    run: () => runBrowser('firefox'),
+  },
   {
     name: 'JavaScriptCore',
     variants: SIMD,
