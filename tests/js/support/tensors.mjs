@@ -28,8 +28,8 @@ export function tensor(dtype, shape, numbers) {
   return { data, shape, dtype };
 }
 
-export const numbersOf = ({ data, dtype }) =>
-  Array.from(data, dtype === 'float16' ? fromHalf : Number);
+export const numbersOf = ({ data }) =>
+  Array.from(data, data.constructor.name === 'Uint16Array' ? fromHalf : Number);
 
 export const bytesOf = (data) => new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
 
