@@ -23,6 +23,7 @@ DataType random_type(Choices& choices, Operator op) {
 std::vector<int64_t*> integers_of(Case& call) {
   std::vector<int64_t*> all;
   PoolOptions& pool = call.pool;
+  // NOLINTBEGIN(modernize-loop-convert): a List's iterators are const.
   for (List<int64_t>* list : {&pool.window, &pool.strides.each, &pool.dilations.each, &call.size,
                               &call.start, &call.axes}) {
     for (size_t i = 0; i < list->size(); ++i) all.push_back(&(*list)[i]);
@@ -32,6 +33,7 @@ std::vector<int64_t*> integers_of(Case& call) {
       all.insert(all.end(), {&(*list)[i].before, &(*list)[i].after});
     }
   }
+  // NOLINTEND(modernize-loop-convert)
   for (std::optional<int64_t>* number :
        {&pool.strides.all, &pool.dilations.all, &call.axis, &call.buckets, &call.bucket_size}) {
     if (*number) all.push_back(&**number);
