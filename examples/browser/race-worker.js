@@ -1,0 +1,61 @@
+// Runs the race off the page's thread. It posts a heat for each job, and then null.
+import { load } from 'poolpack';
+
+import { messageOf } from './format.js';
+import { jobs } from './race-jobs.js';
+
+/**
+ * @typedef {{ name: string, ms: number } | { name: string, failure: string, detail?: string }} Lane
+ * @typedef {{ title: string, lanes: Lane[] }} Heat The first lane is plain JavaScript.
+ */
+
+const TARGETS = /** @type {const} */ (['scalar', 'simd', 'relaxed-simd']);
+const ROUNDS = 9;
+const ROUND_MS = 20;
+
+/**
+ * Milliseconds a call. Browsers blur their clocks, so it takes many calls to tell.
+ * @param {() => unknown} call
+ */
+function time(call) {
+  const start = performance.now();
+  for (let calls = 1; ; calls++) {
+    call();
+    const elapsed = performance.now() - start;
+    if (elapsed >= ROUND_MS) return elapsed / calls;
+  }
+}
+
+/** @type {(a: ArrayLike<number>, b: ArrayLike<number>) => boolean} */
+const equal = (a, b) => a.length === b.length && Array.from(a).every((value, i) => value === b[i]);
+
+// A named target never falls back, so each lane is what its name says.
+const modules = await Promise.allSettled(TARGETS.map((target) => load({ target })));
+
+for (const { title, plain, poolpack } of jobs) {
+  const expected = plain();
+  const entrants = [
+    { name: 'JavaScript', call: plain },
+    ...modules.map((module, i) => {
+      const name = TARGETS[i];
+      if (module.status === 'rejected') {
+        return { name, failure: 'cannot run here', detail: messageOf(module.reason) };
+      }
+      const call = poolpack(module.value);
+      return equal(call(), expected) ? { name, call } : { name, failure: 'wrong result' };
+    }),
+  ];
+
+  // The entrants take turns and keep their best round, so that a busy moment spoils no one's time.
+  const rounds = Array.from({ length: ROUNDS }, () =>
+    entrants.map(({ call }) => (call ? time(call) : NaN)),
+  );
+  /** @type {Lane[]} */
+  const lanes = entrants.map((entrant, i) =>
+    entrant.call
+      ? { name: entrant.name, ms: Math.min(...rounds.map((round) => round[i])) }
+      : entrant,
+  );
+  postMessage({ title, lanes });
+}
+postMessage(null);

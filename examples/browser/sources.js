@@ -1,0 +1,66 @@
+// Gets pixels and samples from the user's files and camera.
+import { pixelsOf } from './canvas.js';
+import { messageOf } from './format.js';
+
+/**
+ * @typedef {{ name: string, image: ImageData }} Picture
+ * @typedef {{ name: string, samples: Float32Array, rate: number }} Sound
+ */
+
+/** @param {File} file */
+async function decodePicture(file) {
+  // Unlike createImageBitmap, an image element also reads SVG.
+  const image = new Image();
+  image.src = URL.createObjectURL(file);
+  try {
+    await image.decode();
+    return { name: file.name, image: pixelsOf(image, image.width, image.height) };
+  } finally {
+    URL.revokeObjectURL(image.src);
+  }
+}
+
+/** @param {File} file */
+async function decodeSound(file) {
+  const context = new OfflineAudioContext(1, 1, 44100);
+  const audio = await context.decodeAudioData(await file.arrayBuffer());
+  return { name: file.name, samples: audio.getChannelData(0), rate: audio.sampleRate };
+}
+
+/**
+ * Goes by the content, since a file's name and type may be wrong.
+ * @param {File} file
+ * @returns {Promise<Picture | Sound>}
+ */
+export async function decodeFile(file) {
+  try {
+    return await decodePicture(file).catch(() => decodeSound(file));
+  } catch (cause) {
+    throw new Error(`${file.name} is not an image or a sound that this browser can read.`, {
+      cause,
+    });
+  }
+}
+
+/**
+ * Yields the camera's frames until the signal aborts or the camera goes away.
+ * @param {AbortSignal} signal
+ * @returns {AsyncGenerator<Picture>}
+ */
+export async function* cameraFrames(signal) {
+  if (!navigator.mediaDevices) throw new Error('The camera needs HTTPS or localhost.');
+  const stream = await navigator.mediaDevices.getUserMedia({ video: true }).catch((cause) => {
+    throw new Error(`The camera did not start: ${messageOf(cause)}`, { cause });
+  });
+  try {
+    const video = document.createElement('video');
+    Object.assign(video, { srcObject: stream, muted: true, playsInline: true });
+    await video.play();
+    while (stream.active && !signal.aborted) {
+      yield { name: 'Camera', image: pixelsOf(video, video.videoWidth, video.videoHeight) };
+      await new Promise(requestAnimationFrame);
+    }
+  } finally {
+    for (const track of stream.getTracks()) track.stop();
+  }
+}

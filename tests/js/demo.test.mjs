@@ -1,0 +1,323 @@
+// examples/browser in Chromium, as `npm run demo` serves it.
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { after, afterEach, before, beforeEach, describe, test } from 'node:test';
+
+import { PNG } from 'pngjs';
+import { load } from 'poolpack';
+
+import { root } from '../../scripts/lib/paths.mjs';
+import { capture } from '../../scripts/lib/programs.mjs';
+import { browsers, launch } from './support/browsers.mjs';
+import { needs } from './support/needs.mjs';
+
+const DEMO = [join(root, 'scripts/demo.mjs'), '--no-build'];
+
+/** A grey PNG from rows of levels. */
+function greyPng(rows) {
+  const grey = { width: rows[0].length, height: rows.length, data: Buffer.from(rows.flat()) };
+  return PNG.sync.write(grey, { colorType: 0, inputColorType: 0, inputHasAlpha: false });
+}
+
+/** A mono WAV file at 44.1 kHz, from an `Int16Array`. */
+function wav(samples) {
+  const words = (...values) => Buffer.from(Uint32Array.from(values).buffer);
+  return Buffer.concat([
+    Buffer.from('RIFF'),
+    words(36 + samples.byteLength),
+    Buffer.from('WAVEfmt '),
+    words(16, 0x1_0001, 44100, 88200, 0x10_0002),
+    Buffer.from('data'),
+    words(samples.byteLength),
+    Buffer.from(samples.buffer),
+  ]);
+}
+
+const SMALL = greyPng([
+  [10, 80, 30, 20],
+  [40, 50, 60, 90],
+]);
+
+test('the script refuses a wrong flag', async () => {
+  await assert.rejects(capture(process.execPath, [...DEMO, '--port', 'x']), /--port must be/);
+  await assert.rejects(capture(process.execPath, [...DEMO, '--phone']), /Usage: npm run demo/);
+});
+
+describe('the demo', needs(browsers.chromium, 'chromium'), () => {
+  let server, url, browser, page, errors;
+
+  before(async () => {
+    server = spawn(process.execPath, [...DEMO, '--port', '0'], {
+      stdio: ['ignore', 'pipe', 'inherit'],
+    });
+    const [printed] = await Promise.race([once(server.stdout, 'data'), once(server, 'exit')]);
+    url = String(printed).match(/http:\S+/)?.[0];
+    assert.ok(url, 'The script printed no URL.');
+    browser = await launch('chromium', {
+      args: ['--use-fake-device-for-media-stream', '--use-fake-ui-for-media-stream'],
+    });
+    page = await browser.newPage();
+    page.on('pageerror', (error) => errors.push(error));
+  });
+  after(async () => {
+    server.kill();
+    await browser?.close();
+  });
+  beforeEach(async () => {
+    errors = [];
+    await page.setViewport({ width: 1200, height: 900 });
+    await page.goto(url);
+    await waitForText('#code', 'maxPool');
+  });
+  afterEach(() => assert.deepEqual(errors, []));
+
+  const textOf = (selector) => page.$eval(selector, (found) => found.textContent);
+
+  const waitForText = (selector, text) =>
+    page.waitForFunction(
+      (selector, text) => document.querySelector(selector).textContent.includes(text),
+      { polling: 20 },
+      selector,
+      text,
+    );
+
+  async function pixelsOf(selector) {
+    const dataUrl = await page.$eval(selector, (canvas) => canvas.toDataURL());
+    const { data, width, height } = PNG.sync.read(Buffer.from(dataUrl.split(',')[1], 'base64'));
+    return { data, width, height };
+  }
+
+  const redsOf = async (selector) => [
+    ...(await pixelsOf(selector)).data.filter((_, i) => i % 4 === 0),
+  ];
+
+  const set = (settings) =>
+    page.$eval(
+      '#controls',
+      (form, settings) => {
+        for (const [name, value] of Object.entries(settings)) form[name].value = value;
+        form.dispatchEvent(new Event('input'));
+      },
+      settings,
+    );
+
+  async function drop(name, bytes, answersIn = '#input-caption') {
+    await page.evaluate(
+      (name, bytes) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
+        document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
+      },
+      name,
+      [...bytes],
+    );
+    await waitForText(answersIn, name);
+  }
+
+  async function race() {
+    await page.focus('#race');
+    await page.keyboard.press('Enter');
+    await waitForText('#race-status', 'Longer is faster');
+    return page.$$eval('#results > div', (heats) =>
+      heats.map((heat) =>
+        [...heat.querySelectorAll('.lane')].map((lane) => ({
+          name: lane.firstChild.textContent,
+          outcome: lane.lastChild.textContent,
+          bar: parseFloat(lane.style.getPropertyValue('--share')) || 0,
+        })),
+      ),
+    );
+  }
+
+  test('opens on a picture, and shows the code that gives its output', async () => {
+    const image = await pixelsOf('#input');
+    assert.ok(new Set(image.data).size > 200);
+    const shown = new Function('pp', 'image', `return ${await textOf('#code')}`);
+    const expected = shown(await load(), image);
+    const output = await pixelsOf('#output');
+    assert.deepEqual([output.height, output.width, 4], expected.shape);
+    assert.ok(output.data.equals(expected.data));
+  });
+
+  test('names the module, the host and the kernels', async () => {
+    assert.equal(await textOf('#target'), 'relaxed-simd');
+    assert.match(await textOf('#host'), /^(x86|arm)$/);
+    const configs = await page.$$eval('#kernels dt', (all) => all.map((dt) => dt.textContent));
+    assert.deepEqual(configs, Object.keys((await load()).info.kernels));
+    assert.notEqual(await textOf('#kernels dd'), '');
+  });
+
+  test('pools a dropped image', async () => {
+    await drop('small.png', SMALL);
+    for (const [operator, reds] of Object.entries({
+      maxPool: [80, 90],
+      minPool: [10, 20],
+      averagePool: [45, 50],
+      maxUnpool: [0, 80, 0, 0, 0, 0, 0, 90],
+    })) {
+      await set({ operator, window: 2, stride: 2 });
+      assert.deepEqual(await redsOf('#output'), reds, operator);
+      assert.match(await textOf('#code'), new RegExp(`pp\\.${operator}\\(`));
+    }
+    await set({ operator: 'maxPool', window: 32, stride: 32 });
+    assert.deepEqual(await redsOf('#output'), [90]);
+  });
+
+  test('circles the peaks above the threshold', async () => {
+    const rows = Array.from({ length: 100 }, () => Array(320).fill(0));
+    [rows[20][250], rows[70][40]] = [255, 120];
+    await drop('spots.png', greyPng(rows));
+    // The rings have a radius of 4, and are the only green in the picture.
+    const ringed = async () => {
+      const { data } = await pixelsOf('#output');
+      return [20 * 320 + 254, 70 * 320 + 44].map((pixel) => data[4 * pixel + 1] > 100);
+    };
+    await set({ operator: 'findPeaks', threshold: 50 });
+    assert.deepEqual(await ringed(), [true, true]);
+    await set({ threshold: 150 });
+    assert.deepEqual(await ringed(), [true, false]);
+    assert.match(await textOf('#output-caption'), /: 1$/);
+  });
+
+  test('draws a dropped sound, and zooms', async () => {
+    // Silence, then a tone at half of full scale.
+    const samples = new Int16Array(12800).map((_, i) => (i < 6400 ? 0 : i % 2 ? 16384 : -16384));
+    await drop('tone.wav', wav(samples));
+    const heights = async () => {
+      const { data, width } = await pixelsOf('#output');
+      const inked = (x) => data.filter((alpha, i) => i % (4 * width) === 4 * x + 3 && alpha > 127);
+      return [100, 500].map((x) => inked(x).length);
+    };
+    await set({ zoom: 0 });
+    assert.deepEqual(await heights(), [2, 202]);
+    await set({ zoom: 1, position: 100 });
+    assert.deepEqual(await heights(), [202, 202]);
+    assert.match(await textOf('#code'), /subarray\(6400, 12800\)/);
+
+    await drop('small.png', SMALL);
+    assert.match(await textOf('#code'), /maxPool/);
+  });
+
+  test('says that it cannot decode a file, and shows names as text', async () => {
+    const name = '<img src=x><b>notes.png';
+    const code = await textOf('#code');
+    for (const [file, bytes] of [
+      [name, Buffer.from('Only text')],
+      ['empty.wav', []],
+      ['silent.wav', wav(new Int16Array(0))],
+    ]) {
+      await drop(file, bytes, '#message');
+      const expected = `${file} is not an image or a sound that this browser can read.`;
+      assert.equal(await textOf('#message'), expected);
+      assert.equal(await textOf('#code'), code);
+    }
+    await drop(name, SMALL);
+    assert.equal(await textOf('#input-caption'), `${name}, 4×2`);
+    assert.equal(await textOf('#message'), '');
+  });
+
+  test('pools the camera, and releases it', async () => {
+    await page.evaluate(() => {
+      const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+      navigator.mediaDevices.getUserMedia = async (asked) => (window.stream = await open(asked));
+    });
+    await page.click('#camera');
+    await waitForText('#input-caption', 'Camera');
+    const first = await page.$eval('#output', (canvas) => canvas.toDataURL());
+    await page.waitForFunction(
+      (first) => document.querySelector('#output').toDataURL() !== first,
+      { polling: 100 },
+      first,
+    );
+    await page.click('#camera');
+    await page.waitForFunction(() => !window.stream.active);
+
+    const options = { window: [7, 7], strides: 2, padding: 'same' };
+    const expected = (await load()).maxPool(await pixelsOf('#input'), options);
+    assert.ok((await pixelsOf('#output')).data.equals(expected.data));
+  });
+
+  test('says that the camera was refused', async () => {
+    await page.evaluate(() => {
+      navigator.mediaDevices.getUserMedia = () => Promise.reject(new Error('Permission denied'));
+    });
+    await page.click('#camera');
+    await waitForText('#message', 'The camera did not start: Permission denied');
+    assert.equal(await page.$eval('#camera', (button) => button.ariaPressed), 'false');
+  });
+
+  test('works by keyboard', async (t) => {
+    const folder = await mkdtemp(join(tmpdir(), 'poolpack-'));
+    t.after(() => rm(folder, { recursive: true }));
+    await writeFile(join(folder, 'chosen.png'), SMALL);
+    const press = async (...keys) => {
+      for (const key of keys) await page.keyboard.press(key);
+    };
+
+    const [chooser] = await Promise.all([page.waitForFileChooser(), press('Tab', 'Enter')]);
+    await chooser.accept([join(folder, 'chosen.png')]);
+    await waitForText('#input-caption', 'chosen.png');
+
+    await press('Tab', 'Tab', 'Tab', 'ArrowRight', 'Tab', 'Home', 'ArrowRight', 'Tab', 'Home');
+    const code = "pp.minPool(image, { window: [2, 2], strides: 1, padding: 'same' });";
+    assert.equal(await textOf('#code'), code);
+    assert.deepEqual(await redsOf('#output'), [10, 30, 20, 20, 40, 50, 60, 90]);
+
+    await press('Tab');
+    assert.equal(await page.evaluate(() => document.activeElement.id), 'race');
+  });
+
+  test('races the three modules and JavaScript', async () => {
+    const heats = await race();
+    assert.equal(heats.length, 3);
+    for (const lanes of heats) {
+      const names = lanes.map(({ name }) => name);
+      assert.deepEqual(names, ['JavaScript', 'scalar', 'simd', 'relaxed-simd']);
+      for (const { outcome, bar } of lanes) {
+        assert.match(outcome, /^[\d.]+ ms · [\d.]+×$/);
+        assert.ok(bar > 0);
+      }
+      assert.equal(Math.round(Math.max(...lanes.map(({ bar }) => bar))), 100);
+    }
+  });
+
+  test('does not time a module that cannot run, or a result that differs', async () => {
+    // The worker gets an empty file for one module, and a wrong plain loop for the floats.
+    const sabotage = `
+      const { fetch } = self;
+      self.fetch = (url) => (/relaxed/.test(url) ? Promise.resolve(new Response('')) : fetch(url));
+      const { max } = Math;
+      Math.max = (...values) => (values.length === 4 && values[0] % 1 ? 0 : max(...values));`;
+    await page.evaluate((sabotage) => {
+      window.Worker = class extends Worker {
+        constructor(url, options) {
+          const script = new Blob([`${sabotage} import('${url}');`], { type: 'text/javascript' });
+          super(URL.createObjectURL(script), options);
+        }
+      };
+    }, sabotage);
+
+    const [, floats, logits] = await race();
+    assert.deepEqual(floats.slice(1), [
+      { name: 'scalar', outcome: 'wrong result', bar: 0 },
+      { name: 'simd', outcome: 'wrong result', bar: 0 },
+      { name: 'relaxed-simd', outcome: 'cannot run here', bar: 0 },
+    ]);
+    assert.match(logits[2].outcome, / ms /);
+  });
+
+  test('does not scroll sideways at 360 pixels', async () => {
+    await page.setViewport({ width: 360, height: 740 });
+    await drop(`${'long'.repeat(40)}.png`, SMALL);
+    await drop(`${'long'.repeat(40)}.txt`, [0], '#message');
+    await race();
+    for (const operator of ['maxPool', 'maxUnpool', 'findPeaks', 'envelope']) {
+      await set({ operator });
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, operator);
+    }
+  });
+});
