@@ -1,7 +1,7 @@
 // Runs each JavaScript sample of the manual as a module, with `pp` loaded. A line of the form
 // `expression; // → value` is an assertion.
 import assert from 'node:assert/strict';
-import { readFile, writeFile } from 'node:fs/promises';
+import { readFile, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
@@ -11,8 +11,18 @@ import { load } from 'poolpack';
 import { root } from '../../scripts/lib/paths.mjs';
 import { installedProject } from './support/project.mjs';
 
-const PAGES = ['README.md', 'docs/javascript.md', 'docs/semantics.md', 'docs/loading.md'];
+const PAGES = [
+  'README.md',
+  'docs/javascript.md',
+  'docs/semantics.md',
+  'docs/loading.md',
+  'docs/recipes.md',
+];
 const { folder } = await installedProject();
+
+// A recipe imports ONNX Runtime's tensor class.
+const ort = 'node_modules/onnxruntime-common';
+await symlink(join(root, 'tests/js/tools', ort), join(folder, ort), 'junction');
 
 globalThis.pp = await load();
 globalThis.assertShown = (got, shown) =>
