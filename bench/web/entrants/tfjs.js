@@ -88,9 +88,11 @@ const entrant = (resident) => (job, input) => {
   const isPooling = job.operator.endsWith('Pool');
   const operation = isPooling ? poolingOf(job) : reductionOf(job);
   if (!operation) return [];
-  // Its maxPoolWithArgmax is wrong for a window with nothing positive, so it gets magnitudes.
-  const values = job.operator === 'argMaxPool' ? input.values.map(Math.abs) : input.values;
-  const expected = values === input.values ? undefined : REFERENCE.argMaxPool(job, values);
+  // Its maxPoolWithArgmax and maxPool3d are wrong for a window with nothing positive, so they get
+  // magnitudes.
+  const needsMagnitudes = job.operator === 'argMaxPool' || job.options.window?.length === 3;
+  const values = needsMagnitudes ? input.values.map(Math.abs) : input.values;
+  const expected = needsMagnitudes ? REFERENCE[job.operator](job, values) : undefined;
   const { data, shape, restore } = isPooling
     ? adaptPooling(job, values)
     : { data: values, shape: job.shape, restore: (/** @type {Numbers} */ output) => output };
