@@ -44,8 +44,13 @@ function unsupported(name: string, data: unknown, dtype: string | undefined, acc
     const forms = 'a typed array, or an object with one as in { data, shape }';
     return wrongKind(name, forms, data);
   }
+  // Which value types an operator takes is for the core to say.
+  const types =
+    accepted === VALUES
+      ? "'float32', or another that the operator takes"
+      : oneOf([...accepted.keys()]);
   return new TypeError(
-    `${name} must be of type ${oneOf([...accepted.keys()])}, got ` +
+    `${name} must be of type ${types}, got ` +
       `${dtype ? `'${dtype}'` : Array.isArray(data) ? 'a plain array' : show(data)}; ` +
       `convert it with ${Class}.from(data, Number)`,
   );
