@@ -14,10 +14,10 @@ else()
                       "it must be scalar, simd or relaxed-simd.")
 endif()
 
-# Only the kernels are worth their size in speed. They are unrolled and vectorised by hand, and stay
-# out of link-time optimisation, which shrinks the rest.
+# The kernels are unrolled, inlined and vectorised by hand. They stay out of link-time optimisation,
+# which shrinks the rest.
 target_compile_options(poolpack PRIVATE $<$<CONFIG:Release>:-Oz -flto>)
-poolpack_add_backend(${backend} $<$<CONFIG:Release>:-O2> -fno-lto -fno-unroll-loops -fno-vectorize
+poolpack_add_backend(${backend} $<$<CONFIG:Release>:-Os> -fno-lto -fno-unroll-loops -fno-vectorize
                      -fno-slp-vectorize)
 
 # conda-forge's Emscripten warns about the newer Binaryen that it needs to link at -O3.

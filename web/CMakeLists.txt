@@ -61,7 +61,7 @@ endif()
 add_custom_command(
   TARGET poolpack_module
   POST_BUILD
-  COMMAND ${wasm_opt} poolpack.wasm --low-memory-unused -Oz --reorder-functions-by-name -g -o
+  COMMAND ${wasm_opt} poolpack.wasm --low-memory-unused -Oz --gufa -Oz --converge --reorder-functions-by-name -g -o
           named.wasm
   COMMAND ${wasm_opt} named.wasm --strip-debug --optimize-level=2 --shrink-level=2 -o poolpack.wasm
   VERBATIM)

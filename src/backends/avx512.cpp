@@ -4,6 +4,6 @@
 namespace poolpack::detail {
 
 constinit const Backend avx512_backend =
-    avx512::make_backend<avx512::PseudoBest>(POOLPACK_KERNEL_NAMES("avx512", "avx512", "pseudo"));
+    avx512::make_backend<avx512::RangeBest>(POOLPACK_KERNEL_NAMES("avx512", "avx512", "range"));
 
 }  // namespace poolpack::detail

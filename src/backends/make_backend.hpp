@@ -10,6 +10,9 @@
 #include "kernels/rank.hpp"
 #include "kernels/resize.hpp"
 #include "kernels/softmax.hpp"
+#ifndef POOLPACK_SIMD_SCALAR
+#include "kernels/slide.hpp"
+#endif
 
 namespace poolpack::POOLPACK_ISA {
 
@@ -30,6 +33,9 @@ static consteval detail::TypeKernels type_kernels() {
       .sum_squares = {},
       .root = nullptr,
   };
+#ifndef POOLPACK_SIMD_SCALAR
+  if constexpr (is<T, float>) kernels.max.slide = SlideKernels<Max>::all;
+#endif
   if constexpr (is_float<T>) {
     kernels.sum_squares = {sum_rows<T, Term::square>, sum_runs<T, Term::square>};
     kernels.root = root<T>;

@@ -37,6 +37,12 @@ struct Rows {
 inline constexpr size_t first_pass_taps = 9;
 inline constexpr size_t later_pass_taps = 8;
 
+/// Up to so many rows have a loop of their own.
+inline constexpr size_t most_fixed_taps = 5;
+
+/// Runs of floats up to this long are folded side by side, if their results are contiguous.
+inline constexpr size_t short_run_limit = 64;
+
 /// What a winner's index is made of: its tap's label, plus the line's base, plus the ramp's entry
 /// for its element. The sums wrap.
 struct Labels {
@@ -50,17 +56,33 @@ struct Labels {
   size_t ramp_step;
 };
 
+/// A window along a row of single elements.
+struct Slide {
+  int size;
+  int stride;
+  int before;
+};
+
+/// Those that have a kernel of their own: the small windows of convolutional networks.
+inline constexpr Slide slides[] = {{2, 2, 0}, {3, 1, 1}, {3, 2, 0}, {3, 2, 1}, {5, 1, 2}};
+
+/// Folds at most `size` rows of `inputs` elements, and then the windows along the result. It
+/// cannot accumulate.
+using SlideKernel = void (*)(const Rows&, size_t inputs);
+
 struct FoldKernels {
   void (*rows)(const Rows&);
   /// Folds each line into one output element.
   void (*runs)(const Lines&);
+  /// One for each of `slides`, or null.
+  const SlideKernel* slide = nullptr;
 };
 
 /// The first best element, bit for bit, and its index. The first NaN wins, and zeros tie.
 struct ArgKernels {
   void (*rows)(const Rows&, const Labels&);
-  /// The position within each line, which is also written to `positions`, densely.
-  void (*runs)(const Lines&, uint32_t* positions);
+  /// Only the position within each line, as a `uint32_t`.
+  void (*runs)(const Lines&);
 };
 
 /// Elements order as these signed keys do: integers are their own key, and a float's is its

@@ -77,7 +77,7 @@ POOLPACK_KERNEL void arg_rows(const Rows& given, const detail::Labels& given_lab
           };
           Leader leader[S::vectors];
           Vec winner[S::vectors];
-          for (size_t v = 0; v < S::vectors; ++v) {
+          POOLPACK_UNROLL(v, S::vectors) {
             leader[v].start(stretch.get_widened(head, v));
             winner[v] = job.accumulate ? sub<int32_t>(stretch.get(indices, v), origin(v))
                                        : splat(labels.taps[0]);
@@ -86,13 +86,13 @@ POOLPACK_KERNEL void arg_rows(const Rows& given, const detail::Labels& given_lab
             const T* tap = advance<T>(job.rows[t], offset);
             const Vec label = splat(labels.taps[t]);
             Vec x[S::vectors];
-            for (size_t v = 0; v < S::vectors; ++v) {
+            POOLPACK_UNROLL(v, S::vectors) {
               x[v] = stretch.get_widened(tap, v);
               winner[v] = select<int32_t>(leader[v].challenge(x[v]), label, winner[v]);
             }
             alarm.watch(x);
           }
-          for (size_t v = 0; v < S::vectors; ++v) {
+          POOLPACK_UNROLL(v, S::vectors) {
             stretch.put_narrowed(values, v, leader[v].value);
             stretch.put(indices, v, add<int32_t>(winner[v], origin(v)));
           }

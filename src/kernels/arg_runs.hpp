@@ -2,14 +2,45 @@
 // lane carries a counter, so a run may have any length.
 #pragma once
 
+#include "kernels/arg_rows.hpp"
 #include "kernels/best_runs.hpp"
 
 namespace poolpack::POOLPACK_ISA {
 
+template <Order order, class Alarm>
+POOLPACK_INLINE void arg_of_short_runs(const Lines& job, Alarm& alarm) {
+  struct Race {
+    FloatLeader<order> leader;
+    /// Counted from the latest element, so that it takes no label to mark a new winner.
+    Vec age;
+
+    void challenge(Vec x) {
+      age = select<int32_t>(leader.challenge(x), splat(0), add<int32_t>(age, splat(1)));
+    }
+  };
+  const Vec last = splat(static_cast<uint32_t>(job.length - 1));
+  const Vec repeated = splat(static_cast<uint32_t>(-job.length % 4));
+  fold_short_runs(
+      job,
+      [&](const Vec(&x)[4]) {
+        Race race{{}, splat(0)};
+        race.leader.start(x[0]);
+        POOLPACK_UNROLL(v, 3) race.challenge(x[v + 1]);
+        race.age = sub<int32_t>(race.age, repeated);
+        alarm.watch(x);
+        return race;
+      },
+      [&](Race& race, const Vec(&x)[4]) {
+        POOLPACK_UNROLL(v, 4) race.challenge(x[v]);
+        alarm.watch(x);
+      },
+      [&](const Race& race) { return sub<int32_t>(last, race.age); });
+}
+
 /// `ByKeys` is false where the elements compare as they are, floats until a NaN turns up.
 template <class T, Order order,
           bool ByKeys = is<T, Half> || (is<T, float> && !exact_float_compares)>
-POOLPACK_KERNEL void arg_runs(const Lines& job, uint32_t* positions) {
+POOLPACK_KERNEL void arg_runs(const Lines& job) {
   using Lane = std::conditional_t<ByKeys, Bits<T>, T>;
   // The sign of a zero is of no interest here, so floats can use the integers' way.
   using Best = IntegerBest<Lane, ByKeys ? Order::max : order>;
@@ -47,7 +78,7 @@ POOLPACK_KERNEL void arg_runs(const Lines& job, uint32_t* positions) {
     return start + lowest_bit(found);
   };
 
-  for_each_line<Lane, Lane>(job, [&](size_t line, const Lane* run, Lane* value) {
+  const auto search = [&](size_t, const Lane* run, uint32_t* position) {
     // A long run goes in pieces, so that only the best piece is read twice.
     size_t start = 0;
     Lane best{};
@@ -59,14 +90,16 @@ POOLPACK_KERNEL void arg_runs(const Lines& job, uint32_t* positions) {
         start = at;
       }
     }
-    const size_t position =
-        start + find(run + start, length - start < piece ? length - start : piece, splat(best));
-    positions[line] = static_cast<uint32_t>(position);
-    std::memcpy(value, run + position, sizeof(Lane));
-  });
+    const size_t count = length - start < piece ? length - start : piece;
+    *position = static_cast<uint32_t>(start + find(run + start, count, splat(best)));
+  };
+  if (is<Lane, float> && are_short_runs(job))
+    arg_of_short_runs<order>(job, alarm);
+  else
+    for_each_line<Lane, uint32_t>(job, search);
 
   if constexpr (is<Lane, float>) {
-    if (alarm.rang()) arg_runs<T, order, true>(job, positions);
+    if (alarm.rang()) arg_runs<T, order, true>(job);
   }
 }
 

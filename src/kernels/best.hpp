@@ -47,28 +47,6 @@ struct BitwiseBest {
   }
 };
 
-/// For x86, whose float maximum is one instruction but gets NaNs and zeros wrong. A maximum is
-/// negative only if all operands are, and a minimum if any is, which settles the zeros. A NaN given
-/// to `start` survives, so a running result can be redone in place.
-template <Order order>
-struct PseudoBest {
-  using Element = float;
-  using Careful = BitwiseBest<float, order>;
-
-  Vec best;
-  Vec signs;
-
-  void start(Vec x) { best = signs = x; }
-  void add(Vec x) {
-    best = better<float, order>(best, x);
-    signs = order == Order::max ? bit_and(signs, x) : bit_or(signs, x);
-  }
-  [[nodiscard]] Vec result() const {
-    return order == Order::max ? bit_and(best, bit_or(signs, splat(FloatBits<float>::magnitude)))
-                               : bit_or(best, bit_and(signs, splat(INT32_MIN)));
-  }
-};
-
 #ifdef POOLPACK_HAS_IEEE_MAXIMUM
 /// For ARM, whose float maximum is right but for the NaN's payload.
 template <Order order>
@@ -85,18 +63,62 @@ struct IeeeBest {
 };
 #endif
 
+/// For x86, whose float maximum is one instruction but gets NaNs and zeros wrong. A maximum is
+/// negative only if all operands are, and a minimum if any is, which settles the zeros. A NaN given
+/// to `start` survives, so a running result can be redone in place.
+template <Order order>
+struct PseudoBest {
+  using Element = float;
+#ifdef POOLPACK_HAS_IEEE_MAXIMUM
+  using Careful = IeeeBest<order>;
+#else
+  using Careful = BitwiseBest<float, order>;
+#endif
+
+  Vec best;
+  Vec signs;
+
+  void start(Vec x) { best = signs = x; }
+  void add(Vec x) {
+    best = better<float, order>(best, x);
+    signs = order == Order::max ? bit_and(signs, x) : bit_or(signs, x);
+  }
+  [[nodiscard]] Vec result() const {
+    return order == Order::max ? bit_and(best, bit_or(signs, splat(FloatBits<float>::magnitude)))
+                               : bit_or(best, bit_and(signs, splat(INT32_MIN)));
+  }
+};
+
+#ifdef POOLPACK_HAS_ORDERED_ZEROS
+/// For AVX-512, which has one instruction that gets only the NaNs wrong.
+template <Order order>
+struct RangeBest {
+  using Element = float;
+  using Careful = BitwiseBest<float, order>;
+  static constexpr bool forgets_nan = true;
+
+  Vec best;
+
+  void start(Vec x) { best = x; }
+  void add(Vec x) {
+    best = order == Order::max ? maximum_number(best, x) : minimum_number(best, x);
+  }
+  [[nodiscard]] Vec result() const { return best; }
+};
+#endif
+
 template <Order order>
 using BitwiseFloatBest = BitwiseBest<float, order>;
 
 template <class Way>
 inline constexpr bool needs_alarm = requires { typename Way::Careful; };
 
-template <class Best>
-inline Vec best_of(Vec a, Vec b) {
+template <class Best, size_t N>
+POOLPACK_INLINE Best best_of_all(const Vec (&x)[N]) {
   Best best;
-  best.start(a);
-  best.add(b);
-  return best.result();
+  best.start(x[0]);
+  POOLPACK_UNROLL(v, N - 1) best.add(x[v + 1]);
+  return best;
 }
 
 }  // namespace poolpack::POOLPACK_ISA

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "kernels/best.hpp"
+#include "kernels/short_runs.hpp"
 #include "kernels/stretch.hpp"
 
 namespace poolpack::POOLPACK_ISA {
 
 /// The best of a run's elements, as `key` maps them, in the first lane.
 template <class Best, class T, class Alarm, class Key>
-inline Vec best_of_run(const T* run, size_t length, Alarm& alarm, Key key) {
+POOLPACK_INLINE Vec best_of_run(const T* run, size_t length, Alarm& alarm, Key key) {
   constexpr size_t width = lanes<T>;
   constexpr size_t block = block_vectors * width;
   Best best;
@@ -26,18 +27,32 @@ inline Vec best_of_run(const T* run, size_t length, Alarm& alarm, Key key) {
     const T* const last = run + length - block;
     Best columns[block_vectors];
     Vec x[block_vectors];
-    for (size_t v = 0; v < block_vectors; ++v)
-      columns[v].start(key(x[v] = load<T>(last + v * width)));
+    POOLPACK_UNROLL(v, block_vectors) columns[v].start(key(x[v] = load<T>(last + v * width)));
     alarm.watch(x);
     for (const T* at = run; at < last; at += block) {
-      for (size_t v = 0; v < block_vectors; ++v)
-        columns[v].add(key(x[v] = load<T>(at + v * width)));
+      POOLPACK_UNROLL(v, block_vectors) columns[v].add(key(x[v] = load<T>(at + v * width)));
       alarm.watch(x);
     }
     best = columns[0];
-    for (size_t v = 1; v < block_vectors; ++v) best.add(columns[v].result());
+    POOLPACK_UNROLL(v, block_vectors - 1) best.add(columns[v + 1].result());
   }
-  return fold_lanes<T>(best.result(), [](Vec a, Vec b) { return best_of<Best>(a, b); });
+  return fold_lanes<T>(best.result(),
+                       [](Vec a, Vec b) { return best_of_all<Best>({a, b}).result(); });
+}
+
+template <class Best, class Alarm>
+POOLPACK_INLINE void best_of_short_runs(const Lines& job, Alarm& alarm) {
+  fold_short_runs(
+      job,
+      [&](const Vec(&x)[4]) {
+        alarm.watch(x);
+        return best_of_all<Best>(x);
+      },
+      [&](Best& best, const Vec(&x)[4]) {
+        alarm.watch(x);
+        POOLPACK_UNROLL(v, 4) best.add(x[v]);
+      },
+      [](const Best& best) { return best.result(); });
 }
 
 template <class Best>
@@ -45,9 +60,13 @@ POOLPACK_KERNEL void best_runs(const Lines& job) {
   using T = typename Best::Element;
   const size_t length = job.length;
   NanAlarm<needs_alarm<Best>> alarm;
-  for_each_line<T, T>(job, [&](size_t, const T* run, T* output) {
-    write(output, first<Bits<T>>(best_of_run<Best>(run, length, alarm, [](Vec x) { return x; })));
-  });
+  if (is<T, float> && are_short_runs(job)) {
+    best_of_short_runs<Best>(job, alarm);
+  } else {
+    for_each_line<T, T>(job, [&](size_t, const T* run, T* output) {
+      write(output, first<Bits<T>>(best_of_run<Best>(run, length, alarm, [](Vec x) { return x; })));
+    });
+  }
 
   if constexpr (needs_alarm<Best>) {
     if (alarm.rang()) best_runs<typename Best::Careful>(job);

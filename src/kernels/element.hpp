@@ -2,20 +2,8 @@
 #pragma once
 
 #include "configs/kernel_table.hpp"
+#include "kernels/attributes.hpp"
 #include "simd/simd.hpp"
-
-// A kernel is one function: its lambdas and helpers melt into it, and it into no other kernel.
-// Clang flattens only one level, so the loops that take a lambda mark their call of it too.
-#if defined(__clang__) && __clang_major__ >= 15
-#define POOLPACK_KERNEL [[gnu::flatten, gnu::noinline]] static
-#define POOLPACK_INLINED [[clang::always_inline]]
-#elif defined(__GNUC__)
-#define POOLPACK_KERNEL [[gnu::flatten, gnu::noinline]] static
-#define POOLPACK_INLINED
-#else
-#define POOLPACK_KERNEL static
-#define POOLPACK_INLINED
-#endif
 
 namespace poolpack::POOLPACK_ISA {
 

@@ -7,11 +7,11 @@ namespace poolpack::POOLPACK_ISA {
 
 /// Writes `finish(x)` for each 32-bit x, as a T. Halves come from floats.
 template <class T, bool Blocks = false, class Finish>
-inline void finish_lines(const Lines& job, Finish finish) {
+POOLPACK_INLINE void finish_lines(const Lines& job, Finish finish) {
   const size_t length = job.length;
   for_each_line<int32_t, Stored<T>>(job, [&](size_t, const int32_t* input, Stored<T>* output) {
     for_each_stretch<int32_t, Blocks>(length, Tail::overlap, [&]<class S>(S stretch) {
-      for (size_t v = 0; v < S::vectors; ++v) {
+      POOLPACK_UNROLL(v, S::vectors) {
         const Vec result = finish(stretch.get(input, v));
         if constexpr (is<T, Half>)
           stretch.put(output, v, float_to_half(result));

@@ -33,8 +33,8 @@ POOLPACK_KERNEL void gather_every_other(const Lines& job) {
 /// Moves `pixels` pixels at a time with `move`, which reads `reach` bytes. Pixels too near the end
 /// of the row for that go byte by byte.
 template <class Move>
-inline void gather_by(const Lines& job, size_t size, size_t stride, size_t pixels, size_t reach,
-                      Move move) {
+POOLPACK_INLINE void gather_by(const Lines& job, size_t size, size_t stride, size_t pixels,
+                               size_t reach, Move move) {
   const size_t length = job.length;
   const size_t span = (length - 1) * stride + size;
   const size_t moves = span < reach ? 0 : (span - reach) / (pixels * stride) + 1;

@@ -11,8 +11,8 @@ namespace poolpack::POOLPACK_ISA {
 
 /// Calls `pass(pixel, first_tap, rows)` for nine of each pixel's taps, then for eight at a time.
 template <class Pass>
-inline void for_each_pass(const Indirection& input, void* output, size_t output_increment,
-                          Pass pass) {
+POOLPACK_INLINE void for_each_pass(const Indirection& input, void* output, size_t output_increment,
+                                   Pass pass) {
   for (size_t pixel = 0; pixel < input.pixels; ++pixel) {
     const auto* pointers =
         advance<const void*>(static_cast<const void*>(input.pointers), pixel * input.increment);

@@ -32,14 +32,14 @@ POOLPACK_KERNEL size_t filter(const void* input, size_t length, int32_t bar, int
   for_each_stretch<Lane>(length, Tail::exact, [&]<class S>(S stretch) {
     if constexpr (S::vectors > 1) {
       auto all = fails(stretch.get(row, 0));
-      for (size_t v = 1; v < S::vectors; ++v) all = both(all, fails(stretch.get(row, v)));
+      POOLPACK_UNROLL(v, S::vectors - 1) all = both(all, fails(stretch.get(row, v + 1)));
       if (lane_bits<Lane>(all) == all_lanes<Lane>) return;
     }
     // As many vectors as fit share one word, which saves mispredicted loop exits.
     constexpr size_t per_word = S::vectors * lanes<Lane> <= 64 ? S::vectors : 1;
     for (size_t word = 0; word < S::vectors; word += per_word) {
       uint64_t passed = 0;
-      for (size_t v = 0; v < per_word; ++v) {
+      POOLPACK_UNROLL(v, per_word) {
         passed |= (~lane_bits<Lane>(fails(stretch.get(row, word + v))) &
                    ~uint64_t{0} >> (64 - stretch.count))
                   << (v * lanes<Lane>);

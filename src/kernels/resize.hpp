@@ -47,7 +47,7 @@ POOLPACK_KERNEL void blend_arg_max(const Lines& given, size_t below, float weigh
     Leader leader[vectors];
     Vec winner[vectors];
     Vec label = splat(0);
-    for (size_t v = 0; v < vectors; ++v) {
+    POOLPACK_UNROLL(v, vectors) {
       leader[v].start(blended(v));
       winner[v] = label;
     }
@@ -55,14 +55,13 @@ POOLPACK_KERNEL void blend_arg_max(const Lines& given, size_t below, float weigh
       line = advance<float>(line, job.input_step);
       label = add<int32_t>(label, splat(1));
       Vec x[vectors];
-      for (size_t v = 0; v < vectors; ++v) {
+      POOLPACK_UNROLL(v, vectors) {
         x[v] = blended(v);
         winner[v] = select<int32_t>(leader[v].challenge(x[v]), label, winner[v]);
       }
       alarm.watch(x);
     }
-    for (size_t v = 0; v < vectors; ++v)
-      stretch.put(static_cast<uint32_t*>(job.output), v, winner[v]);
+    POOLPACK_UNROLL(v, vectors) stretch.put(static_cast<uint32_t*>(job.output), v, winner[v]);
   }
 
   if constexpr (needs_alarm<Leader>) {

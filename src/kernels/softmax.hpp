@@ -38,47 +38,57 @@ inline Vec log_of_at_least_one(Vec x) {
   return multiply_add(to_float(n), splat(0.693147181F), mul<float>(p, s));
 }
 
-/// Writes `map(x, operand)` for each x, where `operand(values)` broadcasts. It may work in place.
-template <bool Blocks, class Map>
-inline void map_lines(const Lines& job, bool per_column, Map map) {
+/// Writes `map(x, a, b)` for each x, where a and b are its two operands. It may work in place.
+template <bool PerColumn, bool Blocks, class Map>
+POOLPACK_INLINE void map_lines(const Lines& job, const float* a, const float* b, Map map) {
   const size_t length = job.length;
   for_each_line<float, float>(job, [&](size_t line, const float* input, float* output) {
+    const Vec line_a = splat(PerColumn ? 0 : a[line]);
+    const Vec line_b = splat(PerColumn ? 0 : b[line]);
     for_each_stretch<float, Blocks>(length, Tail::exact, [&]<class S>(S stretch) {
-      Vec x[S::vectors];
-      for (size_t v = 0; v < S::vectors; ++v) {
-        x[v] = map(stretch.get(input, v), [&](const float* values) {
-          return per_column ? stretch.get(values, v) : splat(values[line]);
-        });
+      POOLPACK_UNROLL(v, S::vectors) {
+        POOLPACK_INLINED stretch.put(
+            output, v,
+            map(stretch.get(input, v), PerColumn ? stretch.get(a, v) : line_a,
+                PerColumn ? stretch.get(b, v) : line_b));
       }
-      for (size_t v = 0; v < S::vectors; ++v) stretch.put(output, v, x[v]);
     });
   });
 }
 
+template <bool Blocks, class Map>
+POOLPACK_INLINE void map_lines(const Lines& job, Broadcast a, const float* b, Map map) {
+  if (a.per_column)
+    map_lines<true, false>(job, a.values, b, map);
+  else
+    map_lines<false, Blocks>(job, a.values, b, map);
+}
+
 POOLPACK_KERNEL void exponentiate(const Lines& job, Broadcast maxima) {
-  map_lines<true>(job, maxima.per_column, [&](Vec x, auto operand) {
-    return exp_of_nonpositive(sub<float>(x, operand(maxima.values)));
+  map_lines<true>(job, maxima, maxima.values, [](Vec x, Vec maximum, Vec) {
+    return exp_of_nonpositive(sub<float>(x, maximum));
   });
 }
 
 POOLPACK_KERNEL void scale(const Lines& job, Broadcast factors) {
-  map_lines<true>(job, factors.per_column,
-                  [&](Vec x, auto operand) { return mul<float>(x, operand(factors.values)); });
+  map_lines<true>(job, factors, factors.values,
+                  [](Vec x, Vec factor, Vec) { return mul<float>(x, factor); });
 }
 
 POOLPACK_KERNEL void shift(const Lines& job, Broadcast maxima, const float* logarithms) {
-  map_lines<false>(job, maxima.per_column, [&](Vec x, auto operand) {
-    return sub<float>(sub<float>(x, operand(maxima.values)), operand(logarithms));
+  map_lines<false>(job, maxima, logarithms, [](Vec x, Vec maximum, Vec logarithm) {
+    return sub<float>(sub<float>(x, maximum), logarithm);
   });
 }
 
 POOLPACK_KERNEL void normalisers(float* sums, const float* maxima, size_t count, bool logarithm) {
-  map_lines<false>({sums, 0, sums, 0, count, 1}, true, [&](Vec sum, auto operand) {
-    const Vec size = bit_and(operand(maxima), splat(FloatBits<float>::magnitude));
-    return select<int32_t>(greater<int32_t>(splat(FloatBits<float>::infinity), size),
-                           logarithm ? log_of_at_least_one(sum) : divide(splat(1.0F), sum),
-                           splat(FloatBits<float>::quiet_nan));
-  });
+  map_lines<true, false>(
+      {sums, 0, sums, 0, count, 1}, maxima, maxima, [&](Vec sum, Vec maximum, Vec) {
+        const Vec size = bit_and(maximum, splat(FloatBits<float>::magnitude));
+        return select<int32_t>(greater<int32_t>(splat(FloatBits<float>::infinity), size),
+                               logarithm ? log_of_at_least_one(sum) : divide(splat(1.0F), sum),
+                               splat(FloatBits<float>::quiet_nan));
+      });
 }
 
 }  // namespace poolpack::POOLPACK_ISA

@@ -19,7 +19,7 @@ struct Stretch {
   size_t count = lanes<Lane>;
 
   template <class T>
-  [[nodiscard]] Vec get(const T* row, size_t v) const {
+  [[nodiscard]] POOLPACK_INLINE Vec get(const T* row, size_t v) const {
     const T* from = row + start + v * lanes<Lane>;
     if (Vectors == 1 && count != lanes<Lane>) return load_partial<T>(from, count);
     if constexpr (sizeof(T) < sizeof(Lane))
@@ -29,7 +29,7 @@ struct Stretch {
   }
 
   template <class T>
-  void put(T* row, size_t v, Vec value) const {
+  POOLPACK_INLINE void put(T* row, size_t v, Vec value) const {
     T* to = row + start + v * lanes<Lane>;
     if (Vectors == 1 && count != lanes<Lane>)
       store_partial<T>(to, value, count);
@@ -40,7 +40,7 @@ struct Stretch {
   }
 
   template <class T>
-  [[nodiscard]] Vec get_widened(const T* row, size_t v) const {
+  [[nodiscard]] POOLPACK_INLINE Vec get_widened(const T* row, size_t v) const {
     if constexpr (sizeof(T) < sizeof(Lane))
       return widen<T>(get(row, v));
     else
@@ -48,7 +48,7 @@ struct Stretch {
   }
 
   template <class T>
-  void put_narrowed(T* row, size_t v, Vec value) const {
+  POOLPACK_INLINE void put_narrowed(T* row, size_t v, Vec value) const {
     if constexpr (sizeof(T) < sizeof(Lane))
       put(row, v, narrow<T>(value));
     else
@@ -61,7 +61,7 @@ enum class Tail : uint8_t { overlap, exact };
 
 /// Calls `body(stretch)` until a row is covered. `Blocks` is false where size matters over speed.
 template <class Lane, bool Blocks = true, class Body>
-inline void for_each_stretch(size_t length, Tail tail, Body body) {
+POOLPACK_INLINE void for_each_stretch(size_t length, Tail tail, Body body) {
   constexpr size_t width = lanes<Lane>;
   constexpr size_t block = block_vectors * width;
   size_t at = 0;
@@ -83,7 +83,7 @@ inline void for_each_stretch(size_t length, Tail tail, Body body) {
 
 /// Calls `body(line, input, output)` for each line.
 template <class In, class Out, class Body>
-inline void for_each_line(const Lines lines, Body body) {
+POOLPACK_INLINE void for_each_line(const Lines lines, Body body) {
   for (size_t line = 0; line < lines.count; ++line) {
     POOLPACK_INLINED body(line, advance<In>(lines.input, line * lines.input_step),
                           advance<Out>(lines.output, line * lines.output_step));
@@ -92,7 +92,7 @@ inline void for_each_line(const Lines lines, Body body) {
 
 /// Calls `body(line, offset, output)` for each line; `offset` is to be added to each row.
 template <class Out, class Body>
-inline void for_each_line(const Rows& job, Body body) {
+POOLPACK_INLINE void for_each_line(const Rows& job, Body body) {
   for (size_t line = 0; line < job.lines; ++line) {
     POOLPACK_INLINED body(line, job.offset + line * job.step,
                           advance<Out>(job.output, line * job.output_step));
@@ -100,26 +100,34 @@ inline void for_each_line(const Rows& job, Body body) {
 }
 
 /// Folds all lanes into the first.
-template <class T, size_t Bytes = lanes<T> * sizeof(T) / 2, class Fold>
-inline Vec fold_lanes(Vec v, Fold fold) {
-  if constexpr (Bytes < sizeof(T))
+template <class T, size_t Lanes = lanes<T>, class Fold>
+POOLPACK_INLINE Vec fold_lanes(Vec v, Fold fold) {
+  if constexpr (Lanes == 1)
     return v;
   else
-    return fold_lanes<T, Bytes / 2>(fold(v, upper<Bytes>(v)), fold);
+    return fold_lanes<T, Lanes / 2>(fold(v, upper<Lanes / 2 * sizeof(T)>(v)), fold);
+}
+
+/// A mask of the first `count` lanes.
+template <class T>
+inline auto first_lanes(size_t count) {
+  static constexpr auto positions = [] {
+    struct {
+      Bits<T> lane[lanes<T>];
+    } counting{};
+    for (size_t i = 0; i < lanes<T>; ++i) counting.lane[i] = static_cast<Bits<T>>(i);
+    return counting;
+  }();
+  return greater<Bits<T>>(splat(static_cast<Bits<T>>(count)), load<Bits<T>>(&positions));
 }
 
 /// A row's first vector. A row too short for one is padded with its first element.
 template <class T>
 inline Vec load_head(const T* row, size_t length) {
   if (length >= lanes<T>) return load<T>(row);
-  static constexpr int8_t positions[64] = {
-      0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
-      22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43,
-      44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63};
-  const Vec bytes = splat(static_cast<int8_t>(length * sizeof(T)));
-  const auto head = read<std::conditional_t<is<T, float>, int32_t, T>>(row);
-  return select<int8_t>(greater<int8_t>(bytes, load<int8_t>(positions)),
-                        load_partial<T>(row, length), splat(head));
+  using Lane = std::make_signed_t<Bits<T>>;
+  return select<Lane>(first_lanes<Lane>(length), load_partial<T>(row, length),
+                      splat(read<Lane>(row)));
 }
 
 /// Notes whether a NaN has passed by, at one instruction a vector. It can ring falsely.

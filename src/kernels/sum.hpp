@@ -1,6 +1,8 @@
 // Sums of elements or of their squares: in float32 for floats, in int32 for integers.
 #pragma once
 
+#include "kernels/few_rows.hpp"
+#include "kernels/short_runs.hpp"
 #include "kernels/stretch.hpp"
 
 namespace poolpack::POOLPACK_ISA {
@@ -20,6 +22,14 @@ inline Vec get_term(S stretch, const Stored<T>* row, size_t v) {
   return term == Term::square ? mul<float>(x, x) : x;
 }
 
+template <class T, size_t N>
+POOLPACK_INLINE Vec sum_of_all(const Vec* x) {
+  if constexpr (N == 1)
+    return *x;
+  else
+    return add<T>(sum_of_all<T, N / 2>(x), sum_of_all<T, N - N / 2>(x + N / 2));
+}
+
 /// Converting a half or squaring outweighs the loop, so blocks would add only size there.
 template <class T, Term term>
 inline constexpr bool sums_in_blocks = !is<T, Half> && term == Term::element;
@@ -27,6 +37,10 @@ inline constexpr bool sums_in_blocks = !is<T, Half> && term == Term::element;
 template <class T, Term term = Term::element>
 POOLPACK_KERNEL void sum_rows(const Rows& given) {
   const Rows job = given;  // A copy, which stores cannot alias.
+  const auto fold = []<size_t Taps>(const Vec(&x)[Taps]) { return sum_of_all<Sum<T>, Taps>(x); };
+  if (fold_few_rows < Sum<T>,
+      is<T, Sum<T>> && term == Term::element ? detail::most_fixed_taps : 0 > (job, fold))
+    return;
   const void* const* const end = job.rows + job.taps;
   const Tail tail = job.accumulate ? Tail::exact : Tail::overlap;
 
@@ -34,24 +48,36 @@ POOLPACK_KERNEL void sum_rows(const Rows& given) {
     const auto* head = advance<Stored<T>>(job.rows[0], offset);
     for_each_stretch<Sum<T>, sums_in_blocks<T, term>>(job.length, tail, [&]<class S>(S stretch) {
       Vec sum[S::vectors];
-      for (size_t v = 0; v < S::vectors; ++v) sum[v] = get_term<T, term>(stretch, head, v);
+      POOLPACK_UNROLL(v, S::vectors) sum[v] = get_term<T, term>(stretch, head, v);
       for (const void* const* row = job.rows + 1; row != end; ++row) {
         const auto* tap = advance<Stored<T>>(*row, offset);
-        for (size_t v = 0; v < S::vectors; ++v)
+        POOLPACK_UNROLL(v, S::vectors)
           sum[v] = add<Sum<T>>(sum[v], get_term<T, term>(stretch, tap, v));
       }
       // The running result comes last, so that its rounding errors grow by passes, not by taps.
       if (job.accumulate) {
-        for (size_t v = 0; v < S::vectors; ++v)
-          sum[v] = add<Sum<T>>(sum[v], stretch.get(output, v));
+        POOLPACK_UNROLL(v, S::vectors) sum[v] = add<Sum<T>>(sum[v], stretch.get(output, v));
       }
-      for (size_t v = 0; v < S::vectors; ++v) stretch.put(output, v, sum[v]);
+      POOLPACK_UNROLL(v, S::vectors) stretch.put(output, v, sum[v]);
     });
   });
 }
 
+POOLPACK_INLINE void sum_short_runs(const Lines& job) {
+  const size_t fresh = (job.length - 1) % 4 + 1;
+  fold_short_runs(
+      job,
+      [&](Vec(&x)[4]) {
+        POOLPACK_UNROLL(v, 3) x[v + 1] = bit_and(x[v + 1], splat(v + 1 < fresh ? -1 : 0));
+        return sum_of_all<float, 4>(x);
+      },
+      [](Vec& sum, const Vec(&x)[4]) { sum = add<float>(sum, sum_of_all<float, 4>(x)); },
+      [](Vec sum) { return sum; });
+}
+
 template <class T, Term term = Term::element>
 POOLPACK_KERNEL void sum_runs(const Lines& job) {
+  if (is<T, float> && term == Term::element && are_short_runs(job)) return sum_short_runs(job);
   // Each lane takes at most 32 roundings before its sum moves on to a double.
   constexpr size_t piece = 32 * lanes<Sum<T>> * (sums_in_blocks<T, term> ? block_vectors : 1);
   const size_t length = job.length;
@@ -63,10 +89,10 @@ POOLPACK_KERNEL void sum_runs(const Lines& job) {
       Vec sum[block_vectors] = {splat(0), splat(0), splat(0), splat(0)};
       for_each_stretch<Sum<T>, sums_in_blocks<T, term>>(
           length - at < piece ? length - at : piece, Tail::exact, [&]<class S>(S stretch) {
-            for (size_t v = 0; v < S::vectors; ++v)
+            POOLPACK_UNROLL(v, S::vectors)
               sum[v] = plus(sum[v], get_term<T, term>(stretch, run + at, v));
           });
-      const Vec merged = plus(plus(sum[0], sum[1]), plus(sum[2], sum[3]));
+      const Vec merged = sum_of_all<Sum<T>, block_vectors>(sum);
       total += static_cast<decltype(total)>(first<Sum<T>>(fold_lanes<Sum<T>>(merged, plus)));
     }
     *output = static_cast<Sum<T>>(total);
@@ -87,7 +113,7 @@ POOLPACK_KERNEL bool has_magnitude(const Lines& job, uint32_t low, uint32_t high
   Vec nearest = splat(UINT32_MAX);
   for_each_line<int32_t, int32_t>(job, [&](size_t, const int32_t* row, int32_t*) {
     for_each_stretch<int32_t>(length, Tail::overlap, [&]<class S>(S stretch) {
-      for (size_t v = 0; v < S::vectors; ++v) {
+      POOLPACK_UNROLL(v, S::vectors) {
         nearest = min<uint32_t>(nearest, sub<int32_t>(shift_left<1>(stretch.get(row, v)), origin));
       }
     });

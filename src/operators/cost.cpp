@@ -4,13 +4,6 @@
 #include <cmath>
 
 namespace poolpack::detail {
-namespace {
-
-/// Setting up a region or a phase.
-constexpr double call_cost = 150;
-
-}  // namespace
-
 CostModel::CostModel(const Call& call, size_t item, size_t lane_bytes, double tap)
     : item_(static_cast<double>(item)),
       lanes_(static_cast<double>(call.lanes(lane_bytes))),
@@ -33,7 +26,8 @@ double CostModel::line(double length, double taps) const {
   // Outside a block each vector pays for the loop, and a partial one for its branches too.
   double per_tap = tap_;
   if (vectors < 4) per_tap += length < lanes_ && vector_bytes_ < 64 ? 3 : 1;
-  return vectors * per_tap * (taps + 2) + 6;
+  // Beyond a few rows, the kernels loop over them too.
+  return vectors * per_tap * (taps + (taps > most_fixed_taps ? 3 : 2)) + 6;
 }
 
 double CostModel::gather(double pixels, double size, double stride) const {
@@ -70,10 +64,21 @@ double CostModel::phases(const Row& row, double taps, const Window& window) cons
   return count * gathering + rows(joined, taps, true);
 }
 
-double CostModel::runs(const Row& row, double taps) const {
+double CostModel::slide(double rows, const Window& window) const {
+  const double vectors = std::ceil(static_cast<double>(window.outputs) / lanes_);
+  return rows * (vectors * static_cast<double>(window.size * (window.stride + 1)) * tap_ + 16) +
+         call_cost;
+}
+
+double CostModel::runs(const Row& row, double taps, bool float32) const {
+  const bool side_by_side = float32 && lanes_ > 1 && taps >= 4 && taps <= short_run_limit &&
+                            row.channels == 1 && row.outputs * row.rows >= lanes_;
   const double run =
-      (std::ceil(taps / lanes_) + 3.0 * std::countr_zero(static_cast<unsigned>(lanes_))) * tap_ +
-      (taps < lanes_ ? 14 : 8);
+      side_by_side
+          ? std::ceil(taps / 4) * 6 * tap_ / std::min(lanes_, 8.0)
+          : (std::ceil(taps / lanes_) + 3.0 * std::countr_zero(static_cast<unsigned>(lanes_))) *
+                    tap_ +
+                (taps < lanes_ ? 14 : 8);
   double plane = row.rows * row.outputs * run + (row.borders + 1) * call_cost;
   if (row.channels > 1 || !row.dense)
     plane += gather(row.rows * row.inputs, 1, row.channels) + call_cost;

@@ -8,6 +8,9 @@ namespace poolpack::detail {
 /// Rough cycle counts of the kernels, from which the planners pick a method.
 class CostModel {
  public:
+  /// Setting up a region or a phase.
+  static constexpr double call_cost = 150;
+
   /// For elements of `item` bytes, worked on in lanes of `lane_bytes`. `tap` is the cycles that one
   /// vector of one tap takes.
   CostModel(const Call& call, size_t item, size_t lane_bytes, double tap);
@@ -31,7 +34,9 @@ class CostModel {
   /// De-interleaving and then `rows`.
   [[nodiscard]] double phases(const Row& row, double taps, const Window& window) const;
   /// The runs kernel, after de-interleaving the channels if there are several.
-  [[nodiscard]] double runs(const Row& row, double taps) const;
+  [[nodiscard]] double runs(const Row& row, double taps, bool float32) const;
+
+  [[nodiscard]] double slide(double rows, const Window& window) const;
 
  private:
   [[nodiscard]] double line(double length, double taps) const;

@@ -1,8 +1,11 @@
 #include "operators/folder.hpp"
 
+#include "operators/margins.hpp"
 #include "operators/sweep.hpp"
 
 namespace poolpack::detail {
+
+constexpr Window kept;
 
 void add_to_totals(const Kernels& kernels, const Block& sums, double* totals) {
   for_lines(sums, sums, [&](const Lines& lines) {
@@ -30,6 +33,7 @@ void Folder::run(const Block& input, const Block& output, bool accumulate) const
 
 void Folder::run_piece(const Block& input, const Block& output, bool accumulate) const {
   const Fold& fold = plan_.fold;
+  if (plan_.slide != nullptr) return run_slide(input, output);
   if (plan_.passes[0].kind == Pass::Kind::direct) {
     call_.note(Method::direct);
     return fold_rows(*fold.first, {input}, windows_of(plan_.geometry), output, accumulate);
@@ -56,15 +60,11 @@ void Folder::run_piece(const Block& input, const Block& output, bool accumulate)
     Box box = source.box;
     const Range touching{box[pass.axis].begin - pass.window.span() + 1, box[pass.axis].end};
     box[pass.axis] = pass.link ? wanted[i].within(touching) : wanted[i];
-    Box padded = box;
-    if (next.margins) padded[next.axis] = next.window.reach(wanted[i + 1]);
-
-    const Block result = Block::dense(results_[i % 2], fold.item, padded);
+    Block result = Block::dense(results_[i % 2], fold.item, box);
     if (next.margins) {
       call_.note(Method::margins);
-      for_each_margin(padded, box, [&](const Box& margin) {
-        fill_block(call_.backend(), result.part(margin), fold.identity);
-      });
+      result =
+          with_margins(call_.backend(), result, next.window.reach(wanted[i + 1]), fold.identity);
     }
     call_.note(pass.link && pass.window.size > 1 ? Method::doubling : Method::separable);
     run_pass(pass, i == 0 ? *fold.first : *fold.later, source, result.part(box), false);
@@ -74,9 +74,31 @@ void Folder::run_piece(const Block& input, const Block& output, bool accumulate)
            output, accumulate);
 }
 
+void Folder::run_slide(const Block& input, const Block& output) const {
+  call_.note(Method::slide);
+  // The kernel takes care of the row axis, so here each row is one position.
+  const size_t axis = plan_.geometry.row_axis();
+  Windows windows = windows_of(plan_.geometry);
+  windows[axis] = &kept;
+  Box rows = output.box;
+  rows[axis].end = 1;
+  const Source source{input};
+  const Steps steps = source.output_steps(windows);
+  for_each_region(windows, rows, input.box, [&](const Region& region) {
+    const Block part = output.part(region.outputs);
+    for_each_tap_group(source, windows, region, [&](const TapGroup& group) {
+      Sweep(part.box, {&steps, &part.steps}, Sweep::Run::none).for_each([&](const Slab& slab) {
+        plan_.slide({group.rows.data(), group.count, slab.offset[0], slab.step[0],
+                     part.data + slab.offset[1], slab.step[1],
+                     static_cast<size_t>(output.box[axis].end), slab.lines, false},
+                    static_cast<size_t>(input.box[axis].end));
+      });
+    });
+  });
+}
+
 void Folder::run_pass(const Pass& pass, const FoldKernels& kernels, const Block& input,
                       const Block& output, bool accumulate) const {
-  static constexpr Window kept;
   Windows windows;
   windows.fill(&kept);
   windows[pass.axis] = &pass.window;

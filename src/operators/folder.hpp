@@ -16,6 +16,7 @@ class Folder {
 
  private:
   void run_piece(const Block& input, const Block& output, bool accumulate) const;
+  void run_slide(const Block& input, const Block& output) const;
   void run_pass(const Pass& pass, const FoldKernels& kernels, const Block& input,
                 const Block& output, bool accumulate) const;
   void fold_rows(const FoldKernels& kernels, const Source& source, const Windows& windows,

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "operators/cost.hpp"
+#include "operators/margins.hpp"
 #include "operators/stencil.hpp"
 
 namespace poolpack::detail {
@@ -101,6 +102,13 @@ class Planner {
     return bands * costs_.rows(row, taps, geometry[axis].stride == 1);
   }
 
+  [[nodiscard]] double slide_cost(const Geometry& geometry) const {
+    const size_t axis = geometry.row_axis();
+    return costs_.slide(
+        static_cast<double>(outputs_.volume()) / static_cast<double>(outputs_[axis].end),
+        geometry[axis]);
+  }
+
   /// The cheapest passes for the next axis. `follows` says that some pass comes before them.
   Chain next(size_t axis, const Window& window, bool follows) {
     const CostModel::Row row = row_of(axis, window);
@@ -110,7 +118,8 @@ class Planner {
       if (chain.cost < best.cost) best = chain;
     };
 
-    const bool may_double = fold_.idempotent && !window.adaptive;
+    const bool may_double =
+        fold_.idempotent && !window.adaptive && window.outputs > 1 && window.stride < window.span();
     for (size_t length = 1; length <= Plan::longest_chain; ++length) {
       if (length > 1 && (!may_double || window.size < int64_t{1} << (length + 1))) break;
       if (length > 1 && window.size >> (5 * length) != 0) continue;  // Too many taps a pass.
@@ -137,7 +146,8 @@ class Planner {
     if (on_rows && window.dilation == 1) {
       consider({{{{Kind::runs, axis, window}}},
                 1,
-                costs_.runs(row, std::min(static_cast<double>(window.size), row.inputs))});
+                costs_.runs(row, std::min(static_cast<double>(window.size), row.inputs),
+                            fold_.input_item == 4)});
     }
     shape_[axis] = outputs_[axis];
     return best;
@@ -189,6 +199,44 @@ class Planner {
   bool sliced_;
 };
 
+/// The kernel for a tile of whole rows of one channel, if their windows have one.
+SlideKernel find_slide(const Geometry& geometry, const Tiling& tiling, const FoldKernels& kernels) {
+  const size_t axis = geometry.row_axis();
+  const Window& window = geometry[axis];
+  if (kernels.slide == nullptr || geometry[axis + 1].inputs != 1 || tiling.chunked ||
+      window.outputs == 1 || tiling.tile[axis].end != window.outputs || window.adaptive ||
+      window.dilation != 1)
+    return nullptr;
+  int64_t rows = 1;
+  for (size_t outer = 0; outer < axis; ++outer) rows *= geometry[outer].size;
+  for (size_t i = 0; i < std::size(slides); ++i) {
+    if (window.size == slides[i].size && window.stride == slides[i].stride &&
+        window.before == slides[i].before && rows <= window.size)
+      return kernels.slide[i];
+  }
+  return nullptr;
+}
+
+/// Shrinks a tile that its windows have made too large for the cache.
+void cut_into_pieces(const Call& call, const Geometry& geometry, size_t item, Box& inputs,
+                     Box& outputs) {
+  const TileLimits limits{
+      .item = item, .bytes = 128 << 10, .run_bytes = 256, .chunk_taps = never_chunk};
+  if (inputs.volume() * static_cast<int64_t>(item) <= 5 * call.scaled(limits.bytes)) return;
+  Geometry tile = geometry;
+  for (size_t axis = 0; axis < tile.rank; ++axis) {
+    tile[axis] = trimmed(tile[axis]);
+    if (!tile[axis].adaptive) {
+      tile[axis].inputs = inputs[axis].end;
+      tile[axis].outputs = outputs[axis].end;
+      tile[axis].before = 0;
+    }
+  }
+  const Tiling pieces(call, tile, limits);
+  inputs = pieces.chunk.within(inputs);
+  outputs = pieces.tile.within(outputs);
+}
+
 /// Sizes the scratch by following the largest piece through the passes.
 void measure(Plan& plan, Box shape, const Box& outputs) {
   const auto item = static_cast<int64_t>(plan.fold.item);
@@ -222,7 +270,9 @@ void measure(Plan& plan, Box shape, const Box& outputs) {
     if (i + 1 == plan.count) break;
     const Pass& next = plan.passes[i + 1];
     if (next.margins) shape[next.axis].end = next.window.reach_of(wanted[i + 1]);
-    plan.result_bytes = std::max(plan.result_bytes, shape.volume() * item);
+    plan.result_bytes =
+        std::max(plan.result_bytes,
+                 next.margins ? bytes_with_margins(shape, plan.fold.item) : shape.volume() * item);
   }
 }
 
@@ -231,33 +281,29 @@ void measure(Plan& plan, Box shape, const Box& outputs) {
 Plan::Plan(const Call& call, const Geometry& whole, const Tiling& tiling, const Fold& how,
            bool sliced)
     : geometry(whole), fold(how) {
-  // The tile, as a geometry of its own to cut into pieces.
-  Geometry tile = geometry;
-  for (size_t axis = 0; axis < tile.rank; ++axis) {
-    tile[axis] = trimmed(tile[axis]);
-    if (!tile[axis].adaptive) {
-      tile[axis].inputs = tiling.chunk[axis].end;
-      tile[axis].outputs = tiling.tile[axis].end;
-      tile[axis].before = 0;
-    }
-  }
-  const Tiling pieces(
-      call, tile,
-      {.item = fold.item, .bytes = 32 << 10, .run_bytes = 1 << 10, .chunk_taps = never_chunk});
-  Box inputs = pieces.chunk.within(tiling.chunk);
-  Box outputs = pieces.tile.within(tiling.tile);
+  Box inputs = tiling.chunk;
+  Box outputs = tiling.tile;
+  cut_into_pieces(call, geometry, fold.item, inputs, outputs);
 
   Planner planner(call, fold, inputs, outputs, sliced);
   const double direct = planner.direct_cost(geometry);
   double cost = 0;
   for (size_t axis = 0; axis < geometry.rank; ++axis) {
     if (geometry[axis].is_kept()) continue;
+    // A small call cannot afford the search, and has nothing to gain from it.
+    if (direct <= cost + 2 * CostModel::call_cost) {
+      cost = direct;
+      break;
+    }
     const Chain chain = planner.next(axis, trimmed(geometry[axis]), count != 0);
     for (size_t i = 0; i < chain.count; ++i) passes[count++] = chain.passes[i];
     cost += chain.cost;
   }
 
-  if (count == 0 || direct <= cost) {
+  slide = sliced ? nullptr : find_slide(geometry, tiling, *fold.first);
+  if (slide != nullptr && planner.slide_cost(geometry) > std::min(direct, cost)) slide = nullptr;
+
+  if (count == 0 || direct <= cost || slide != nullptr) {
     count = 1;
     passes[0] = {Kind::direct, 0, {}};
   } else if (tiling.chunked && fold.idempotent && passes[count - 1].kind == Kind::runs) {

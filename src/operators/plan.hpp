@@ -47,9 +47,8 @@ struct Pass {
 };
 
 struct Plan {
-  /// Chunks may `accumulate` into a tile. `sliced` says that the input's pixels are not end to end.
-  Plan(const Call& call, const Geometry& geometry, const Tiling& tiling, const Fold& fold,
-       bool sliced);
+  /// Chunks may `accumulate` into a tile. `sliced` says that pixels are not end to end.
+  Plan(const Call& call, const Geometry& whole, const Tiling& tiling, const Fold& how, bool sliced);
 
   static constexpr size_t longest_chain = 8;
 
@@ -57,6 +56,8 @@ struct Plan {
   Fold fold;
   std::array<Pass, 3 * longest_chain + 2> passes;
   size_t count = 0;
+  /// If not null, it takes the place of the one, direct pass.
+  SlideKernel slide = nullptr;
   /// A tile goes through the passes in pieces of this size, so that their results stay in cache.
   Sizes piece{};
   /// The bytes of scratch for a pass's result and for de-interleaving, and the doubles for sums.

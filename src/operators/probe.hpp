@@ -10,6 +10,7 @@ namespace poolpack::detail {
 enum class Method : uint8_t {
   // Maxima, minima and sums of windows.
   direct,     // All of a window's taps in one pass.
+  slide,      // The same for small windows on single channels, with shifts in registers.
   separable,  // One pass for each axis.
   doubling,   // A long window as a chain of short ones.
   margins,    // Rows padded with the identity, so that their ends need no pass of their own.

@@ -24,9 +24,13 @@ class Scratch {
 
  private:
   void* allocate(int64_t count, size_t size);
+  std::byte* new_block(size_t bytes);
 
-  /// Each allocation starts with a pointer to the one before.
+  /// Each block starts with a pointer to the one before.
   void* latest_ = nullptr;
+  /// The unused front of a block that buffers share.
+  std::byte* spare_ = nullptr;
+  size_t room_ = 0;
   bool failed_ = false;
 };
 

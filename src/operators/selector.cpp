@@ -1,6 +1,6 @@
 #include "operators/selector.hpp"
 
-#include <algorithm>
+#include <utility>
 
 namespace poolpack::detail {
 namespace {
@@ -16,18 +16,22 @@ void sift_down(Candidate* heap, size_t count, size_t at, const Candidate candida
   heap[at] = candidate;
 }
 
+void make_heap(Candidate* heap, size_t count) {
+  for (size_t at = count / 2; at-- > 0;) sift_down(heap, count, at, heap[at]);
+}
+
 }  // namespace
 
 void Selector::add(const Candidate& candidate) {
   if (full()) return sift_down(best, count, 0, candidate);
   best[count++] = candidate;
-  if (!full()) return;
-  for (size_t at = count / 2; at-- > 0;) sift_down(best, count, at, best[at]);
+  if (full()) make_heap(best, count);
 }
 
 void Selector::sort() const {
-  std::sort(best, best + count,
-            [](const Candidate& a, const Candidate& b) { return a.rank > b.rank; });
+  if (!full()) make_heap(best, count);
+  for (size_t left = count; left-- > 1;)
+    sift_down(best, left, 0, std::exchange(best[left], best[0]));
 }
 
 }  // namespace poolpack::detail

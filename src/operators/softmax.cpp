@@ -58,8 +58,7 @@ class SoftmaxTask {
       const Block result = open(x.box);
       const Block powers = job_.logarithm ? Block::dense(spare_, 4, x.box) : result;
       max_.run(x, maxima);
-      exponentiate(x, powers);
-      sum_.run(powers, sums);
+      exponentiate_and_sum(x, powers, sums);
       kernels_.normalisers(sums_, maxima_, lines, job_.logarithm);
       return finish(job_.logarithm ? x : powers, result);
     }
@@ -71,9 +70,7 @@ class SoftmaxTask {
     for_each_chunk([&](const Block& x) { max_.run(x, maxima, x.box[1].begin != 0); });
     std::fill_n(totals_, lines, 0.0);
     for_each_chunk([&](const Block& x) {
-      const Block powers = Block::dense(spare_, 4, x.box);
-      exponentiate(x, powers);
-      sum_.run(powers, sums);
+      exponentiate_and_sum(x, Block::dense(spare_, 4, x.box), sums);
       add_to_totals(call_.kernels(), sums, totals_);
     });
     std::transform(totals_, totals_ + lines, sums_,
@@ -154,6 +151,26 @@ class SoftmaxTask {
               [&](const Lines& lines, Broadcast maxima, const float*) {
                 kernels_.exponentiate(lines, maxima);
               });
+  }
+
+  void exponentiate_and_sum(const Block& x, const Block& powers, const Block& sums) const {
+    if (sums.box.volume() != 1 || job_.geometry[2].inputs != 1) {
+      exponentiate(x, powers);
+      return sum_.run(powers, sums);
+    }
+    // A lone row goes in pieces, each summed while it is in the first-level cache. The last comes
+    // first, since the search for the maximum has just read it.
+    constexpr size_t piece = 2048;
+    double total = 0;
+    for (auto end = static_cast<size_t>(x.box[1].size()); end != 0;) {
+      const size_t at = (end - 1) / piece * piece;
+      float* to = powers.as<float>() + at;
+      kernels_.exponentiate({x.as<float>() + at, 0, to, 0, end - at, 1}, {maxima_, false});
+      job_.sum.fold.first->runs({to, 0, sums_, 0, end - at, 1});
+      total += static_cast<double>(*sums_);
+      end = at;
+    }
+    *sums_ = static_cast<float>(total);
   }
 
   void finish(const Block& from, const Block& result) const {

@@ -35,7 +35,8 @@ Tiling::Tiling(const Call& call, const Geometry& geometry, const TileLimits& lim
 
   // Outer axes give way first, which keeps runs long.
   bool may_chunk = true;
-  for (size_t axis = 0; axis < rank; ++axis) {
+  const bool fits = bytes_of(0, rank, item) <= call.scaled(16 << 10);
+  for (size_t axis = 0; axis < rank && !fits; ++axis) {
     const Window& window = geometry[axis];
     const int64_t inner = bytes_of(axis + 1, rank, item);
     const int64_t fitting = budget / bytes_of(0, axis, inner);
@@ -52,7 +53,8 @@ Tiling::Tiling(const Call& call, const Geometry& geometry, const TileLimits& lim
                           outputs_for_halo(window));
       count = balanced(window.outputs, std::min(count, window.outputs));
       // Whole cache lines, so that no vector is wasted at a seam.
-      if (inner == item && count > 64) count = std::min(round_up(count, 64), window.outputs);
+      if (inner == item && count * item > 64)
+        count = std::min(round_up(count, 64 / item), window.outputs);
       tile[axis].end = count;
       chunk[axis].end = std::min(chunk[axis].end, window.reach_of(count));
       if (may_chunk && count == 1 && chunk[axis].end > std::max(allowed, chunk_taps)) {

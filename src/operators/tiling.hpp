@@ -1,5 +1,5 @@
 // The tile plan. Outputs are cut into independent tiles, and a tile whose input is still too large
-// folds it in chunks. The cuts depend on shapes alone, never on threads or on where the data lives.
+// folds it in chunks. Cuts never depend on threads, and those of sums depend on shapes alone.
 #pragma once
 
 #include "operators/call.hpp"

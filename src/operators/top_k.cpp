@@ -133,8 +133,13 @@ class Sieve {
         item_(size_of(type_)),
         kernels_(call.kernels(type_)),
         columns_(
-            static_cast<size_t>(round_up(std::min(4 * static_cast<int64_t>(job.k), longest), 64))),
+            static_cast<size_t>(round_up(std::min(4 * static_cast<int64_t>(job.k), longest), 16))),
         positions_(scratch.take<uint32_t>(piece)) {
+    const int32_t for_nan = is_float(type_) ? 1 : 0;
+    const int32_t low = key_of(type_, encode(type_, lowest(type_))) ^ job.flip;
+    const int32_t high = key_of(type_, encode(type_, highest(type_))) ^ job.flip;
+    least_key_ = std::min(low, high) - for_nan;
+    greatest_key_ = std::max(low, high) + for_nan;
     if (static_cast<size_t>(longest) / 4 < columns_) return;
     folded_ = scratch.take(static_cast<int64_t>(columns_ * item_));
     ranked_ = scratch.take<Candidate>(static_cast<int64_t>(job.k));
@@ -142,20 +147,19 @@ class Sieve {
 
   /// `origin` is the position of the run's first element.
   void sift(const std::byte* run, size_t length, size_t origin, Selector& selector) const {
-    const int32_t worst =
-        key_of(type_, encode(type_, job_.flip == 0 ? lowest(type_) : highest(type_))) ^ job_.flip;
-    const int32_t best =
-        key_of(type_, encode(type_, job_.flip == 0 ? highest(type_) : lowest(type_))) ^ job_.flip;
-    const int32_t for_nan = is_float(type_) ? 1 : 0;
-    int32_t floor = worst - for_nan;
+    int32_t floor = least_key_;
     bool estimated = false;
     for (size_t at = 0; at < length; at += piece) {
       const int32_t bar = std::max(selector.bar(origin + at), floor);
-      if (bar > best + for_nan) return;
-      const size_t passed = kernels_.rank.filter(run + at * item_, std::min(piece, length - at),
-                                                 bar, job_.flip, positions_);
-      if (passed > std::min(job_.k + 16, piece / 2) && !estimated &&
-          (length - at) / 4 >= columns_) {
+      if (bar > greatest_key_) return;
+      const bool may_estimate = !estimated && (length - at) / 4 >= columns_;
+      // Until the selector is full, everything would pass.
+      const size_t passed =
+          may_estimate && !selector.full()
+              ? piece
+              : kernels_.rank.filter(run + at * item_, std::min(piece, length - at), bar, job_.flip,
+                                     positions_);
+      if (may_estimate && passed > std::min(job_.k + 16, piece / 2)) {
         floor = estimate(run + at * item_, length - at);
         estimated = true;
         at -= piece;
@@ -201,6 +205,8 @@ class Sieve {
   const TypeKernels& kernels_;
   size_t columns_;
   uint32_t* positions_;
+  int32_t least_key_;
+  int32_t greatest_key_;
   std::byte* folded_ = nullptr;
   Candidate* ranked_ = nullptr;
 };

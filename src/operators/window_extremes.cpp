@@ -22,11 +22,19 @@ struct Extreme {
 Status window_extremes(const Call& call, const WindowJob& job, const Tensor* min,
                        const Tensor* max) {
   const DataType type = job.input.type;
-  const Tiling tiling(call, job.geometry, {.item = size_of(type)});
+  // One run that is read in place, and only once, gains nothing from chunks.
+  const bool in_one_go = job.geometry.rank == 2 && job.geometry[0].is_whole() &&
+                         job.geometry[1].inputs == 1 && job.input.remote == nullptr &&
+                         job.input.pixel_stride == 0 && job.mask == nullptr &&
+                         (min == nullptr || max == nullptr);
+  const Tiling tiling(
+      call, job.geometry,
+      {.item = size_of(type), .run_bytes = 16 << 10, .chunk_taps = in_one_go ? never_chunk : 16});
   if (tiling.chunked) call.note(Method::chunks);
   const auto plan_for = [&](Order order) {
+    const Tensor& output = order == Order::max ? *max : *min;
     return Plan(call, job.geometry, tiling, Fold::best(call, type, order),
-                job.input.pixel_stride != 0);
+                job.input.pixel_stride != 0 || output.pixel_stride != 0);
   };
   const Plan plan = plan_for(max != nullptr ? Order::max : Order::min);
   std::optional<Plan> second_plan;

@@ -32,7 +32,7 @@ Method cheapest_method(const Call& call, const WindowJob& job, const Tiling& til
   const double direct = in_wide_lanes.rows(row, taps, window.stride == 1);
   const double phases = window.stride > 1 ? in_wide_lanes.phases(row, taps, window) : direct;
   if (only_rows && window.dilation == 1 &&
-      CostModel(call, item, item, 1.5).runs(row, row_taps) < std::min(direct, phases))
+      CostModel(call, item, item, 1.5).runs(row, row_taps, item == 4) < std::min(direct, phases))
     return Method::arg_runs;
   return phases < direct ? Method::arg_phases : Method::arg_direct;
 }
@@ -67,7 +67,7 @@ class WinnerTask {
       gathered_ = scratch.take(tiling.chunk.volume() / tiling.chunk[geometry_.channel_axis()].end *
                                    static_cast<int64_t>(item) +
                                int64_t{gather_slack});
-      run_values_ = scratch.take(outputs * static_cast<int64_t>(item));
+
       run_positions_ = scratch.take<uint32_t>(outputs);
       return;
     }
@@ -169,16 +169,27 @@ class WinnerTask {
       Sweep(region.outputs, {&steps, &values.steps, &indices.steps, &index_steps_},
             Sweep::Run::none)
           .for_each([&](const Slab slab) {
-            kernels_.runs({first + slab.offset[0], slab.step[0], run_values_, item,
-                           static_cast<size_t>(region.tap_count()), slab.lines},
-                          run_positions_);
-            const uint32_t* positions = run_positions_;
+            const std::byte* runs = first + slab.offset[0];
             std::byte* index = indices.data + slab.offset[2];
             uint32_t base = label + static_cast<uint32_t>(slab.offset[3]);
+            Lines lines{runs,
+                        slab.step[0],
+                        index,
+                        slab.step[2],
+                        static_cast<size_t>(region.tap_count()),
+                        slab.lines};
+            // Along one axis, a position is the index already.
+            if (!needs_values && weight == 1 && base == 0 && slab.step[3] == 0)
+              return kernels_.runs(lines);
+            uint32_t* positions = run_positions_;
+            lines.output = positions;
+            lines.output_step = 4;
+            kernels_.runs(lines);
             for (size_t line = 0; line < slab.lines;
                  ++line, base += static_cast<uint32_t>(slab.step[3])) {
-              if (needs_values && !take_lead(values.data + slab.offset[1] + line * slab.step[1],
-                                             run_values_ + line * item, accumulate))
+              if (needs_values &&
+                  !take_lead(values.data + slab.offset[1] + line * slab.step[1],
+                             runs + line * slab.step[0] + positions[line] * item, accumulate))
                 continue;
               store(index + line * slab.step[2], base + positions[line] * weight);
             }
@@ -231,7 +242,7 @@ class WinnerTask {
   std::byte* own_values_ = nullptr;
   uint32_t* own_indices_ = nullptr;
   std::byte* gathered_ = nullptr;
-  std::byte* run_values_ = nullptr;
+
   uint32_t* run_positions_ = nullptr;
 };
 

@@ -234,6 +234,24 @@ inline Vec evens(Vec a, Vec b) {
   return _mm256_permute4x64_epi64(quarters, 0xD8);
 }
 // Plain loads: the gather instruction is microcoded on many processors.
+inline Vec odds(Vec a, Vec b) {
+  return _mm256_permute4x64_epi64(untyped(_mm256_shuffle_ps(floats(a), floats(b), 0xDD)), 0xD8);
+}
+template <int Lanes>
+inline Vec shifted(Vec a, Vec b) {
+  const Vec middle = _mm256_permute2x128_si256(a, b, 0x21);
+  if constexpr (Lanes < 4)
+    return _mm256_alignr_epi8(middle, a, 4 * Lanes);
+  else
+    return _mm256_alignr_epi8(b, middle, 4 * Lanes - 16);
+}
+inline Vec load_quads(const std::byte* from, size_t step) {
+  return _mm256_set_m128i(load_half(from + step), load_half(from));
+}
+template <int Half>
+inline Vec zip(Vec a, Vec b) {
+  return Half == 0 ? _mm256_unpacklo_epi32(a, b) : _mm256_unpackhi_epi32(a, b);
+}
 inline Vec gather(const float* from, const int32_t* indices) {
   return untyped(_mm256_setr_ps(from[indices[0]], from[indices[1]], from[indices[2]],
                                 from[indices[3]], from[indices[4]], from[indices[5]],

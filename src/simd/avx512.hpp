@@ -13,6 +13,7 @@
 
 #define POOLPACK_HAS_BYTE_SHUFFLE
 #define POOLPACK_HAS_HALF_CONVERSION
+#define POOLPACK_HAS_ORDERED_ZEROS
 
 namespace poolpack::avx512 {
 
@@ -193,6 +194,13 @@ inline Vec min(Vec a, Vec b) {
     return is<T, int8_t> ? _mm512_min_epi8(a, b) : _mm512_min_epu8(a, b);
 }
 
+inline Vec maximum_number(Vec a, Vec b) {
+  return untyped(_mm512_range_ps(floats(a), floats(b), 5));
+}
+inline Vec minimum_number(Vec a, Vec b) {
+  return untyped(_mm512_range_ps(floats(a), floats(b), 4));
+}
+
 template <class T>
 inline Vec widen(Vec v) {
   if constexpr (is<T, int16_t>)
@@ -237,6 +245,24 @@ inline Vec evens(Vec a, Vec b) {
     const Vec packed = sizeof(T) == 2 ? _mm512_packus_epi32(a, b) : _mm512_packus_epi16(a, b);
     return _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), packed);
   }
+}
+inline Vec odds(Vec a, Vec b) {
+  return _mm512_permutex2var_epi32(
+      a, _mm512_setr_epi32(1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31), b);
+}
+template <int Lanes>
+inline Vec shifted(Vec a, Vec b) {
+  return _mm512_alignr_epi32(b, a, Lanes);
+}
+inline Vec load_quads(const std::byte* from, size_t step) {
+  Vec v = _mm512_castsi128_si512(load_quarter(from));
+  v = _mm512_inserti32x4(v, load_quarter(from + step), 1);
+  v = _mm512_inserti32x4(v, load_quarter(from + 2 * step), 2);
+  return _mm512_inserti32x4(v, load_quarter(from + 3 * step), 3);
+}
+template <int Half>
+inline Vec zip(Vec a, Vec b) {
+  return Half == 0 ? _mm512_unpacklo_epi32(a, b) : _mm512_unpackhi_epi32(a, b);
 }
 inline Vec gather(const float* from, const int32_t* indices) {
   return _mm512_i32gather_epi32(load<int32_t>(indices), from, sizeof(float));

@@ -225,6 +225,16 @@ template <size_t Bytes>
 inline Vec upper(Vec v) {
   return vextq_u8(v, v, Bytes);
 }
+inline Vec odds(Vec a, Vec b) { return untyped(vuzpq_u32(u32(a), u32(b)).val[1]); }
+template <int Lanes>
+inline Vec shifted(Vec a, Vec b) {
+  return vextq_u8(a, b, 4 * Lanes);
+}
+inline Vec load_quads(const std::byte* from, size_t /*step*/) { return load<float>(from); }
+template <int Half>
+inline Vec zip(Vec a, Vec b) {
+  return untyped(vzipq_u32(u32(a), u32(b)).val[Half]);
+}
 inline Vec gather(const float* from, const int32_t* indices) {
   float32x4_t v = vld1q_dup_f32(from + indices[0]);
   v = vld1q_lane_f32(from + indices[1], v, 1);

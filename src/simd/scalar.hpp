@@ -127,6 +127,9 @@ template <class T>
 inline Vec evens(Vec a, Vec /*b*/) {
   return a;
 }
+inline void load_columns(const float* from, size_t /*step*/, Vec (&columns)[4]) {
+  std::memcpy(columns, from, sizeof columns);
+}
 inline Vec gather(const float* from, const int32_t* indices) {
   return load<float>(from + *indices);
 }

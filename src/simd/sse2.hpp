@@ -209,6 +209,22 @@ inline Vec evens(Vec a, Vec b) {
     return _mm_packus_epi16(bit_and(a, keep_even), bit_and(b, keep_even));
   }
 }
+inline Vec odds(Vec a, Vec b) { return untyped(_mm_shuffle_ps(floats(a), floats(b), 0xDD)); }
+template <int Lanes>
+inline Vec shifted(Vec a, Vec b) {
+  const __m128 middle = _mm_shuffle_ps(floats(a), floats(b), 0x4E);
+  if constexpr (Lanes == 2)
+    return untyped(middle);
+  else if constexpr (Lanes == 1)
+    return untyped(_mm_shuffle_ps(floats(a), middle, 0x99));
+  else
+    return untyped(_mm_shuffle_ps(middle, floats(b), 0x99));
+}
+inline Vec load_quads(const std::byte* from, size_t /*step*/) { return load<float>(from); }
+template <int Half>
+inline Vec zip(Vec a, Vec b) {
+  return Half == 0 ? _mm_unpacklo_epi32(a, b) : _mm_unpackhi_epi32(a, b);
+}
 inline Vec gather(const float* from, const int32_t* indices) {
   return untyped(
       _mm_setr_ps(from[indices[0]], from[indices[1]], from[indices[2]], from[indices[3]]));

@@ -45,15 +45,29 @@ template <class T>
 inline void store(void* to, Vec v) {
   wasm_v128_store(to, v);
 }
+// Narrow types take many branches, which all kernels share to keep the module small.
+[[gnu::noinline]] inline Vec load_bytes(const void* from, size_t bytes) {
+  const Words words = read_words<uint8_t>(from, bytes);
+  return wasm_u64x2_make(words.low, words.high);
+}
+[[gnu::noinline]] inline void store_bytes(void* to, Vec v, size_t bytes) {
+  write_words<uint8_t>(to, {wasm_u64x2_extract_lane(v, 0), wasm_u64x2_extract_lane(v, 1)}, bytes);
+}
 template <class T>
 inline Vec load_partial(const void* from, size_t count) {
-  const Words words = read_words<T>(from, count * sizeof(T));
-  return wasm_u64x2_make(words.low, words.high);
+  if constexpr (sizeof(T) < 4) return load_bytes(from, count * sizeof(T));
+  const auto* at = static_cast<const uint32_t*>(from);
+  if (count * sizeof(T) == 4) return wasm_v128_load32_zero(at);
+  const Vec two = wasm_v128_load64_zero(at);
+  return count * sizeof(T) == 8 ? two : wasm_v128_load32_lane(at + 2, two, 2);
 }
 template <class T>
 inline void store_partial(void* to, Vec v, size_t count) {
-  write_words<T>(to, {wasm_u64x2_extract_lane(v, 0), wasm_u64x2_extract_lane(v, 1)},
-                 count * sizeof(T));
+  if constexpr (sizeof(T) < 4) return store_bytes(to, v, count * sizeof(T));
+  auto* at = static_cast<uint32_t*>(to);
+  if (count * sizeof(T) == 4) return wasm_v128_store32_lane(at, v, 0);
+  wasm_v128_store64_lane(at, v, 0);
+  if (count * sizeof(T) == 12) wasm_v128_store32_lane(at + 2, v, 2);
 }
 template <class T>
 inline Vec load_low(const void* from) {
@@ -205,6 +219,16 @@ inline Vec evens(Vec a, Vec b) {
     return wasm_i16x8_shuffle(a, b, 0, 2, 4, 6, 8, 10, 12, 14);
   else
     return wasm_i8x16_shuffle(a, b, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
+}
+inline Vec odds(Vec a, Vec b) { return wasm_i32x4_shuffle(a, b, 1, 3, 5, 7); }
+template <int Lanes>
+inline Vec shifted(Vec a, Vec b) {
+  return wasm_i32x4_shuffle(a, b, Lanes, Lanes + 1, Lanes + 2, Lanes + 3);
+}
+inline Vec load_quads(const std::byte* from, size_t /*step*/) { return wasm_v128_load(from); }
+template <int Half>
+inline Vec zip(Vec a, Vec b) {
+  return Half == 0 ? wasm_i32x4_shuffle(a, b, 0, 4, 1, 5) : wasm_i32x4_shuffle(a, b, 2, 6, 3, 7);
 }
 inline Vec gather(const float* from, const int32_t* indices) {
   return wasm_f32x4_make(from[indices[0]], from[indices[1]], from[indices[2]], from[indices[3]]);

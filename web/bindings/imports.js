@@ -16,10 +16,15 @@ addToLibrary({
   // Embind registers these types in every program. None of them crosses this boundary, and their
   // converters would be a quarter of the glue.
   _embind_register_bigint: () => {},
+  _embind_register_bool: () => {},
   _embind_register_float: () => {},
   _embind_register_memory_view: () => {},
   _embind_register_std_string: () => {},
   _embind_register_std_wstring: () => {},
+  // No function is overloaded, and no integer is read through a pointer.
+  $exposePublicSymbol: () => {},
+  $replacePublicSymbol: (name, value) => (Module[name] = value),
+  $integerReadValueFromPointer: () => {},
   // Only for the message about an unbound type, and it would link printf.
   $getTypeName: () => '',
 });

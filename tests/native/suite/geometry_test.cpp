@@ -7,6 +7,7 @@
 #include "harness/elements.hpp"
 #include "reference/windows.hpp"
 #include "suite/assertions.hpp"
+#include "suite/calls.hpp"
 
 namespace poolpack::test {
 namespace {
@@ -41,6 +42,48 @@ TEST(Geometry, EverySmallWindow) {
       pool.count_padding = true;
       ASSERT_TRUE(matches_reference({.op = Operator::average_pool, .input = input, .pool = pool}));
       pool.count_padding = false;
+    }
+  }
+}
+
+// Single channels and short runs of floats have kernels of their own, with many kinds of tail.
+TEST(Geometry, SmallWindowsOnPlanesOfEveryWidth) {
+  Choices choices(1);
+  for (int64_t width = 1; width <= 68; ++width) {
+    for (const int64_t size : {2, 3, 5}) {
+      for (const int64_t stride : {1, 2}) {
+        for (int64_t before = 0; before <= size / 2; ++before) {
+          const auto after = static_cast<int64_t>(choices.below(static_cast<size_t>(size)));
+          const auto height = static_cast<int64_t>(1 + choices.below(5));
+          const Case call{.op = Operator::max_pool,
+                          .input = random_array(choices, DataType::float32, {2, 6, width}),
+                          .pool = {.window = {height, size},
+                                   .strides = stride,
+                                   .padding = {{height / 2, 0}, {before, after}},
+                                   .layout = Layout::nchw}};
+          ASSERT_TRUE(matches_reference(call));
+        }
+      }
+    }
+  }
+}
+
+TEST(Geometry, RunsOfEveryShortLength) {
+  Choices choices(1);
+  for (int64_t length = 1; length <= 66; ++length) {
+    const Array matrix = random_array(choices, DataType::float32, {16 + length % 19, length});
+    for (const Case& call : calls_along(matrix, 1)) ASSERT_TRUE(agrees(call));
+  }
+}
+
+TEST(Geometry, EveryMaskOfAShortRow) {
+  for (int64_t length = 1; length <= 5; ++length) {
+    for (unsigned bits = 0; bits < 1U << length; ++bits) {
+      Array mask(DataType::uint8, {length});
+      for (size_t i = 0; i < mask.size(); ++i) mask.set(i, bits >> i & 1);
+      const Array row = Array::of(DataType::float32, {length}, {-3, -1, -4, -2, -5});
+      for (const Operator op : {Operator::reduce_max, Operator::reduce_mean})
+        ASSERT_TRUE(agrees({.op = op, .input = row, .second = mask, .axes = {0}}));
     }
   }
 }

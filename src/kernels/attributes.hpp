@@ -1,0 +1,34 @@
+// What the kernels ask of the compiler. They are unrolled and inlined on purpose, not by its
+// heuristics, because every byte of a Wasm module is downloaded.
+#pragma once
+
+#if defined(__GNUC__)
+/// A kernel is one function: its lambdas and helpers melt into it, and it into no other kernel.
+#define POOLPACK_KERNEL [[gnu::flatten, gnu::noinline]] static
+/// For the helpers that hold a loop, since Clang flattens only one level.
+#define POOLPACK_INLINE [[gnu::always_inline]] inline
+#define POOLPACK_UNROLLED _Pragma("GCC unroll 16")
+#else
+#define POOLPACK_KERNEL static
+#define POOLPACK_INLINE inline
+#define POOLPACK_UNROLLED
+#endif
+
+/// For a helper that many kernels need, but none in its main loop.
+#if defined(__wasm__)
+#define POOLPACK_SHARED POOLPACK_KERNEL
+#else
+#define POOLPACK_SHARED inline
+#endif
+
+/// For those helpers' calls of their lambda.
+#if defined(__clang__) && __clang_major__ >= 15
+#define POOLPACK_INLINED [[clang::always_inline]]
+#else
+#define POOLPACK_INLINED
+#endif
+
+/// A loop over a few vectors, unrolled so that they stay in registers.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `index` is being declared.
+#define POOLPACK_UNROLL(index, count) \
+  POOLPACK_UNROLLED for (size_t index = 0; index < (count); ++index)

@@ -1,0 +1,144 @@
+// Maxima of small windows on rows of single elements, in one pass. The rows are folded first, and
+// then each vector with its neighbours, shifted in registers: no scratch, no margins and no
+// de-interleaving.
+#pragma once
+
+#include <iterator>
+#include <utility>
+
+#include "kernels/best.hpp"
+#include "kernels/stretch.hpp"
+
+namespace poolpack::POOLPACK_ISA {
+
+using detail::Slide;
+
+inline Vec lowest_floats() { return splat(FloatBits<float>::infinity | INT32_MIN); }
+
+/// Three stretches of a row in a queue, the middle of which has all its neighbours.
+template <Slide slide>
+struct Conveyor {
+  static constexpr int stride = slide.stride;
+
+  /// One for each place in the stride.
+  struct Phase {
+    Vec older;
+    Vec middle = lowest_floats();
+    Vec newer = lowest_floats();
+
+    void push(Vec x) {
+      older = middle;
+      middle = newer;
+      newer = x;
+    }
+  } phases[stride];
+
+  POOLPACK_INLINE void push(const Vec (&columns)[stride]) {
+    if constexpr (stride == 1) {
+      phases[0].push(columns[0]);
+    } else {
+      phases[0].push(evens<float>(columns[0], columns[1]));
+      phases[1].push(odds(columns[0], columns[1]));
+    }
+  }
+
+  /// The elements `Offset` places after those that the middle's strides start at.
+  template <int Offset>
+  [[nodiscard]] POOLPACK_INLINE Vec neighbours() const {
+    constexpr int phase = (Offset % stride + stride) % stride;
+    constexpr int shift = (Offset - phase) / stride;
+    if constexpr (shift < 0)
+      return shifted<lanes<float> + shift>(phases[phase].older, phases[phase].middle);
+    else if constexpr (shift > 0)
+      return shifted<shift>(phases[phase].middle, phases[phase].newer);
+    else
+      return phases[phase].middle;
+  }
+
+  template <class Best, int... Tap>
+  [[nodiscard]] POOLPACK_INLINE Vec fold(std::integer_sequence<int, Tap...> /*taps*/) const {
+    return best_of_all<Best>({neighbours<Tap - slide.before>()...}).result();
+  }
+};
+
+/// The maxima of `count` columns at the end of the rows, and then the identity.
+template <class Best>
+POOLPACK_SHARED Vec last_columns(const void* const* rows, size_t taps, size_t offset,
+                                 size_t count) {
+  const Stretch<float, 1> stretch{0, count};
+  Best best;
+  Vec witness = stretch.get(advance<float>(rows[0], offset), 0);
+  best.start(witness);
+  for (size_t t = 1; t < taps; ++t) {
+    const Vec x = stretch.get(advance<float>(rows[t], offset), 0);
+    witness = nan_witness(witness, x);
+    best.add(x);
+  }
+  Vec result = best.result();
+  // A lane that may have had a NaN gives one, for the caller's alarm.
+  if constexpr (needs_alarm<Best>)
+    result = select<float>(equal<float>(witness, witness), result, witness);
+  return select<float>(first_lanes<float>(count), result, lowest_floats());
+}
+
+template <class Best, Slide slide>
+POOLPACK_KERNEL void slide_max(const Rows& given, size_t inputs) {
+  constexpr size_t width = lanes<float>;
+  constexpr auto taps = std::make_integer_sequence<int, slide.size>();
+  const Rows job = given;  // A copy, which stores cannot alias.
+  const size_t strides = inputs / slide.stride;
+  const size_t whole = (strides < job.length ? strides : job.length) / width * width;
+  NanAlarm<needs_alarm<Best>> alarm;
+  // A window with fewer rows repeats its first. The main loop keeps its own copy in registers.
+  const void* rows[slide.size];
+  const void* rows_in_memory[slide.size];
+  POOLPACK_UNROLL(t, slide.size) rows[t] = rows_in_memory[t] = job.rows[t < job.taps ? t : 0];
+
+  for_each_line<float>(job, [&](size_t, size_t offset, float* output) {
+    Conveyor<slide> conveyor;
+    Vec columns[slide.stride];
+
+    // The outputs trail the columns by a vector, so the first store is junk that the next replaces.
+    float* to = output;
+    for (size_t at = 0; at != whole; to = output + at, at += width) {
+      POOLPACK_UNROLL(p, slide.stride) {
+        Vec x[slide.size];
+        POOLPACK_UNROLL(t, slide.size)
+          x[t] = load<float>(advance<float>(rows[t], offset) + slide.stride * at + p * width);
+        alarm.watch(x);
+        columns[p] = best_of_all<Best>(x).result();
+      }
+      conveyor.push(columns);
+      store<float>(to, conveyor.template fold<Best>(taps));
+    }
+
+    for (size_t at = whole; at < job.length + width; at += width) {
+      POOLPACK_UNROLL(p, slide.stride) {
+        const size_t column = slide.stride * at + p * width;
+        const size_t count = column + width <= inputs ? width : inputs % width;
+        columns[p] = column < inputs ? last_columns<Best>(rows_in_memory, slide.size,
+                                                          offset + 4 * column, count)
+                                     : lowest_floats();
+      }
+      alarm.watch(columns);
+      conveyor.push(columns);
+      if (at == 0) continue;
+      const size_t count = at <= job.length ? width : job.length % width;
+      Stretch<float, 1>{at - width, count}.put(output, 0, conveyor.template fold<Best>(taps));
+    }
+  });
+
+  if constexpr (needs_alarm<Best>) {
+    if (alarm.rang()) slide_max<typename Best::Careful, slide>(given, inputs);
+  }
+}
+
+template <class Best, class = std::make_index_sequence<std::size(detail::slides)>>
+struct SlideKernels;
+
+template <class Best, size_t... Index>
+struct SlideKernels<Best, std::index_sequence<Index...>> {
+  static constexpr detail::SlideKernel all[] = {slide_max<Best, detail::slides[Index]>...};
+};
+
+}  // namespace poolpack::POOLPACK_ISA
