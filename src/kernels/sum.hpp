@@ -38,9 +38,8 @@ template <class T, Term term = Term::element>
 POOLPACK_KERNEL void sum_rows(const Rows& given) {
   const Rows job = given;  // A copy, which stores cannot alias.
   const auto fold = []<size_t Taps>(const Vec(&x)[Taps]) { return sum_of_all<Sum<T>, Taps>(x); };
-  if (fold_few_rows < Sum<T>,
-      is<T, Sum<T>> && term == Term::element ? detail::most_fixed_taps : 0 > (job, fold))
-    return;
+  constexpr size_t few = is<T, Sum<T>> && term == Term::element ? detail::most_fixed_taps : 0;
+  if (fold_few_rows<Sum<T>, few>(job, fold)) return;
   const void* const* const end = job.rows + job.taps;
   const Tail tail = job.accumulate ? Tail::exact : Tail::overlap;
 

@@ -1,6 +1,5 @@
 // Fills, then scatters: with windows that overlap, filling each in turn would erase earlier values.
-// A tile is whole images, since an index may point anywhere in its own; a flat one, anywhere at
-// all.
+// An index may point anywhere in its image, so a tile is whole images: all of them, if it is flat.
 #include "operators/element.hpp"
 #include "operators/port.hpp"
 #include "operators/spatial.hpp"

@@ -56,7 +56,7 @@ describe('bundlers', needs(browsers.chromium, 'chromium'), () => {
       output: { path: join(folder, 'webpack') },
     });
     assert.deepEqual([stats.compilation.errors, stats.compilation.warnings], [[], []]);
-    await assertComputes('webpack', '/page/main.js', 'relaxed-simd', 1);
+    await assertComputes('webpack', '/classic/main.js', 'relaxed-simd', 1);
   });
 
   async function bundleWithEsbuild(entry, output, options) {

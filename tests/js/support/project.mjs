@@ -33,9 +33,11 @@ export async function runNode(folder, ...args) {
   return JSON.parse(await capture(process.execPath, args, { cwd: folder }));
 }
 
-/** For `serve`: answers /page/SCRIPT with a page that runs /SCRIPT. */
+/** For `serve`: /page/SCRIPT runs /SCRIPT as a module, and /classic/SCRIPT as a classic script. */
 export function scriptPages(request, response) {
-  if (!request.url.startsWith('/page/')) return;
+  const [, kind, script] = request.url.match(/^\/(page|classic)(\/.*)/) ?? [];
+  if (!kind) return;
+  const attribute = kind === 'page' ? 'type="module"' : 'defer';
   response.setHeader('Content-Type', 'text/html');
-  response.end(`<!doctype html><script type="module" src="${request.url.slice(5)}"></script>`);
+  response.end(`<!doctype html><script ${attribute} src="${script}"></script>`);
 }

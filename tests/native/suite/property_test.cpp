@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "harness/json.hpp"
 #include "harness/trial.hpp"
@@ -50,7 +51,10 @@ TEST(Property, EveryOperatorAgreesWithTheReferenceByEveryMethod) {
   for (size_t op = 0; op < operator_count; ++op) expect_property(static_cast<Operator>(op), cases);
 
   const uint32_t reached = take_methods_reached();
+  const bool has_vectors = std::string_view(backends().front()->name) != "scalar";
   for (int method = 0; method < static_cast<int>(detail::Method::count); ++method) {
+    // Only vectors have lanes to slide along.
+    if (!has_vectors && method == static_cast<int>(detail::Method::slide)) continue;
     EXPECT_TRUE(reached >> method & 1) << "no case reached method " << method << " of probe.hpp";
   }
 }
