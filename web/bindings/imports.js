@@ -13,18 +13,10 @@ addToLibrary({
   poolpack_copy_out: (call, key, transfer) => Module['heap'].copyOut(callOf(call), key, transfer),
   poolpack_write_text: (call, key, text) => Module['heap'].writeText(callOf(call), key, text),
 
-  // Embind registers these types in every program. None of them crosses this boundary, and their
-  // converters would be a quarter of the glue.
-  _embind_register_bigint: () => {},
-  _embind_register_bool: () => {},
-  _embind_register_float: () => {},
-  _embind_register_memory_view: () => {},
-  _embind_register_std_string: () => {},
-  _embind_register_std_wstring: () => {},
-  // No function is overloaded, and no integer is read through a pointer.
+  // More of Embind that this program can do without; see unused.cpp. No function is overloaded, no
+  // integer is read through a pointer, and no type is unbound.
   $exposePublicSymbol: () => {},
   $replacePublicSymbol: (name, value) => (Module[name] = value),
   $integerReadValueFromPointer: () => {},
-  // Only for the message about an unbound type, and it would link printf.
-  $getTypeName: () => '',
+  $throwUnboundTypeError: () => {},
 });
