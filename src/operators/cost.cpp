@@ -45,7 +45,8 @@ double CostModel::rows(const Row& row, double taps, bool unit_stride) const {
   const double inside = unit_stride && row.dense && interior >= 1
                             ? line(interior * row.channels, taps)
                             : interior * pixel;
-  return row.rows * (inside + row.borders * pixel) + (row.borders + 1) * call_cost;
+  const double calls = (row.borders + 1) * std::max(taps / first_pass_taps, 1.0);
+  return row.rows * (inside + row.borders * pixel) + calls * call_cost;
 }
 
 double CostModel::phases(const Row& row, double taps, const Window& window) const {
