@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 
+import { once } from '../lib/once.mjs';
 import { toolCache } from '../lib/paths.mjs';
 import { capture, findProgram } from '../lib/programs.mjs';
 
@@ -43,10 +44,9 @@ async function install() {
 }
 
 /**
- * @returns {Promise<string[] | undefined>} The command, to which a script's path is appended;
- *   nothing on a machine without QEMU or apt.
+ * Gives the command, to which a script's path is appended; nothing without QEMU or apt.
  */
-export async function arm64Node() {
+export const arm64Node = once(async () => {
   const qemu = findProgram('qemu-aarch64');
   if (!qemu) return undefined;
   if (!existsSync(sysroot)) {
@@ -54,4 +54,4 @@ export async function arm64Node() {
     await install();
   }
   return [qemu, '-L', sysroot, join(sysroot, 'usr', 'bin', 'node')];
-}
+});

@@ -42,8 +42,9 @@ template <class T, Order order,
           bool ByKeys = is<T, Half> || (is<T, float> && !exact_float_compares)>
 POOLPACK_KERNEL void arg_runs(const Lines& job) {
   using Lane = std::conditional_t<ByKeys, Bits<T>, T>;
+  constexpr Order key_order = ByKeys ? Order::max : order;
   // The sign of a zero is of no interest here, so floats can use the integers' way.
-  using Best = IntegerBest<Lane, ByKeys ? Order::max : order>;
+  using Best = IntegerBest<Lane, key_order>;
   constexpr size_t width = lanes<Lane>;
   constexpr size_t piece = 64 * width;
   const size_t length = job.length;
@@ -81,17 +82,18 @@ POOLPACK_KERNEL void arg_runs(const Lines& job) {
   const auto search = [&](size_t, const Lane* run, uint32_t* position) {
     // A long run goes in pieces, so that only the best piece is read twice.
     size_t start = 0;
-    Lane best{};
+    // Not a scalar: V8 10 on ARM64 can lose half of the alarm when it swaps it with a float.
+    Vec best = splat(0);
     for (size_t at = 0; at < length; at += piece) {
       const size_t count = length - at < piece ? length - at : piece;
-      const auto rival = first<Lane>(best_of_run<Best>(run + at, count, alarm, key));
-      if (at == 0 || (ByKeys || order == Order::max ? rival > best : rival < best)) {
+      const Vec rival = splat(first<Lane>(best_of_run<Best>(run + at, count, alarm, key)));
+      if (at == 0 || lane_bits<Lane>(beats<Lane, key_order>(rival, best)) != 0) {
         best = rival;
         start = at;
       }
     }
     const size_t count = length - start < piece ? length - start : piece;
-    *position = static_cast<uint32_t>(start + find(run + start, count, splat(best)));
+    *position = static_cast<uint32_t>(start + find(run + start, count, best));
   };
   if (is<Lane, float> && are_short_runs(job))
     arg_of_short_runs<order>(job, alarm);

@@ -29,6 +29,7 @@
 #endif
 
 /// A loop over a few vectors, unrolled so that they stay in registers.
-// NOLINTNEXTLINE(bugprone-macro-parentheses): `index` is being declared.
+// NOLINTBEGIN(bugprone-macro-parentheses, modernize-loop-convert): it declares a counter.
 #define POOLPACK_UNROLL(index, count) \
   POOLPACK_UNROLLED for (size_t index = 0; index < (count); ++index)
+// NOLINTEND(bugprone-macro-parentheses, modernize-loop-convert)

@@ -49,22 +49,29 @@ async function runBrowser(name) {
   }
 }
 
-async function runArm64Node() {
+async function runArm64Node(flags) {
   const node = await arm64Node();
-  return node ? runScript([...node, `${HERE}/in-node.mjs`]) : { missing: 'qemu-aarch64 and apt' };
+  if (!node) return { missing: 'qemu-aarch64 and apt' };
+  return runScript([...node, ...flags, `${HERE}/in-node.mjs`]);
 }
+
+/** Left to itself, V8 optimises only hot code, and at a moment that differs from run to run. */
+const V8_COMPILERS = Object.entries({
+  baseline: ['--liftoff', '--no-wasm-tier-up', '--no-wasm-dynamic-tiering'],
+  optimising: ['--no-liftoff'],
+});
 
 const SIMD = ['scalar', 'simd-x86', 'simd-arm'];
 const RELAXED = ['relaxed-simd-x86', 'relaxed-simd-arm'];
 const thisHost = { x64: 'x86', arm64: 'arm' }[process.arch];
 
 const engines = [
-  {
-    name: 'Node',
+  ...V8_COMPILERS.map(([compiler, flags]) => ({
+    name: `Node, ${compiler}`,
     variants: [...SIMD, ...RELAXED],
     host: thisHost,
-    run: () => runScript([process.execPath, ...relaxedSimdFlags, `${HERE}/in-node.mjs`]),
-  },
+    run: () => runScript([process.execPath, ...relaxedSimdFlags, ...flags, `${HERE}/in-node.mjs`]),
+  })),
   {
     name: 'Chromium',
     variants: [...SIMD, ...RELAXED],
@@ -84,7 +91,12 @@ const engines = [
     run: async () =>
       findProgram('jsc') ? runScript(['jsc', '-m', `${HERE}/in-jsc.mjs`]) : { missing: 'jsc' },
   },
-  { name: 'V8 on ARM64', variants: SIMD, host: 'arm', run: runArm64Node },
+  ...V8_COMPILERS.map(([compiler, flags]) => ({
+    name: `V8 on ARM64, ${compiler}`,
+    variants: SIMD,
+    host: 'arm',
+    run: () => runArm64Node(flags),
+  })),
 ];
 
 const SSE2 = ['scalar', 'sse2'];
