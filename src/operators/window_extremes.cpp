@@ -22,14 +22,16 @@ struct Extreme {
 Status window_extremes(const Call& call, const WindowJob& job, const Tensor* min,
                        const Tensor* max) {
   const DataType type = job.input.type;
+  const bool in_place = job.input.remote == nullptr && job.mask == nullptr;
   // One run that is read in place, and only once, gains nothing from chunks.
   const bool in_one_go = job.geometry.rank == 2 && job.geometry[0].is_whole() &&
-                         job.geometry[1].inputs == 1 && job.input.remote == nullptr &&
-                         job.input.pixel_stride == 0 && job.mask == nullptr &&
+                         job.geometry[1].inputs == 1 && in_place && job.input.pixel_stride == 0 &&
                          (min == nullptr || max == nullptr);
+  // Longer runs suit the prefetchers, but a copy of them would outgrow the cache.
+  const int64_t run_bytes = in_place ? 64 << 10 : 16 << 10;
   const Tiling tiling(
       call, job.geometry,
-      {.item = size_of(type), .run_bytes = 16 << 10, .chunk_taps = in_one_go ? never_chunk : 16});
+      {.item = size_of(type), .run_bytes = run_bytes, .chunk_taps = in_one_go ? never_chunk : 16});
   if (tiling.chunked) call.note(Method::chunks);
   const auto plan_for = [&](Order order) {
     const Tensor& output = order == Order::max ? *max : *min;
