@@ -132,7 +132,7 @@ struct SoftmaxKernels {
   void (*shift)(const Lines&, Broadcast maxima, const float* logarithms);
 };
 
-/// Where each output of a linear interpolation comes from.
+/// Where each output of a linear interpolation comes from. Neither list of indices ever falls.
 struct Samples {
   const int32_t* left;
   const int32_t* right;

@@ -20,10 +20,23 @@ POOLPACK_KERNEL void resample(const Lines& job, const detail::Samples& samples) 
     const Vec weight = load<float>(samples.weights + at);
     // Skipping a tap of weight 0 keeps an infinity from turning into NaN.
     const auto on_pixel = equal<int32_t>(weight, splat(0));
+    const auto put = [&](float* output, Vec a, Vec b) {
+      store<float>(output + at, select<float>(on_pixel, a, interpolate(a, b, weight)));
+    };
+#ifdef POOLPACK_HAS_LANE_PERMUTE
+    // When a plane is enlarged, one load holds the taps of a whole vector.
+    if (const auto span = static_cast<size_t>(right[width - 1] - left[0]) + 1; span < width) {
+      const Vec lefts = sub<int32_t>(load<int32_t>(left), splat(left[0]));
+      const Vec rights = sub<int32_t>(load<int32_t>(right), splat(left[0]));
+      for_each_line<float, float>(job, [&](size_t, const float* input, float* output) {
+        const Vec taps = load_partial<float>(input + left[0], span);
+        put(output, permute(taps, lefts), permute(taps, rights));
+      });
+      continue;
+    }
+#endif
     for_each_line<float, float>(job, [&](size_t, const float* input, float* output) {
-      const Vec a = gather(input, left);
-      store<float>(output + at,
-                   select<float>(on_pixel, a, interpolate(a, gather(input, right), weight)));
+      put(output, gather(input, left), gather(input, right));
     });
   }
 }

@@ -7,6 +7,7 @@
 
 #define POOLPACK_HAS_BYTE_SHUFFLE
 #define POOLPACK_HAS_HALF_CONVERSION
+#define POOLPACK_HAS_LANE_PERMUTE
 
 namespace poolpack::avx2 {
 
@@ -257,6 +258,7 @@ inline Vec gather(const float* from, const int32_t* indices) {
                                 from[indices[3]], from[indices[4]], from[indices[5]],
                                 from[indices[6]], from[indices[7]]));
 }
+inline Vec permute(Vec v, Vec indices) { return _mm256_permutevar8x32_epi32(v, indices); }
 inline void shuffle_16_bytes(void* to, const void* from, const uint8_t* order) {
   store_half(to, _mm_shuffle_epi8(load_half(from), load_half(order)));
 }

@@ -13,6 +13,7 @@
 
 #define POOLPACK_HAS_BYTE_SHUFFLE
 #define POOLPACK_HAS_HALF_CONVERSION
+#define POOLPACK_HAS_LANE_PERMUTE
 #define POOLPACK_HAS_ORDERED_ZEROS
 
 namespace poolpack::avx512 {
@@ -267,6 +268,7 @@ inline Vec zip(Vec a, Vec b) {
 inline Vec gather(const float* from, const int32_t* indices) {
   return _mm512_i32gather_epi32(load<int32_t>(indices), from, sizeof(float));
 }
+inline Vec permute(Vec v, Vec indices) { return _mm512_permutexvar_epi32(indices, v); }
 inline void shuffle_16_bytes(void* to, const void* from, const uint8_t* order) {
   _mm_storeu_si128(static_cast<__m128i*>(to),
                    _mm_shuffle_epi8(load_quarter(from), load_quarter(order)));

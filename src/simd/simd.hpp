@@ -39,6 +39,7 @@
 //   POOLPACK_HAS_IEEE_MAXIMUM    maximum, minimum: NaN wins with any payload, and -0 is below +0.
 //   POOLPACK_HAS_ORDERED_ZEROS   maximum_number, minimum_number: the same, but a NaN may lose.
 //   POOLPACK_HAS_BYTE_SHUFFLE    shuffle_16_bytes, from memory to memory.
+//   POOLPACK_HAS_LANE_PERMUTE    permute: the 32-bit lanes at a vector of indices.
 //   POOLPACK_HAS_HALF_CONVERSION half_to_float, float_to_half, on the low 16-bit lanes.
 #pragma once
 
