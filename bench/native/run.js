@@ -17,6 +17,7 @@ import {
   progress,
 } from '../common.js';
 import { anyFailed } from '../report/format.js';
+import { median } from '../web/timing.js';
 import { PEERS, SETS, THREADS, toMarkdown } from './report.js';
 
 const PRESET = 'bench-native';
@@ -99,12 +100,6 @@ async function takeTurns({ set, name, entrants }, { rounds, sample }) {
   } finally {
     await rm(folder, { recursive: true });
   }
-}
-
-/** @param {number[]} values */
-function median(values) {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
 /**

@@ -4,6 +4,7 @@
 #include <cmath>
 
 namespace poolpack::detail {
+
 CostModel::CostModel(const Call& call, size_t item, size_t lane_bytes, double tap)
     : item_(static_cast<double>(item)),
       lanes_(static_cast<double>(call.lanes(lane_bytes))),

@@ -67,7 +67,6 @@ class WinnerTask {
       gathered_ = scratch.take(tiling.chunk.volume() / tiling.chunk[geometry_.channel_axis()].end *
                                    static_cast<int64_t>(item) +
                                int64_t{gather_slack});
-
       run_positions_ = scratch.take<uint32_t>(outputs);
       return;
     }
@@ -242,7 +241,6 @@ class WinnerTask {
   std::byte* own_values_ = nullptr;
   uint32_t* own_indices_ = nullptr;
   std::byte* gathered_ = nullptr;
-
   uint32_t* run_positions_ = nullptr;
 };
 

@@ -2,15 +2,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
+import { ARRAYS } from './conformance/compare.mjs';
 import { casesOf, OPERATORS, run, takesOut } from './support/cases.mjs';
-import {
-  ARRAYS,
-  assertMatches,
-  dirty,
-  mapTensors,
-  tensor,
-  toResident,
-} from './support/tensors.mjs';
+import { assertMatches, dirty, mapTensors, tensor, toResident } from './support/tensors.mjs';
 import { onEveryVariant } from './support/variants.mjs';
 
 const cases = OPERATORS.map((operator) => [

@@ -3,13 +3,14 @@ import { test } from 'node:test';
 
 import { load } from 'poolpack';
 
-import { ARRAYS } from './support/tensors.mjs';
+import { ARRAYS } from './conformance/compare.mjs';
 
 const MIB = 2 ** 20;
 
 test('alloc gives zeros of the right class, even in memory that was used', async () => {
   const pp = await load();
-  for (const [dtype, Class] of Object.entries(ARRAYS)) {
+  for (const dtype of ['float32', 'float16', 'uint8', 'int8', 'int16', 'int32']) {
+    const Class = ARRAYS[dtype];
     const x = pp.alloc(dtype, [3, 50]);
     assert.deepEqual([x.data, x.shape, x.dtype], [new Class(150), [3, 50], dtype]);
     x.data.fill(7);

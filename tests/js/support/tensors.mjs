@@ -1,16 +1,7 @@
 // Makes and compares tensors, with no code from the package.
 import assert from 'node:assert/strict';
 
-import { fromHalf } from '../conformance/compare.mjs';
-
-export const ARRAYS = {
-  float32: Float32Array,
-  float16: Uint16Array,
-  uint8: Uint8Array,
-  int8: Int8Array,
-  int16: Int16Array,
-  int32: Int32Array,
-};
+import { ARRAYS, fromHalf } from '../conformance/compare.mjs';
 
 export const isFloat = (dtype) => dtype.startsWith('float');
 export const product = (sizes) => sizes.reduce((a, b) => a * b, 1);
