@@ -29,9 +29,15 @@ Taps Window::taps(int64_t output, Range available) const {
   return {all.begin + first * dilation, first, divide_up(inside.end - all.begin, dilation) - first};
 }
 
-Range Window::alike(Range candidates, Range available) const {
+Range Window::alike(Range candidates, Range available, Likeness likeness) const {
   const Range first = reach({candidates.begin, candidates.begin + 1});
-  if (adaptive) return {candidates.begin, candidates.begin + 1};
+  if (adaptive) {
+    int64_t end = candidates.begin + 1;
+    if (likeness == Likeness::counts) {
+      while (end < candidates.end && reach({end, end + 1}).size() == first.size()) ++end;
+    }
+    return {candidates.begin, end};
+  }
   // Either a stretch of windows that lie wholly inside or wholly outside, or a lone cut one.
   int64_t room = 0;
   if (first.begin >= available.end) return candidates;

@@ -13,6 +13,10 @@ struct Taps {
   int64_t count;
 };
 
+/// What the outputs of a region share: their taps, shifted by the stride, or only how many they
+/// are.
+enum class Likeness : uint8_t { taps, counts };
+
 /// The windows along one axis. Tap t of output o is at `o * stride - before + t * dilation`.
 struct Window {
   int64_t inputs = 1;
@@ -53,8 +57,8 @@ struct Window {
     return static_cast<uint32_t>((of.position + i * dilation) * position_weight +
                                  (of.number + i) * tap_weight);
   }
-  /// The first of `candidates` and those after it whose taps in `available` are its own, shifted.
-  [[nodiscard]] Range alike(Range candidates, Range available) const;
+  /// The first of `candidates` and those after it whose taps in `available` are like its own.
+  [[nodiscard]] Range alike(Range candidates, Range available, Likeness likeness) const;
 };
 
 /// The last axis is the channels, which are kept; the one before it is called the row axis.

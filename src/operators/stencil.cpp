@@ -17,10 +17,11 @@ int64_t Region::tap_count() const {
 }
 
 void for_each_region(const Windows& windows, const Box& outputs, const Box& available,
-                     FunctionRef<void(const Region&)> visit) {
+                     FunctionRef<void(const Region&)> visit, Likeness likeness) {
   Region region{outputs, {}};
   const auto move_to = [&](size_t axis, int64_t begin) {
-    region.outputs[axis] = windows[axis]->alike({begin, outputs[axis].end}, available[axis]);
+    region.outputs[axis] =
+        windows[axis]->alike({begin, outputs[axis].end}, available[axis], likeness);
     region.taps[axis] = windows[axis]->taps(begin, available[axis]);
   };
   for (size_t restart = 0;;) {

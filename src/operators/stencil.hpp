@@ -20,7 +20,7 @@ struct Region {
 };
 
 void for_each_region(const Windows& windows, const Box& outputs, const Box& available,
-                     FunctionRef<void(const Region&)> visit);
+                     FunctionRef<void(const Region&)> visit, Likeness likeness = Likeness::taps);
 
 /// A block whose row axis may be de-interleaved: pixel x is then pixel x / phases of phase
 /// x % phases, so that the taps of neighbouring outputs are neighbours too.

@@ -134,8 +134,9 @@ class SumTask {
       for (size_t axis = 0; axis < counted.rank; ++axis)
         counted[axis] = {-windows_[axis]->before, counted[axis].end + windows_[axis]->after};
     }
-    for_each_region(windows_, outputs, counted,
-                    [&](const Region& region) { visit(region.outputs, region.tap_count()); });
+    for_each_region(
+        windows_, outputs, counted,
+        [&](const Region& region) { visit(region.outputs, region.tap_count()); }, Likeness::counts);
   }
 
   [[nodiscard]] uint32_t result_of(double total, int64_t divisor) const {
