@@ -16,7 +16,7 @@ endif()
 
 # The kernels are unrolled, inlined and vectorised by hand. They stay out of link-time optimisation,
 # which shrinks the rest.
-target_compile_options(poolpack PRIVATE $<$<CONFIG:Release>:-Oz -flto>)
+target_compile_options(poolpack PRIVATE $<$<CONFIG:Release>:-Oz -flto -fmerge-all-constants>)
 poolpack_add_backend(${backend} $<$<CONFIG:Release>:-Os> -fno-lto -fno-unroll-loops -fno-vectorize
                      -fno-slp-vectorize)
 
