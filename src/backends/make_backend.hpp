@@ -10,6 +10,7 @@
 #include "kernels/rank.hpp"
 #include "kernels/resize.hpp"
 #include "kernels/softmax.hpp"
+#include "kernels/transpose.hpp"
 #ifndef POOLPACK_SIMD_SCALAR
 #include "kernels/slide.hpp"
 #endif
@@ -61,6 +62,7 @@ static constexpr detail::Kernels kernels{
     .total = total,
     .has_magnitude = has_magnitude,
     .gather = gather_pixels,
+    .transpose = transpose,
     .to_bytes = to_bytes,
     .softmax = {exponentiate, normalisers, scale, shift},
     .resize = {resample, blend_arg_max<>},

@@ -61,14 +61,16 @@ struct Slide {
   int size;
   int stride;
   int before;
+  /// Whether the same kernel also serves a `before` of 0.
+  bool or_unpadded = false;
 };
 
 /// Those that have a kernel of their own: the small windows of convolutional networks.
-inline constexpr Slide slides[] = {{2, 2, 0}, {3, 1, 1}, {3, 2, 0}, {3, 2, 1}, {5, 1, 2}};
+inline constexpr Slide slides[] = {{2, 2, 0}, {3, 1, 1}, {3, 2, 1, true}, {5, 1, 2}};
 
 /// Folds at most `size` rows of `inputs` elements, and then the windows along the result. It
 /// cannot accumulate.
-using SlideKernel = void (*)(const Rows&, size_t inputs);
+using SlideKernel = void (*)(const Rows&, size_t inputs, bool padded);
 
 struct FoldKernels {
   void (*rows)(const Rows&);
@@ -164,6 +166,8 @@ struct Kernels {
   /// Packs `length` pixels of `size` bytes, which lie `stride` bytes apart. It may write junk to
   /// the `gather_slack` bytes after each line.
   void (*gather)(const Lines&, size_t size, size_t stride);
+  /// Writes the columns of 32-bit elements as lines: `length` of them, each `count` long.
+  void (*transpose)(const Lines&);
   /// Narrows indices below 256.
   void (*to_bytes)(const Lines&);
   SoftmaxKernels softmax;

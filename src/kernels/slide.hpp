@@ -56,7 +56,11 @@ struct Conveyor {
   }
 
   template <class Best, int... Tap>
-  [[nodiscard]] POOLPACK_INLINE Vec fold(std::integer_sequence<int, Tap...> /*taps*/) const {
+  [[nodiscard]] POOLPACK_INLINE Vec fold(std::integer_sequence<int, Tap...> /*taps*/,
+                                         bool padded) const {
+    if constexpr (slide.or_unpadded) {
+      if (!padded) return best_of_all<Best>({neighbours<Tap>()...}).result();
+    }
     return best_of_all<Best>({neighbours<Tap - slide.before>()...}).result();
   }
 };
@@ -82,7 +86,7 @@ POOLPACK_SHARED Vec last_columns(const void* const* rows, size_t taps, size_t of
 }
 
 template <class Best, Slide slide>
-POOLPACK_KERNEL void slide_max(const Rows& given, size_t inputs) {
+POOLPACK_KERNEL void slide_max(const Rows& given, size_t inputs, bool padded) {
   constexpr size_t width = lanes<float>;
   constexpr auto taps = std::make_integer_sequence<int, slide.size>();
   const Rows job = given;  // A copy, which stores cannot alias.
@@ -109,7 +113,7 @@ POOLPACK_KERNEL void slide_max(const Rows& given, size_t inputs) {
         columns[p] = best_of_all<Best>(x).result();
       }
       conveyor.push(columns);
-      store<float>(to, conveyor.template fold<Best>(taps));
+      store<float>(to, conveyor.template fold<Best>(taps, padded));
     }
 
     for (size_t at = whole; at < job.length + width; at += width) {
@@ -124,12 +128,13 @@ POOLPACK_KERNEL void slide_max(const Rows& given, size_t inputs) {
       conveyor.push(columns);
       if (at == 0) continue;
       const size_t count = at <= job.length ? width : job.length % width;
-      Stretch<float, 1>{at - width, count}.put(output, 0, conveyor.template fold<Best>(taps));
+      Stretch<float, 1>{at - width, count}.put(output, 0,
+                                               conveyor.template fold<Best>(taps, padded));
     }
   });
 
   if constexpr (needs_alarm<Best>) {
-    if (alarm.rang()) slide_max<typename Best::Careful, slide>(given, inputs);
+    if (alarm.rang()) slide_max<typename Best::Careful, slide>(given, inputs, padded);
   }
 }
 

@@ -21,6 +21,10 @@ using Steps = std::array<size_t, max_axes>;
 /// For `a >= 0` and `b > 0`.
 constexpr int64_t divide_up(int64_t a, int64_t b) { return (a + b - 1) / b; }
 constexpr int64_t round_up(int64_t a, int64_t b) { return divide_up(a, b) * b; }
+/// The least piece that cuts `length` into as few pieces as `most` does.
+constexpr int64_t balanced(int64_t length, int64_t most) {
+  return divide_up(length, divide_up(length, most));
+}
 
 struct Range {
   int64_t begin;

@@ -68,8 +68,14 @@ double CostModel::phases(const Row& row, double taps, const Window& window) cons
 
 double CostModel::slide(double rows, const Window& window) const {
   const double vectors = std::ceil(static_cast<double>(window.outputs) / lanes_);
-  return rows * (vectors * static_cast<double>(window.size * (window.stride + 1)) * tap_ + 16) +
-         call_cost;
+  const auto taps = static_cast<double>(window.size * (window.stride + 1));
+  // The narrowest vectors have no masked loads, and take a partial one in pieces.
+  const bool ragged = lanes_ == 4 && window.inputs % (4 * window.stride) != 0;
+  return rows * ((vectors + (ragged ? 2 : 0)) * taps * tap_ + 16) + call_cost;
+}
+
+double CostModel::transpose(int64_t elements) const {
+  return static_cast<double>(elements) * (0.125 + 1.5 / lanes_);
 }
 
 double CostModel::runs(const Row& row, double taps, bool float32) const {

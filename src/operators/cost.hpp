@@ -37,6 +37,7 @@ class CostModel {
   [[nodiscard]] double runs(const Row& row, double taps, bool float32) const;
 
   [[nodiscard]] double slide(double rows, const Window& window) const;
+  [[nodiscard]] double transpose(int64_t elements) const;
 
  private:
   [[nodiscard]] double line(double length, double taps) const;

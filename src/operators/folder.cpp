@@ -5,7 +5,31 @@
 
 namespace poolpack::detail {
 
+namespace {
+
 constexpr Window kept;
+
+/// The planes along a block's first axis, as the channels of one plane in `scratch`.
+struct Turned {
+  Turned(const Block& planes, std::byte* scratch)
+      : block(planes), count(static_cast<size_t>(planes.box[0].size())) {
+    const size_t channels = block.box.rank - 1;
+    block.data = scratch;
+    block.box[channels] = block.box[0];
+    block.box[0] = {0, 1};
+    for (size_t axis = 1; axis < channels; ++axis) {
+      pixels += static_cast<size_t>(block.box[axis].size() - 1) * block.steps[axis] / 4;
+      block.steps[axis] *= count;
+    }
+  }
+
+  Block block;
+  size_t count;
+  /// From a plane's first element to its last, with any gaps between its rows.
+  size_t pixels = 1;
+};
+
+}  // namespace
 
 void add_to_totals(const Kernels& kernels, const Block& sums, double* totals) {
   for_lines(sums, sums, [&](const Lines& lines) {
@@ -23,12 +47,30 @@ Folder::Folder(const Call& call, const Plan& plan, Scratch& scratch)
       plan_(plan),
       results_{scratch.take(plan.result_bytes),
                scratch.take(plan.count > 2 ? plan.result_bytes : 0)},
+      turned_input_(scratch.take(plan.turned_bytes)),
+      turned_output_(scratch.take(plan.turned_bytes)),
       gathered_(scratch.take(plan.gather_bytes)),
       totals_(scratch.take<double>(plan.totals)) {}
 
 void Folder::run(const Block& input, const Block& output, bool accumulate) const {
-  Grid{output.box, plan_.piece}.for_each(
-      [&](const Box& piece) { run_piece(input, output.part(piece), accumulate); });
+  Grid{output.box, plan_.piece}.for_each([&](const Box& piece) {
+    if (plan_.turned_bytes != 0) return run_turned(input, output.part(piece));
+    run_piece(input, output.part(piece), accumulate);
+  });
+}
+
+void Folder::run_turned(const Block& input, const Block& output) const {
+  call_.note(Method::turned);
+  Box box = input.box;
+  box[0] = output.box[0];
+  if (box.empty()) return fill_block(call_.backend(), output, plan_.fold.identity);
+  const Block planes = input.part(box);
+  const Turned from(planes, turned_input_);
+  const Turned to(output, turned_output_);
+  const auto transpose = call_.kernels().transpose;
+  transpose({planes.data, planes.steps[0], turned_input_, 4 * to.count, from.pixels, to.count});
+  run_piece(from.block, to.block, false);
+  transpose({turned_output_, 4 * to.count, output.data, output.steps[0], to.count, to.pixels});
 }
 
 void Folder::run_piece(const Block& input, const Block& output, bool accumulate) const {
@@ -91,7 +133,7 @@ void Folder::run_slide(const Block& input, const Block& output) const {
         plan_.slide({group.rows.data(), group.count, slab.offset[0], slab.step[0],
                      part.data + slab.offset[1], slab.step[1],
                      static_cast<size_t>(output.box[axis].end), slab.lines, false},
-                    static_cast<size_t>(input.box[axis].end));
+                    static_cast<size_t>(input.box[axis].end), plan_.geometry[axis].before != 0);
       });
     });
   });

@@ -15,6 +15,7 @@ class Folder {
   void run(const Block& input, const Block& output, bool accumulate = false) const;
 
  private:
+  void run_turned(const Block& input, const Block& output) const;
   void run_piece(const Block& input, const Block& output, bool accumulate) const;
   void run_slide(const Block& input, const Block& output) const;
   void run_pass(const Pass& pass, const FoldKernels& kernels, const Block& input,
@@ -27,6 +28,8 @@ class Folder {
   const Call& call_;
   const Plan& plan_;
   std::array<std::byte*, 2> results_;
+  std::byte* turned_input_;
+  std::byte* turned_output_;
   std::byte* gathered_;
   double* totals_;
 };

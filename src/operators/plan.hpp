@@ -58,6 +58,9 @@ struct Plan {
   size_t count = 0;
   /// If not null, it takes the place of the one, direct pass.
   SlideKernel slide = nullptr;
+  /// If not 0, a piece is some whole planes, which the passes see as the channels of one. Its input
+  /// and its output each fit in so many bytes.
+  int64_t turned_bytes = 0;
   /// A tile goes through the passes in pieces of this size, so that their results stay in cache.
   Sizes piece{};
   /// The bytes of scratch for a pass's result and for de-interleaving, and the doubles for sums.

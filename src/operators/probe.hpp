@@ -17,6 +17,7 @@ enum class Method : uint8_t {
   phases,     // Strided pixels de-interleaved first.
   runs,       // Each window reduced across the lanes.
   planes,     // The same, after de-interleaving the channels.
+  turned,     // Small planes transposed into channels, and back.
   chunks,     // A tile's input folded piece by piece.
   float64,    // Sums redone, because float32 could overflow or underflow.
   // Positions of maxima.

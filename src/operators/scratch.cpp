@@ -15,7 +15,7 @@ Scratch::~Scratch() {
 }
 
 void* Scratch::allocate(int64_t count, size_t size) {
-  constexpr size_t large = 64 << 10;
+  constexpr size_t large = 16 << 10;
   constexpr size_t shared = 2 << 20;
   if (count == 0 || failed_) return nullptr;
   failed_ = static_cast<uint64_t>(count) > (PTRDIFF_MAX - 2 * line) / size;

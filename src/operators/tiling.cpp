@@ -3,11 +3,6 @@
 namespace poolpack::detail {
 namespace {
 
-/// The least piece that cuts `length` into as few pieces as `most` does.
-int64_t balanced(int64_t length, int64_t most) {
-  return divide_up(length, divide_up(length, most));
-}
-
 /// Neighbouring tiles read the same halo. So many outputs keep that to a quarter of the input.
 int64_t outputs_for_halo(const Window& window) {
   const int64_t halo = window.span() - window.stride;
@@ -74,13 +69,24 @@ Tiling::Tiling(const Call& call, const Geometry& geometry, const TileLimits& lim
     taps *= std::min(geometry[axis].size, chunk[axis].end);
     tiles.cell[axis] = tile[axis].end;
   }
+  for (size_t axis = 0; axis < rank && !chunked; ++axis) {
+    const Window& window = geometry[axis];
+    // Leaving out a few elements that no window reaches would break a copy into many short ones.
+    if (tile[axis].end == window.outputs && 3 * window.inputs <= 4 * chunk[axis].end)
+      chunk[axis].end = window.inputs;
+  }
 }
 
 void Tiling::for_each_chunk(const Geometry& geometry, const Box& of,
                             FunctionRef<void(const Box&)> visit) const {
   Grid chunks{geometry.reach(of), {}};
+  for (size_t axis = 0; axis < of.rank; ++axis) {
+    const Window& window = geometry[axis];
+    chunks.cell[axis] = chunk[axis].end;
+    if (tile[axis].end == window.outputs && chunk[axis].end == window.inputs)
+      chunks.whole[axis].end = window.inputs;
+  }
   if (!chunked) return visit(chunks.whole);
-  for (size_t axis = 0; axis < of.rank; ++axis) chunks.cell[axis] = chunk[axis].end;
   chunks.for_each([&](const Box& box) {
     // A large dilation leaves chunks between the taps.
     for (size_t axis = 0; axis < of.rank; ++axis) {

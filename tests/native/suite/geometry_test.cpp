@@ -2,9 +2,11 @@
 #include <gtest/gtest.h>
 
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include "harness/elements.hpp"
+#include "operators/probe.hpp"
 #include "reference/windows.hpp"
 #include "suite/assertions.hpp"
 #include "suite/calls.hpp"
@@ -66,6 +68,29 @@ TEST(Geometry, SmallWindowsOnPlanesOfEveryWidth) {
       }
     }
   }
+}
+
+// Small planes are transposed in groups, with tails in both directions.
+TEST(Geometry, SmallPlanesOfEveryCount) {
+  Choices choices(1);
+  take_methods_reached();
+  for (int64_t planes = 1; planes <= 70; ++planes) {
+    for (const Operator op :
+         {Operator::max_pool, Operator::min_pool, Operator::average_pool, Operator::l2_pool}) {
+      const int64_t size = choices.between(2, 5);
+      const Shape shape{planes, choices.between(size, 9), choices.between(size, 16)};
+      const Case call{.op = op,
+                      .input = random_array(choices, DataType::float32, shape),
+                      .pool = {.window = {size, size},
+                               .strides = choices.between(1, 3),
+                               .padding = choices.between(0, size / 2),
+                               .layout = Layout::nchw}};
+      ASSERT_TRUE(agrees(call));
+      ASSERT_TRUE(agrees(call, random_conditions(choices, call)));
+    }
+  }
+  const bool turned = take_methods_reached() >> static_cast<int>(detail::Method::turned) & 1;
+  EXPECT_EQ(turned, std::string_view(backends().front()->name) != "scalar");
 }
 
 TEST(Geometry, RunsOfEveryShortLength) {

@@ -53,8 +53,9 @@ TEST(Property, EveryOperatorAgreesWithTheReferenceByEveryMethod) {
   const uint32_t reached = take_methods_reached();
   const bool has_vectors = std::string_view(backends().front()->name) != "scalar";
   for (int method = 0; method < static_cast<int>(detail::Method::count); ++method) {
-    // Only vectors have lanes to slide along.
-    if (!has_vectors && method == static_cast<int>(detail::Method::slide)) continue;
+    const bool needs_lanes = method == static_cast<int>(detail::Method::slide) ||
+                             method == static_cast<int>(detail::Method::turned);
+    if (needs_lanes && !has_vectors) continue;
     EXPECT_TRUE(reached >> method & 1) << "no case reached method " << method << " of probe.hpp";
   }
 }
