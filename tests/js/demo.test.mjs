@@ -258,7 +258,12 @@ describe('the demo', needs(browsers.chromium, 'chromium'), () => {
       for (const key of keys) await page.keyboard.press(key);
     };
 
-    const [chooser] = await Promise.all([page.waitForFileChooser(), press('Tab', 'Enter')]);
+    // A busy page handles keys ahead of the command that intercepts the dialog. Commands keep
+    // their order, so the answer to a later one shows that the interception is on.
+    const [chooser] = await Promise.all([
+      page.waitForFileChooser(),
+      page.evaluate(() => true).then(() => press('Tab', 'Enter')),
+    ]);
     await chooser.accept([join(folder, 'chosen.png')]);
     await waitForText('#input-caption', 'chosen.png');
 
