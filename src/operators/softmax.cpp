@@ -1,5 +1,5 @@
 // Three passes over a tile, which stays in cache: maxima, exponentials and their sums, division.
-// Only an axis of over a million elements is cut into chunks, and then read three times.
+// A tile of over a million elements is cut into chunks, and each pass goes through all of them.
 #include <utility>
 
 #include "operators/checks.hpp"
@@ -63,22 +63,26 @@ class SoftmaxTask {
       return finish(job_.logarithm ? x : powers, result);
     }
 
-    const auto for_each_chunk = [&](FunctionRef<void(const Block&)> visit) {
-      job_.tiling.for_each_chunk(job_.geometry, tile,
-                                 [&](const Box& chunk) { visit(read(chunk)); });
+    const auto for_each_chunk = [&](FunctionRef<void(const Box&)> visit) {
+      job_.tiling.for_each_chunk(job_.geometry, tile, visit);
     };
-    for_each_chunk([&](const Block& x) { max_.run(x, maxima, x.box[1].begin != 0); });
+    // An output that can hold the powers until their sum is known saves computing them twice.
+    const bool keeps_powers = !job_.logarithm && job_.output.type == DataType::float32;
+    for_each_chunk([&](const Box& chunk) { max_.run(read(chunk), maxima, chunk[1].begin != 0); });
     std::fill_n(totals_, lines, 0.0);
-    for_each_chunk([&](const Block& x) {
-      exponentiate_and_sum(x, Block::dense(spare_, 4, x.box), sums);
+    for_each_chunk([&](const Box& chunk) {
+      const Block powers = keeps_powers ? open(chunk) : Block::dense(spare_, 4, chunk);
+      exponentiate_and_sum(read(chunk), powers, sums);
       add_to_totals(call_.kernels(), sums, totals_);
+      if (keeps_powers) output_.close(powers);
     });
     std::transform(totals_, totals_ + lines, sums_,
                    [](double total) { return static_cast<float>(total); });
     kernels_.normalisers(sums_, maxima_, lines, job_.logarithm);
-    for_each_chunk([&](const Block& x) {
-      const Block result = open(x.box);
-      if (!job_.logarithm) exponentiate(x, result);
+    for_each_chunk([&](const Box& chunk) {
+      const Block x = keeps_powers ? output_.read(chunk) : read(chunk);
+      const Block result = open(chunk);
+      if (!job_.logarithm && !keeps_powers) exponentiate(x, result);
       finish(job_.logarithm ? x : result, result);
     });
   }
@@ -225,11 +229,11 @@ Status run(const char* name, bool logarithm, const ConstTensor& input,
 
   const Geometry geometry = Geometry::along(input.shape, axis, Window::whole(input.shape[axis]));
   const int64_t inner = geometry[2].inputs;
-  const Tiling tiling(call, geometry,
-                      {.item = 4,
-                       .bytes = 128 << 10,
-                       .run_bytes = 2 << 10,
-                       .chunk_taps = (1 << 20) / std::min<int64_t>(inner, 64)});
+  TileLimits limits{.item = 4, .bytes = 128 << 10, .run_bytes = 2 << 10};
+  // Up to this size, reading the input only once is worth a tile that outgrows the cache.
+  const int64_t columns = std::min(inner, call.scaled(limits.run_bytes / 4));
+  if (geometry[1].inputs * columns <= call.scaled(1 << 20)) limits.chunk_taps = never_chunk;
+  const Tiling tiling(call, geometry, limits);
   call.note(inner == 1 ? Method::softmax_runs : Method::softmax_rows);
   if (tiling.chunked) call.note(Method::softmax_chunks);
   const SoftmaxJob job{

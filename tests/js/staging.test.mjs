@@ -42,6 +42,8 @@ test('softmax may write over its input, across tiles too', async () => {
       [[500_000], 0],
       [[100_000, 5], 0],
       [[700, 700], 1],
+      [[1_100_000], 0],
+      [[2200, 500], 0],
     ]) {
       const data = Float32Array.from({ length: shape[0] * (shape[1] ?? 1) }, (_, i) => Math.sin(i));
       const plain = { data, shape, dtype: 'float32' };
@@ -50,6 +52,24 @@ test('softmax may write over its input, across tiles too', async () => {
         assert.deepEqual(pp[operator](x, { axis, out: x }).data, want);
       }
     }
+  }
+});
+
+test('softmax holds its bound on an axis that is staged in chunks', async () => {
+  const pp = await load();
+  for (const shape of [
+    [1_100_000, 1],
+    [2200, 500],
+  ]) {
+    const [length, columns] = shape;
+    const data = Float32Array.from({ length: length * columns }, (_, i) => 9 * Math.sin(i));
+    const sums = new Float64Array(columns);
+    data.forEach((x, i) => (sums[i % columns] += Math.exp(x)));
+    const isWrong = (got, i) =>
+      !(Math.abs((got * sums[i % columns]) / Math.exp(data[i]) - 1) < 1e-5);
+    const result = pp.softmax({ data, shape }, { axis: 0 });
+    assert.deepEqual(result.shape, shape);
+    assert.equal(result.data.findIndex(isWrong), -1, `${shape}`);
   }
 });
 
