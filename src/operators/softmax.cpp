@@ -30,6 +30,8 @@ class SoftmaxTask {
       : call_(call),
         job_(job),
         kernels_(call.kernels().softmax),
+        keeps_powers_(!job.logarithm &&
+                      (!job.tiling.chunked || job.output.type == DataType::float32)),
         // The one buffer of floats is also the staging area of whichever ends are float32.
         work_(scratch.take(4 * (needs_work(job) ? job.tiling.chunk.volume() : 0))),
         input_(port_for(job.input, scratch)),
@@ -41,8 +43,7 @@ class SoftmaxTask {
     maxima_ = scratch.take<float>(lines);
     sums_ = scratch.take<float>(lines);
     totals_ = scratch.take<double>(job.tiling.chunked ? lines : 0);
-    // The input is needed again after these, so they cannot go where it is.
-    spare_ = scratch.take(job.logarithm || job.tiling.chunked ? 4 * elements : 0);
+    spare_ = scratch.take(keeps_powers_ ? 0 : 4 * elements);
     const int64_t run =
         job.geometry[2].inputs > 1 ? job.tiling.chunk[2].end : job.tiling.chunk[1].end;
     if (run < call.lanes(4))
@@ -56,7 +57,7 @@ class SoftmaxTask {
     if (!job_.tiling.chunked) {
       const Block x = read(job_.geometry.reach(tile));
       const Block result = open(x.box);
-      const Block powers = job_.logarithm ? Block::dense(spare_, 4, x.box) : result;
+      const Block powers = keeps_powers_ ? result : Block::dense(spare_, 4, x.box);
       max_.run(x, maxima);
       exponentiate_and_sum(x, powers, sums);
       kernels_.normalisers(sums_, maxima_, lines, job_.logarithm);
@@ -66,23 +67,21 @@ class SoftmaxTask {
     const auto for_each_chunk = [&](FunctionRef<void(const Box&)> visit) {
       job_.tiling.for_each_chunk(job_.geometry, tile, visit);
     };
-    // An output that can hold the powers until their sum is known saves computing them twice.
-    const bool keeps_powers = !job_.logarithm && job_.output.type == DataType::float32;
     for_each_chunk([&](const Box& chunk) { max_.run(read(chunk), maxima, chunk[1].begin != 0); });
     std::fill_n(totals_, lines, 0.0);
     for_each_chunk([&](const Box& chunk) {
-      const Block powers = keeps_powers ? open(chunk) : Block::dense(spare_, 4, chunk);
+      const Block powers = keeps_powers_ ? open(chunk) : Block::dense(spare_, 4, chunk);
       exponentiate_and_sum(read(chunk), powers, sums);
       add_to_totals(call_.kernels(), sums, totals_);
-      if (keeps_powers) output_.close(powers);
+      if (keeps_powers_) output_.close(powers);
     });
     std::transform(totals_, totals_ + lines, sums_,
                    [](double total) { return static_cast<float>(total); });
     kernels_.normalisers(sums_, maxima_, lines, job_.logarithm);
     for_each_chunk([&](const Box& chunk) {
-      const Block x = keeps_powers ? output_.read(chunk) : read(chunk);
+      const Block x = keeps_powers_ ? output_.read(chunk) : read(chunk);
       const Block result = open(chunk);
-      if (!job_.logarithm && !keeps_powers) exponentiate(x, result);
+      if (!job_.logarithm && !keeps_powers_) exponentiate(x, result);
       finish(job_.logarithm ? x : result, result);
     });
   }
@@ -197,6 +196,9 @@ class SoftmaxTask {
   const Call& call_;
   const SoftmaxJob& job_;
   const SoftmaxKernels& kernels_;
+  /// Whether the powers wait for their sum where the result goes. If not, they go to `spare_`,
+  /// since the input is needed again.
+  bool keeps_powers_;
   std::byte* work_;
   Port input_;
   Port output_;
