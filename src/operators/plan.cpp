@@ -113,18 +113,20 @@ bool turn_planes(Plan& plan, const Call& call, const Tiling& tiling, double cost
   const Geometry& geometry = plan.geometry;
   const size_t channels = geometry.channel_axis();
   const auto lanes = static_cast<int64_t>(call.lanes(4));
+  const bool has_planes = geometry[0].is_kept() && geometry[channels].inputs == 1;
+  const bool short_rows = geometry[channels - 1].inputs <= 4 * lanes;
+  if (!has_planes || !short_rows || tiling.chunked || plan.fold.input_item != 4 || lanes == 1)
+    return false;
+
   const int64_t planes = tiling.tile[0].end;
   Box inputs = geometry.inputs();
   Box outputs = geometry.outputs();
   inputs[0].end = outputs[0].end = 1;
   const int64_t plane_bytes = 4 * std::max(inputs.volume(), outputs.volume());
   const int64_t most = call.scaled(64 << 10) / plane_bytes / lanes * lanes;
-  const bool whole_planes = geometry[0].is_kept() && inputs[channels].end == 1 && !tiling.chunked &&
-                            tiling.tile.volume() == planes * outputs.volume();
-  const bool short_rows = inputs[channels - 1].end <= 4 * lanes && outputs.volume() >= 4;
-  const bool fills_lanes =
-      plan.fold.input_item == 4 && lanes > 1 && std::min(planes, most) >= lanes;
-  if (!whole_planes || !short_rows || !fills_lanes) return false;
+  const bool whole_planes = tiling.tile.volume() == planes * outputs.volume();
+  const bool fills_vectors = std::min(planes, most) >= lanes && outputs.volume() >= 4;
+  if (!whole_planes || !fills_vectors) return false;
 
   const int64_t group = round_up(balanced(planes, most), lanes);
   inputs[channels].end = outputs[channels].end = group;
