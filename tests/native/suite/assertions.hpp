@@ -5,6 +5,7 @@
 #include <array>
 #include <limits>
 #include <string>
+#include <string_view>
 
 #include "harness/check.hpp"
 
@@ -16,6 +17,8 @@ inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 inline constexpr std::array float_types{DataType::float32, DataType::float16};
 inline constexpr std::array element_types{DataType::float32, DataType::float16, DataType::uint8,
                                           DataType::int8, DataType::int16};
+
+inline bool has_vectors() { return std::string_view(backends().front()->name) != "scalar"; }
 
 inline Array row_of(DataType type, std::initializer_list<double> values) {
   return Array::of(type, {std::ssize(values)}, values);

@@ -2,7 +2,6 @@
 #include <gtest/gtest.h>
 
 #include <cstdint>
-#include <string_view>
 #include <vector>
 
 #include "harness/elements.hpp"
@@ -90,7 +89,7 @@ TEST(Geometry, SmallPlanesOfEveryCount) {
     }
   }
   const bool turned = take_methods_reached() >> static_cast<int>(detail::Method::turned) & 1;
-  EXPECT_EQ(turned, std::string_view(backends().front()->name) != "scalar");
+  EXPECT_EQ(turned, has_vectors());
 }
 
 TEST(Geometry, RunsOfEveryShortLength) {

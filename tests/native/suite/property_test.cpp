@@ -7,7 +7,6 @@
 #include <cstdlib>
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "harness/json.hpp"
 #include "harness/trial.hpp"
@@ -51,11 +50,10 @@ TEST(Property, EveryOperatorAgreesWithTheReferenceByEveryMethod) {
   for (size_t op = 0; op < operator_count; ++op) expect_property(static_cast<Operator>(op), cases);
 
   const uint32_t reached = take_methods_reached();
-  const bool has_vectors = std::string_view(backends().front()->name) != "scalar";
   for (int method = 0; method < static_cast<int>(detail::Method::count); ++method) {
     const bool needs_lanes = method == static_cast<int>(detail::Method::slide) ||
                              method == static_cast<int>(detail::Method::turned);
-    if (needs_lanes && !has_vectors) continue;
+    if (needs_lanes && !has_vectors()) continue;
     EXPECT_TRUE(reached >> method & 1) << "no case reached method " << method << " of probe.hpp";
   }
 }
