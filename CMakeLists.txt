@@ -20,8 +20,16 @@ endif()
 include(GNUInstallDirs)
 include(cmake/options.cmake)
 
-file(GLOB core_sources CONFIGURE_DEPENDS src/configs/*.cpp src/operators/*.cpp)
-add_library(poolpack ${core_sources})
+# Each folder is one translation unit, since parsing headers would take most of the compile time.
+add_library(poolpack)
+set_target_properties(poolpack PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+file(GLOB core_folders LIST_DIRECTORIES true src/operators/*)
+foreach(folder IN ITEMS src/configs ${core_folders})
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  cmake_path(GET folder FILENAME group)
+  target_sources(poolpack PRIVATE ${sources})
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+endforeach()
 add_library(poolpack::poolpack ALIAS poolpack)
 target_compile_features(poolpack PUBLIC cxx_std_20)
 target_include_directories(
@@ -41,8 +49,7 @@ function(poolpack_add_backend name)
   set(source ${PROJECT_SOURCE_DIR}/src/backends/${name}.cpp)
   target_sources(poolpack PRIVATE ${source})
   set_source_files_properties(
-    ${source} TARGET_DIRECTORY poolpack PROPERTIES COMPILE_OPTIONS "${ARGN}"
-                                                   SKIP_PRECOMPILE_HEADERS ON)
+    ${source} TARGET_DIRECTORY poolpack PROPERTIES COMPILE_OPTIONS "${ARGN}")
 endfunction()
 
 if(EMSCRIPTEN)

@@ -28,4 +28,8 @@ set(POOLPACK_SANITIZE "" CACHE STRING "Sanitizers for the whole build, as in add
 if(POOLPACK_SANITIZE)
   add_compile_options(-fsanitize=${POOLPACK_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${POOLPACK_SANITIZE})
+  add_compile_definitions(POOLPACK_ASSERTS)
+  if(POOLPACK_SANITIZE MATCHES address)
+    add_compile_definitions(POOLPACK_POISON_SCRATCH)
+  endif()
 endif()

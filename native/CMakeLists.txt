@@ -2,9 +2,6 @@ include(architecture.cmake)
 
 target_sources(poolpack PRIVATE platform/environment.cpp platform/${poolpack_architecture}.cpp)
 
-# Parsing these would take half of the operators' compile time.
-target_precompile_headers(poolpack PRIVATE <algorithm> <array> <cmath> <span> <string_view>)
-
 set_target_properties(
   poolpack
   PROPERTIES VERSION ${PROJECT_VERSION}

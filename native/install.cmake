@@ -9,7 +9,9 @@ install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
 install(EXPORT poolpack NAMESPACE poolpack:: FILE poolpack-targets.cmake
         DESTINATION ${package_folder})
 
-write_basic_package_version_file(poolpack-config-version.cmake COMPATIBILITY AnyNewerVersion)
+# Programs written against an earlier version compile unchanged, which is all that find_package
+# decides. Compiled ones go by the SOVERSION.
+write_basic_package_version_file(poolpack-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES poolpack-config.cmake openmp.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/poolpack-config-version.cmake
         DESTINATION ${package_folder})

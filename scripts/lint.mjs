@@ -7,6 +7,7 @@ import { parseArgs } from 'node:util';
 import { root } from './lib/paths.mjs';
 import { capture, main, run, ToolError } from './lib/programs.mjs';
 import { clangTidy } from './lint/clang-tidy.mjs';
+import { checkIncludes } from './lint/includes.mjs';
 import { installPackages } from './toolchain/packages.mjs';
 
 /**
@@ -51,6 +52,7 @@ await main(async () => {
   ];
   if (!values.fix) {
     checks.push(
+      ['includes', cpp.filter((file) => file.startsWith('src/')), checkIncludes],
       ['ESLint', scripts, (some) => runPackage('eslint', ['--max-warnings=0', ...some])],
       ['tsc', projects, checkTypes],
       ['clang-tidy', cpp.filter((file) => file.endsWith('.cpp')), clangTidy],

@@ -9,27 +9,40 @@
 namespace poolpack {
 namespace {
 
-struct Usable {
-  std::array<const Backend*, 4> list{};
-  size_t count = 0;
+struct Offer {
+  const Backend* backend;
+  bool usable;
+};
 
-  explicit Usable([[maybe_unused]] const HardwareConfig& hardware) {
+/// This build's backends, fastest first.
+auto offers([[maybe_unused]] const HardwareConfig& hardware) {
+  using namespace detail;
+  return std::array{
 #if defined(__wasm_simd128__)
-    add(hardware.x86 ? detail::wasm_x86_backend : detail::wasm_arm_backend);
-    add(hardware.x86 ? detail::wasm_arm_backend : detail::wasm_x86_backend);
+      Offer{hardware.x86 ? &wasm_x86_backend : &wasm_arm_backend, true},
+      Offer{hardware.x86 ? &wasm_arm_backend : &wasm_x86_backend, true},
 #else
 #if defined(__x86_64__) || defined(__i386__) || defined(_M_X64) || defined(_M_IX86)
-    if (hardware.avx512) add(detail::avx512_backend);
-    if (hardware.avx2) add(detail::avx2_backend);
-    if (hardware.sse2) add(detail::sse2_backend);
+      Offer{&avx512_backend, hardware.avx512},
+      Offer{&avx2_backend, hardware.avx2},
+      Offer{&sse2_backend, hardware.sse2},
 #elif defined(__aarch64__) || defined(__arm__) || defined(_M_ARM64)
-    if (hardware.neon) add(detail::neon_backend);
+      Offer{&neon_backend, hardware.neon},
 #endif
-    add(detail::scalar_backend);
+      Offer{&scalar_backend, true},
 #endif
-  }
+  };
+}
 
-  void add(const Backend& backend) { list[count++] = &backend; }
+struct Usable {
+  std::array<const Backend*, std::tuple_size_v<decltype(offers({}))>> list{};
+  size_t count = 0;
+
+  explicit Usable(const HardwareConfig& hardware) {
+    for (const Offer& offer : offers(hardware)) {
+      if (offer.usable) list[count++] = offer.backend;
+    }
+  }
 };
 
 Status find(const char* who, std::string_view name, const Backend*& backend) {

@@ -3,18 +3,6 @@
 #include <cmath>
 
 namespace poolpack::detail {
-namespace {
-
-const char* name_of(DataType type) {
-  static constexpr std::array names{"float32", "float16", "uint8",  "int8",
-                                    "int16",   "int32",   "uint32", "int64"};
-  const auto index = static_cast<size_t>(type);
-  return index < names.size() ? names[index] : "an unknown type";
-}
-
-}  // namespace
-
-Shown::Shown(DataType type) : Shown(name_of(type)) {}
 
 Message::Message(const char* who) { add("{}: ", {who}); }
 

@@ -20,7 +20,6 @@ class Shown {
       : kind_(Kind::integer), integer_(static_cast<int64_t>(integer)) {}
   Shown(double number) : kind_(Kind::number), number_(number) {}
   Shown(const List<int64_t>& list) : kind_(Kind::list), list_(&list) {}
-  Shown(DataType type);
 
  private:
   friend class Message;

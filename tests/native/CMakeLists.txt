@@ -19,6 +19,10 @@ file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp reference/*.cpp)
 add_library(poolpack_harness STATIC ${harness_sources})
 target_include_directories(poolpack_harness PUBLIC .)
 target_link_libraries(poolpack_harness PUBLIC poolpack poolpack_internal)
+if(BUILD_SHARED_LIBS)
+  # The harness needs the library's hooks, which a shared one does not export.
+  target_sources(poolpack_harness PRIVATE $<TARGET_OBJECTS:poolpack>)
+endif()
 # <windows.h> must not spill its macros over the rest.
 set_source_files_properties(harness/fenced_buffer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                                                                  COMPILE_DEFINITIONS NOMINMAX)

@@ -82,11 +82,30 @@ Operand::Operand(const Call& call, const char* key) : call_(call.handle_), key_(
   present_ = poolpack_describe(call_, key, &description);
   tensor_.type = static_cast<DataType>(description.type);
   tensor_.data = description.address;
-  if (tensor_.data == nullptr) tensor_.remote = this;
+  if (tensor_.data == nullptr) tensor_.data = call.hooks_.add(*this);
   for (uint32_t i = 0; i < description.rank; ++i) tensor_.shape.push_back(description.shape[i]);
 }
 
-void Operand::read(const detail::Transfer& transfer) { poolpack_copy_in(call_, key_, &transfer); }
-void Operand::write(const detail::Transfer& transfer) { poolpack_copy_out(call_, key_, &transfer); }
+namespace {
+
+/// A dense array has steps only where a run is a column, which is as many rows of one element.
+detail::Transfer as_rows(const detail::Transfer& transfer, uint32_t row, size_t item) {
+  return {transfer.offset + static_cast<int32_t>(row) * transfer.stride, 1, transfer.length,
+          transfer.step, transfer.staging + row * transfer.length * item};
+}
+
+}  // namespace
+
+void Operand::read(const detail::Transfer& transfer) {
+  if (transfer.step == 1) return poolpack_copy_in(call_, key_, &transfer);
+  for (uint32_t row = 0; row < transfer.rows; ++row)
+    read(as_rows(transfer, row, size_of(tensor_.type)));
+}
+
+void Operand::write(const detail::Transfer& transfer) {
+  if (transfer.step == 1) return poolpack_copy_out(call_, key_, &transfer);
+  for (uint32_t row = 0; row < transfer.rows; ++row)
+    write(as_rows(transfer, row, size_of(tensor_.type)));
+}
 
 }  // namespace poolpack::web

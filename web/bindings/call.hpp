@@ -7,7 +7,7 @@
 #include <optional>
 #include <span>
 
-#include "operators/remote.hpp"
+#include "operators/base/hooks.hpp"
 #include "poolpack/status.hpp"
 #include "poolpack/tensor.hpp"
 
@@ -50,6 +50,7 @@ class Call {
  private:
   friend class Operand;
   emscripten::EM_VAL handle_;
+  mutable detail::Hooks hooks_;
 };
 
 /// A tensor among the arguments. If its elements are outside the Wasm memory, it is their `Remote`.
@@ -63,10 +64,10 @@ class Operand final : detail::Remote {
   [[nodiscard]] bool present() const { return present_; }
   [[nodiscard]] const Tensor& tensor() const { return tensor_; }
 
- private:
   void read(const detail::Transfer& transfer) override;
   void write(const detail::Transfer& transfer) override;
 
+ private:
   emscripten::EM_VAL call_;
   const char* key_;
   bool present_ = false;

@@ -162,11 +162,10 @@ void call_envelope(const Call& call) {
 /// Copies a result that the core owns into a new array.
 bool hand_over(const Call& call, const char* key, const ConstTensor& result) {
   if (!call.create(key, result.shape)) return false;
-  const Operand output(call, key);
+  Operand output(call, key);
   const auto count = static_cast<uint32_t>(element_count(result.shape));
   auto* elements = static_cast<std::byte*>(const_cast<void*>(result.data));
-  output.tensor().remote->write(
-      {.offset = 0, .length = count, .rows = 1, .stride = count, .staging = elements});
+  output.write({.offset = 0, .length = count, .rows = 1, .stride = 0, .staging = elements});
   return true;
 }
 

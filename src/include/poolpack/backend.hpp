@@ -108,7 +108,7 @@ struct Backend {
   RMaxConfig<uint16_t> rmax_float16;
   RMaxConfig<uint8_t> rmax_uint8;
   FillConfig fill;
-  /// Not for users: the row kernels under the configs and the operators.
+  /// Opaque: the row kernels under the configs and the operators.
   const detail::Kernels* kernels;
 };
 

@@ -5,9 +5,6 @@
 namespace poolpack {
 
 struct Backend;
-namespace detail {
-struct Probe;
-}
 
 /// A parallel-for, to be implemented by the caller's thread pool.
 class Executor {
@@ -31,8 +28,6 @@ struct Context {
   const Backend* backend = nullptr;
   /// Null to run on the calling thread.
   Executor* executor = nullptr;
-  /// Not for users: lets the library's tests watch and steer the planner.
-  detail::Probe* probe = nullptr;
 };
 
 }  // namespace poolpack

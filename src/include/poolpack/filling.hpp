@@ -1,4 +1,3 @@
-// Both operators take the five element types and `int32`.
 #pragma once
 
 #include <cstdint>

@@ -58,6 +58,22 @@ enum class Indexing : uint8_t {
   window,
 };
 
+/// Which of a window's taps take part: all, a mask's, or `Footprint::ellipse`.
+struct Footprint {
+  enum class Rule : uint8_t { all, ellipse, mask };
+  /// OpenCV's MORPH_ELLIPSE, for a window of two odd sizes of at least 3.
+  static constexpr Rule ellipse = Rule::ellipse;
+
+  Rule rule = Rule::all;
+  /// Of any integer type, with the window's shape or one axis of as many entries. Not mirrored.
+  ConstTensor mask{};
+
+  constexpr Footprint() = default;
+  constexpr Footprint(Rule named) : rule(named) {}
+  constexpr Footprint(const ConstTensor& taps) : rule(Rule::mask), mask(taps) {}
+  Footprint(const Tensor& taps) : rule(Rule::mask), mask(taps) {}
+};
+
 struct PoolOptions {
   /// One size for each spatial axis.
   List<int64_t> window{};
@@ -73,11 +89,16 @@ struct PoolOptions {
   std::optional<Clamp> clamp{};
   /// For `average_pool`: declared padding counts in the divisor. Ceil-mode overhang never does.
   bool count_padding = false;
-  /// For `arg_max_pool` and `max_unpool`.
+  /// For `arg_max_pool`, `arg_min_pool` and `max_unpool`.
   Indexing indexing = Indexing::plane;
+  /// NaN or a no-data value. Elements equal to it take no part, and where none is left the result
+  /// is this value, or the index -1. `l2_pool` refuses it.
+  std::optional<double> ignore{};
+  /// For `max_pool` and `min_pool`; the others refuse it.
+  Footprint footprint{};
 };
 
-/// The output shape of the five operators below.
+/// The output shape of the six operators below.
 POOLPACK_API Status pool_shape(const Shape& input, const PoolOptions& options, Shape& output);
 
 POOLPACK_API Status max_pool(const ConstTensor& input, const PoolOptions& options,
@@ -87,19 +108,22 @@ POOLPACK_API Status min_pool(const ConstTensor& input, const PoolOptions& option
 /// Integer averages are exact, then rounded half away from zero.
 POOLPACK_API Status average_pool(const ConstTensor& input, const PoolOptions& options,
                                  const Tensor& output, const Context& context = {});
-/// The square root of the sum of squares, for floats.
+/// The square root of the sum of squares, for `float32` and `float16`.
 POOLPACK_API Status l2_pool(const ConstTensor& input, const PoolOptions& options,
                             const Tensor& output, const Context& context = {});
 /// Each window's first greatest element, bit for bit, and its `int32` index.
 POOLPACK_API Status arg_max_pool(const ConstTensor& input, const PoolOptions& options,
                                  const Tensor& values, const Tensor& indices,
                                  const Context& context = {});
+POOLPACK_API Status arg_min_pool(const ConstTensor& input, const PoolOptions& options,
+                                 const Tensor& values, const Tensor& indices,
+                                 const Context& context = {});
 
 struct UnpoolOptions {
   /// The spatial size before pooling.
   List<int64_t> output_size{};
-  /// The options given to `arg_max_pool`. Only `layout` and `indexing` matter, unless the indexing
-  /// is `window`.
+  /// The options given to `arg_max_pool`. Only `layout`, `indexing` and `ignore` matter, unless
+  /// the indexing is `window`. Given `ignore`, the index -1 is skipped.
   PoolOptions pool{};
   double fill = 0;
 };
@@ -107,8 +131,8 @@ struct UnpoolOptions {
 POOLPACK_API Status max_unpool_shape(const Shape& values, const UnpoolOptions& options,
                                      Shape& output);
 
-/// Scatters values, which may also be `int32`, to where their `int32`, `uint32` or `int64` indices
-/// say. Where two indices meet, the later one wins.
+/// Scatters values to where their `int32`, `uint32` or `int64` indices say. Where two indices meet,
+/// the later one wins.
 POOLPACK_API Status max_unpool(const ConstTensor& values, const ConstTensor& indices,
                                const UnpoolOptions& options, const Tensor& output,
                                const Context& context = {});
@@ -117,6 +141,8 @@ struct AdaptivePoolOptions {
   /// Output i of m over n elements covers floor(i * n / m) up to ceil((i + 1) * n / m).
   List<int64_t> output_size{};
   Layout layout = Layout::unspecified;
+  /// As in `PoolOptions`.
+  std::optional<double> ignore{};
 };
 
 POOLPACK_API Status adaptive_pool_shape(const Shape& input, const AdaptivePoolOptions& options,

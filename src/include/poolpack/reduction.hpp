@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "poolpack/context.hpp"
 #include "poolpack/export.hpp"
@@ -19,6 +20,9 @@ struct ReduceOptions {
   /// Goes with a single axis. It has an integer type, and the input's shape up to and including
   /// that axis, or one axis of as many entries. Elements whose entry is 0 are left out.
   std::optional<ConstTensor> mask{};
+  /// NaN or a no-data value. Elements equal to it take no part, and where none is left the result
+  /// is this value, or the index -1.
+  std::optional<double> ignore{};
 };
 
 POOLPACK_API Status reduce_shape(const Shape& input, const ReduceOptions& options, Shape& output);
@@ -29,7 +33,7 @@ POOLPACK_API Status reduce_max(const ConstTensor& input, const ReduceOptions& op
 /// Of no elements: the type's highest value.
 POOLPACK_API Status reduce_min(const ConstTensor& input, const ReduceOptions& options,
                                const Tensor& output, const Context& context = {});
-/// For floats. Of no elements: NaN.
+/// The mean of integers is a `float64`. Of no elements: NaN.
 POOLPACK_API Status reduce_mean(const ConstTensor& input, const ReduceOptions& options,
                                 const Tensor& output, const Context& context = {});
 
@@ -37,6 +41,8 @@ struct ArgOptions {
   /// Absent for a flat index into the whole input.
   std::optional<int64_t> axis{};
   bool keep_dims = false;
+  /// As in `ReduceOptions`. With it, `uint8` indices have 255 for -1, and an axis of at most 255.
+  std::optional<double> ignore{};
 };
 
 POOLPACK_API Status arg_shape(const Shape& input, const ArgOptions& options, Shape& output);
@@ -52,6 +58,8 @@ struct TopKOptions {
   int64_t k = 1;
   int64_t axis = -1;
   bool largest = true;
+  /// As in `ReduceOptions`. Places without an element come last.
+  std::optional<double> ignore{};
 };
 
 POOLPACK_API Status top_k_shape(const Shape& input, const TopKOptions& options, Shape& output);
@@ -63,24 +71,30 @@ POOLPACK_API Status top_k(const ConstTensor& input, const TopKOptions& options,
 
 struct SoftmaxOptions {
   int64_t axis = -1;
+  /// Divides the input first. From 1e-30 to 1e30.
+  double temperature = 1;
 };
 
 POOLPACK_API Status softmax_shape(const Shape& input, const SoftmaxOptions& options, Shape& output);
 
-/// For floats. `output` has the input's type, or is `float32` for a `float16` input. It may be
-/// exactly the input.
+/// For `float32` and `float16`. `output` has the input's type, or is `float32`. It may be exactly
+/// the input.
 POOLPACK_API Status softmax(const ConstTensor& input, const SoftmaxOptions& options,
                             const Tensor& output, const Context& context = {});
 POOLPACK_API Status log_softmax(const ConstTensor& input, const SoftmaxOptions& options,
                                 const Tensor& output, const Context& context = {});
 
-/// Takes exactly one of `buckets` and `bucket_size`.
+/// Takes exactly one of `buckets`, `bucket_size` and `edges`.
 struct EnvelopeOptions {
   /// Buckets have the bounds of adaptive pooling.
   std::optional<int64_t> buckets{};
   /// The last bucket may be short.
   std::optional<int64_t> bucket_size{};
   int64_t axis = -1;
+  /// As in `ReduceOptions`.
+  std::optional<double> ignore{};
+  /// Bucket i runs from `edges[i]` up to `edges[i + 1]`. Two or more, borrowed, that never fall.
+  std::span<const int64_t> edges{};
 };
 
 POOLPACK_API Status envelope_shape(const Shape& input, const EnvelopeOptions& options,
@@ -89,5 +103,9 @@ POOLPACK_API Status envelope_shape(const Shape& input, const EnvelopeOptions& op
 /// Each bucket's minimum and maximum, in one pass over the input.
 POOLPACK_API Status envelope(const ConstTensor& input, const EnvelopeOptions& options,
                              const Tensor& min, const Tensor& max, const Context& context = {});
+/// The same, and the `int32` positions along the axis of the first such elements: -1 if none.
+POOLPACK_API Status arg_envelope(const ConstTensor& input, const EnvelopeOptions& options,
+                                 const Tensor& min, const Tensor& max, const Tensor& min_indices,
+                                 const Tensor& max_indices, const Context& context = {});
 
 }  // namespace poolpack

@@ -5,24 +5,51 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <span>
+#include <type_traits>
 
 namespace poolpack {
-
-namespace detail {
-class Remote;
-}
 
 inline constexpr size_t max_rank = 8;
 /// The most elements in a tensor or a window, and the largest size, stride, dilation or padding.
 inline constexpr int64_t max_elements = INT32_MAX;
 
-/// Operators compute on the first five; `float16` is IEEE binary16, held in a `uint16_t`.
-/// The rest are for indices and masks, and `int32` also for the operators that only move elements.
-enum class DataType : uint8_t { float32, float16, uint8, int8, int16, int32, uint32, int64 };
+/// `float16` is IEEE binary16, held in a `uint16_t`. `int64` is only for indices and masks.
+enum class DataType : uint8_t {
+  float32,
+  float16,
+  uint8,
+  int8,
+  int16,
+  int32,
+  uint32,
+  int64,
+  float64,
+  uint16,
+};
+
+namespace detail {
+inline constexpr size_t type_count = static_cast<size_t>(DataType::uint16) + 1;
+}
 
 constexpr size_t size_of(DataType type) {
-  constexpr std::array<uint8_t, 8> sizes{4, 2, 1, 1, 2, 4, 4, 8};
-  return sizes[static_cast<size_t>(type)];
+  switch (type) {
+    case DataType::uint8:
+    case DataType::int8:
+      return 1;
+    case DataType::float16:
+    case DataType::uint16:
+    case DataType::int16:
+      return 2;
+    case DataType::float32:
+    case DataType::uint32:
+    case DataType::int32:
+      return 4;
+    case DataType::float64:
+    case DataType::int64:
+      return 8;
+  }
+  return 0;
 }
 
 /// Up to `max_rank` values, without allocation. Further ones are dropped, and operators refuse a
@@ -66,7 +93,7 @@ constexpr size_t element_count(const Shape& shape) {
   return count;
 }
 
-/// A row-major tensor that an operator reads. It borrows `data`, which is aligned for its type.
+/// A tensor that an operator reads. It borrows `data`, which is aligned for its type.
 struct ConstTensor {
   const void* data = nullptr;
   DataType type = DataType::float32;
@@ -74,21 +101,72 @@ struct ConstTensor {
   /// Elements from one pixel's start to the next one's, where the channels of a channels-last
   /// tensor are a slice of a wider one; 0 for dense data. Only the pooling operators take a slice.
   int64_t pixel_stride = 0;
-  /// Not for users: stands in for `data` where a binding keeps the elements in another memory.
-  detail::Remote* remote = nullptr;
+  /// Elements from one position to the next along each axis, starting from `data`. They may be
+  /// negative or 0. Empty for row-major data, and with a `pixel_stride`.
+  List<int64_t> strides{};
 };
 
-/// A tensor that an operator writes. It must have the result's shape and type, and may not overlap
-/// another argument. The members are those of `ConstTensor`.
+/// A tensor that an operator writes. It must have the result's shape and type, and may neither
+/// overlap another argument nor name an element twice. The members are those of `ConstTensor`.
 struct Tensor {
   void* data = nullptr;
   DataType type = DataType::float32;
   Shape shape{};
   int64_t pixel_stride = 0;
-  detail::Remote* remote = nullptr;
+  List<int64_t> strides{};
 
-  operator ConstTensor() const { return {data, type, shape, pixel_stride, remote}; }
+  operator ConstTensor() const { return {data, type, shape, pixel_stride, strides}; }
 };
+
+/// The element type that a C++ type holds.
+template <class T>
+consteval DataType data_type_of() {
+  static_assert(!std::is_same_v<T, uint16_t>,
+                "a uint16_t may hold DataType::uint16 or DataType::float16; say which");
+  if constexpr (std::is_same_v<T, float>) {
+    return DataType::float32;
+  } else if constexpr (std::is_same_v<T, double>) {
+    return DataType::float64;
+  } else if constexpr (std::is_same_v<T, uint8_t> || std::is_same_v<T, bool>) {
+    return DataType::uint8;
+  } else if constexpr (std::is_same_v<T, int8_t>) {
+    return DataType::int8;
+  } else if constexpr (std::is_same_v<T, int16_t>) {
+    return DataType::int16;
+  } else if constexpr (std::is_same_v<T, int32_t>) {
+    return DataType::int32;
+  } else if constexpr (std::is_same_v<T, uint32_t>) {
+    return DataType::uint32;
+  } else {
+    static_assert(std::is_same_v<T, int64_t> || std::is_same_v<T, uint16_t>,
+                  "poolpack has no element type for this C++ type");
+    return DataType::int64;
+  }
+}
+
+/// A `Tensor` with the type of its pointer, or a `ConstTensor` if the elements are const. A
+/// `uint16_t` needs its type named, as in `tensor_of<DataType::float16>(bits, shape)`.
+template <DataType Type, class T>
+constexpr auto tensor_of(T* data, const Shape& shape, const List<int64_t>& strides = {}) {
+  static_assert(sizeof(T) == size_of(Type), "the elements have another size than this DataType");
+  return std::conditional_t<std::is_const_v<T>, ConstTensor, Tensor>{data, Type, shape, 0, strides};
+}
+
+template <class T>
+constexpr auto tensor_of(T* data, const Shape& shape, const List<int64_t>& strides = {}) {
+  return tensor_of<data_type_of<std::remove_const_t<T>>()>(data, shape, strides);
+}
+
+/// A span as one axis.
+template <DataType Type, class T, size_t Extent>
+constexpr auto tensor_of(std::span<T, Extent> elements) {
+  return tensor_of<Type>(elements.data(), {static_cast<int64_t>(elements.size())});
+}
+
+template <class T, size_t Extent>
+constexpr auto tensor_of(std::span<T, Extent> elements) {
+  return tensor_of<data_type_of<std::remove_const_t<T>>()>(elements);
+}
 
 /// Where the channel axis is, whatever the number of spatial axes. With n spatial axes a tensor has
 /// n + 2 axes (batch and channels), n + 1 (channels only) or n; only the last needs no layout.

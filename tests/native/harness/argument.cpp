@@ -25,8 +25,8 @@ uint8_t* Argument::run(size_t i) const {
   return buffer_.data() + i * (run_length_ + gap_) * size_of(type_);
 }
 
-Tensor Argument::tensor() {
-  if (remote_) return {.type = type_, .shape = shape_, .remote = this};
+Tensor Argument::tensor(detail::Hooks* hooks) {
+  if (remote_) return {hooks->add(*this), type_, shape_};
   return {buffer_.data(), type_, shape_, static_cast<int64_t>(gap_ > 0 ? run_length_ + gap_ : 0)};
 }
 
@@ -56,16 +56,17 @@ void Argument::copy(const detail::Transfer& transfer, bool to_staging) {
   if (reinterpret_cast<uintptr_t>(transfer.staging) % size != 0) {
     transfer_fault_ = "a misaligned staging area";
   }
-  const size_t bytes = transfer.length * size;
-  for (uint64_t row = 0; row < transfer.rows; ++row) {
-    const uint64_t first = transfer.offset + row * transfer.stride;
-    if (first + transfer.length > run_length_) {
-      transfer_fault_ = "a transfer outside a remote tensor";
-      return;
+  std::byte* there = transfer.staging;
+  for (int64_t row = 0; row < transfer.rows; ++row) {
+    for (int64_t i = 0; i < transfer.length; ++i, there += size) {
+      const int64_t at = transfer.offset + row * transfer.stride + i * transfer.step;
+      if (at < 0 || at >= static_cast<int64_t>(run_length_)) {
+        transfer_fault_ = "a transfer outside a remote tensor";
+        return;
+      }
+      void* here = buffer_.data() + static_cast<size_t>(at) * size;
+      std::memcpy(to_staging ? there : here, to_staging ? here : there, size);
     }
-    void* here = buffer_.data() + static_cast<size_t>(first) * size;
-    void* there = transfer.staging + static_cast<size_t>(row) * bytes;
-    std::memcpy(to_staging ? there : here, to_staging ? here : there, bytes);
   }
 }
 

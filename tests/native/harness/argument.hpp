@@ -5,19 +5,20 @@
 
 #include "harness/conditions.hpp"
 #include "harness/fenced_buffer.hpp"
-#include "operators/remote.hpp"
+#include "operators/base/hooks.hpp"
 #include "reference/array.hpp"
 
 namespace poolpack::test {
 
 /// A tensor as an operator gets it, stored so that any misuse shows.
-class Argument final : private detail::Remote {
+class Argument final : public detail::Remote {
  public:
   /// An output, whose bytes hold a pattern.
   Argument(DataType type, const Shape& shape, const Storage& storage);
   Argument(const Array& contents, const Storage& storage);
 
-  [[nodiscard]] Tensor tensor();
+  /// A remote one needs the hooks of its call.
+  [[nodiscard]] Tensor tensor(detail::Hooks* hooks = nullptr);
   [[nodiscard]] Array contents() const;
   /// What was done outside the tensor's elements, or null.
   [[nodiscard]] const char* fault() const;

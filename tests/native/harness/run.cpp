@@ -9,7 +9,7 @@
 #include "harness/argument.hpp"
 #include "harness/float_mode.hpp"
 #include "harness/invoke.hpp"
-#include "operators/probe.hpp"
+#include "operators/base/hooks.hpp"
 
 namespace poolpack::test {
 namespace {
@@ -59,13 +59,15 @@ Array copy_of(const ConstTensor& tensor) {
 
 Outcome run(const Case& call, const Conditions& conditions) {
   Outcome outcome;
+  detail::Probe probe{.shrink = conditions.shrink};
+  detail::Hooks hooks(&probe);
   std::list<Argument> arguments;
   Argument& input = arguments.emplace_back(call.input, conditions.tensors[0]);
-  Operands operands{input.tensor()};
+  Operands operands{input.tensor(&hooks)};
   Argument* second = nullptr;
   if (call.second) {
     second = &arguments.emplace_back(*call.second, conditions.tensors[1]);
-    operands.second = second->tensor();
+    operands.second = second->tensor(&hooks);
   }
 
   Shape shape;
@@ -81,12 +83,11 @@ Outcome run(const Case& call, const Conditions& conditions) {
           &arguments.emplace_back(type, shape, conditions.tensors[2 + outputs.size()]));
     }
   }
-  for (size_t i = 0; i < outputs.size(); ++i) operands.outputs[i] = outputs[i]->tensor();
+  for (size_t i = 0; i < outputs.size(); ++i) operands.outputs[i] = outputs[i]->tensor(&hooks);
 
-  detail::Probe probe{.shrink = conditions.shrink};
   ShuffledExecutor shuffled(conditions);
   const Context context{conditions.backend,
-                        conditions.shuffled > 0 ? &shuffled : conditions.executor, &probe};
+                        conditions.shuffled > 0 ? &shuffled : conditions.executor};
   Peaks peaks;
   const bool kept_mode = keeps_float_mode(conditions.altered_float_mode, [&] {
     outcome.status = invoke(call, operands, peaks, context);

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "harness/elements.hpp"
-#include "operators/probe.hpp"
+#include "operators/base/method.hpp"
 #include "reference/windows.hpp"
 #include "suite/assertions.hpp"
 #include "suite/calls.hpp"

@@ -42,9 +42,9 @@ TEST(Harness, StrayWritesShow) {
 TEST(Harness, StrayTransfersShow) {
   Argument remote(DataType::uint8, {6}, {.remote = true});
   std::array<std::byte, 4> staging{};
-  remote.tensor().remote->read({0, 2, 2, 4, staging.data()});
+  static_cast<detail::Remote&>(remote).read({0, 2, 2, 4, staging.data()});
   EXPECT_EQ(remote.fault(), nullptr);
-  remote.tensor().remote->read({1, 2, 2, 4, staging.data()});
+  static_cast<detail::Remote&>(remote).read({1, 2, 2, 4, staging.data()});
   EXPECT_NE(remote.fault(), nullptr);
 }
 

@@ -10,7 +10,7 @@
 
 #include "harness/json.hpp"
 #include "harness/trial.hpp"
-#include "operators/probe.hpp"
+#include "operators/base/method.hpp"
 #include "suite/assertions.hpp"
 
 namespace poolpack::test {

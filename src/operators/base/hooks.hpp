@@ -1,0 +1,69 @@
+// What the library's own bindings and tests add to a call, beside its public arguments.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+namespace poolpack::detail {
+
+/// `rows` runs of `length` elements of a tensor. In the staging area they lie end to end. Offsets
+/// count elements from the tensor's first, since bytes would overflow in wasm32.
+struct Transfer {
+  int32_t offset;
+  uint32_t length;
+  uint32_t rows;
+  /// From one run's start to the next one's.
+  int32_t stride;
+  std::byte* staging;
+  /// From one element of a run to the next.
+  int32_t step = 1;
+};
+
+/// The elements of a tensor that the core cannot address, such as a JavaScript array. Operators
+/// pass them through a small staging area, chunk by chunk. Such a tensor's `data` points to this.
+class Remote {
+ public:
+  virtual void read(const Transfer& transfer) = 0;
+  virtual void write(const Transfer& transfer) = 0;
+
+ protected:
+  ~Remote() = default;
+};
+
+/// Lets tests see which methods ran, and reach the seams between tiles with small tensors.
+struct Probe {
+  /// Divides the tiles' byte budgets and minimum sizes.
+  size_t shrink = 1;
+  /// Bit m is set once Method m has run.
+  std::atomic<uint32_t> methods{0};
+  /// The most working memory that one task has taken.
+  std::atomic<size_t> most_scratch{0};
+};
+
+/// While it lives, it applies to the operators that its thread calls.
+class Hooks {
+ public:
+  explicit Hooks(Probe* probe = nullptr);
+  Hooks(const Hooks&) = delete;
+  Hooks& operator=(const Hooks&) = delete;
+  ~Hooks();
+
+  /// Null if the thread has none.
+  static const Hooks* current();
+
+  /// Returns the `data` for a tensor whose elements `remote` has.
+  void* add(Remote& remote);
+  /// Null for ordinary memory.
+  [[nodiscard]] Remote* remote_at(const void* data) const;
+  [[nodiscard]] Probe* probe() const { return probe_; }
+
+ private:
+  Probe* probe_;
+  /// As many as an operator has tensors.
+  std::array<Remote*, 5> remotes_{};
+  size_t count_ = 0;
+};
+
+}  // namespace poolpack::detail

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+
+namespace poolpack::detail {
+
+/// Every way of working that a planner can pick.
+enum class Method : uint8_t {
+  // Maxima, minima and sums of windows.
+  direct,     // All of a window's taps in one pass.
+  slide,      // The same for small windows on single channels, with shifts in registers.
+  separable,  // One pass for each axis.
+  doubling,   // A long window as a chain of short ones.
+  margins,    // Rows padded with the identity, so that their ends need no pass of their own.
+  phases,     // Strided pixels de-interleaved first.
+  runs,       // Each window reduced across the lanes.
+  planes,     // The same, after de-interleaving the channels.
+  turned,     // Small planes transposed into channels, and back.
+  chunks,     // A tile's input folded piece by piece.
+  float64,    // Sums redone, because float32 could overflow or underflow.
+  // Positions of maxima.
+  arg_direct,
+  arg_phases,
+  arg_runs,
+  arg_chunks,
+  // top_k.
+  top_insertion,
+  top_selection,
+  // softmax.
+  softmax_runs,
+  softmax_rows,
+  softmax_chunks,
+  // find_peaks.
+  peaks_sparse,
+  peaks_dense,
+  count,
+};
+
+}  // namespace poolpack::detail

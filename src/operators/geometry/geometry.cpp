@@ -1,0 +1,115 @@
+#include "operators/geometry/geometry.hpp"
+
+#include "operators/memory/tensor_access.hpp"
+
+namespace poolpack::detail {
+
+Window Window::buckets(int64_t length, int64_t count) {
+  if (length % count == 0) return {length, count, length / count, length / count};
+  return {.inputs = length,
+          .outputs = count,
+          .size = std::min(length / count + 2, length),
+          .stride = divide_up(length, count),
+          .adaptive = true};
+}
+
+Range Window::reach(Range of) const {
+  if (adaptive) return {of.begin * inputs / outputs, divide_up(of.end * inputs, outputs)};
+  return {of.begin * stride - before, (of.end - 1) * stride - before + span()};
+}
+
+int64_t Window::reach_of(int64_t count) const {
+  return adaptive ? count * inputs / outputs + 2 : (count - 1) * stride + span();
+}
+
+Taps Window::taps(int64_t output, Range available) const {
+  const Range all = reach({output, output + 1});
+  const Range inside = all.within(available);
+  if (inside.empty()) return {0, 0, 0};
+  if (dilation == 1) return {inside.begin, inside.begin - all.begin, inside.size()};
+  const int64_t first = divide_up(inside.begin - all.begin, dilation);
+  return {all.begin + first * dilation, first, divide_up(inside.end - all.begin, dilation) - first};
+}
+
+Range Window::alike(Range candidates, Range available, Likeness likeness) const {
+  const Range first = reach({candidates.begin, candidates.begin + 1});
+  if (adaptive) {
+    int64_t end = candidates.begin + 1;
+    if (likeness == Likeness::counts) {
+      while (end < candidates.end && reach({end, end + 1}).size() == first.size()) ++end;
+    }
+    return {candidates.begin, end};
+  }
+  // Either a stretch of windows that lie wholly inside or wholly outside, or a lone cut one.
+  int64_t room = 0;
+  if (first.begin >= available.end) return candidates;
+  if (first.end <= available.begin)
+    room = available.begin - first.end;
+  else if (first.begin >= available.begin && first.end <= available.end)
+    room = available.end - first.end;
+  return {candidates.begin,
+          std::min(candidates.begin + 1 + (stride == 1 ? room : room / stride), candidates.end)};
+}
+
+Geometry Geometry::along(const Shape& shape, size_t axis, const Window& window) {
+  int64_t outer = 1;
+  int64_t inner = 1;
+  for (size_t i = 0; i < shape.size(); ++i) {
+    if (i != axis) (i < axis ? outer : inner) *= shape[i];
+  }
+  return {3, {Window::kept(outer), window, Window::kept(inner)}};
+}
+
+Box Geometry::inputs() const {
+  Box box{rank, {}};
+  for (size_t axis = 0; axis < rank; ++axis) box[axis].end = axes[axis].inputs;
+  return box;
+}
+
+Box Geometry::outputs() const {
+  Box box{rank, {}};
+  for (size_t axis = 0; axis < rank; ++axis) box[axis].end = axes[axis].outputs;
+  return box;
+}
+
+Box Geometry::reach(Box of) const {
+  for (size_t axis = 0; axis < rank; ++axis)
+    of[axis] = axes[axis].reach(of[axis]).within({0, axes[axis].inputs});
+  return of;
+}
+
+Geometry Geometry::simplified(const Call& call, const ConstTensor& input,
+                              std::initializer_list<const Tensor*> results) const {
+  uint32_t seams = seams_of(call, input, inputs());
+  for (const Tensor* output : results) {
+    if (output != nullptr) seams |= seams_of(call, *output, outputs());
+  }
+
+  Geometry result;
+  for (size_t axis = 0; axis < rank; ++axis) {
+    Window window = axes[axis];
+    const bool channels = axis == channel_axis();
+    if (window.is_kept() && window.inputs == 1 && !channels) continue;
+
+    if (result.rank != 0 && (seams >> axis & 1) == 0) {
+      const Window& outer = result[result.rank - 1];
+      const bool kept = outer.is_kept() && window.is_kept();
+      const bool whole = outer.is_whole() && window.is_whole() && !channels;
+      const bool same_indices = outer.position_weight == window.position_weight * window.inputs &&
+                                (kept || outer.tap_weight == window.tap_weight * window.inputs);
+      if ((kept || whole) && same_indices) {
+        Window merged = kept ? Window::kept(outer.inputs * window.inputs)
+                             : Window::whole(outer.inputs * window.inputs);
+        merged.position_weight = window.position_weight;
+        merged.tap_weight = window.tap_weight;
+        window = merged;
+        --result.rank;
+      }
+    }
+    if (channels && result.rank == 0) result.add(Window::kept(1));
+    result.add(window);
+  }
+  return result;
+}
+
+}  // namespace poolpack::detail

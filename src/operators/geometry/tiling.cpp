@@ -1,0 +1,101 @@
+#include "operators/geometry/tiling.hpp"
+
+namespace poolpack::detail {
+namespace {
+
+/// Neighbouring tiles read the same halo. So many outputs keep that to a small part of the input.
+int64_t outputs_for_halo(const Window& window) {
+  const int64_t halo = window.span() - window.stride;
+  const bool long_and_hardly_overlapping = window.span() > 64 && window.span() < 4 * window.stride;
+  if (halo <= 0 || window.adaptive || long_and_hardly_overlapping) return 1;
+  return divide_up(tuning::halos_in_tile * std::min(halo, int64_t{1} << 60), window.stride);
+}
+
+}  // namespace
+
+Tiling::Tiling(const Call& call, const Geometry& geometry, const TileLimits& limits)
+    : tiles{geometry.outputs(), {}}, tile(tiles.whole), chunk(geometry.reach(tile)) {
+  const size_t rank = geometry.rank;
+  const auto item = static_cast<int64_t>(limits.item);
+  const int64_t budget = call.scaled(limits.bytes);
+  const int64_t chunk_taps = std::max<int64_t>(call.scaled(limits.chunk_taps), 2);
+  for (size_t axis = 0; axis < rank; ++axis)
+    chunk[axis] = {0, std::max<int64_t>(chunk[axis].size(), 1)};
+  const auto extent = [&](size_t axis) { return std::max(tile[axis].end, chunk[axis].end); };
+  const auto bytes_of = [&](size_t first, size_t end, int64_t bytes) {
+    for (size_t axis = first; axis < end; ++axis)
+      bytes = std::min(bytes, max_elements) * extent(axis);
+    return bytes;
+  };
+
+  // Outer axes give way first, which keeps runs long.
+  bool may_chunk = true;
+  const bool fits = bytes_of(0, rank, item) <= call.scaled(tuning::small_call_bytes);
+  for (size_t axis = 0; axis < rank && !fits; ++axis) {
+    const Window& window = geometry[axis];
+    const int64_t inner = bytes_of(axis + 1, rank, item);
+    const int64_t fitting = budget / bytes_of(0, axis, inner);
+    const int64_t for_runs =
+        std::min(divide_up(call.scaled(limits.run_bytes), inner),
+                 std::max(tuning::run_stretch * fitting,
+                          divide_up(call.scaled(tuning::least_run_bytes), inner)));
+    const int64_t allowed = std::max(fitting, for_runs);
+    const bool gaps =
+        window.stride - window.span() > call.scaled(tuning::skipped_gap_bytes) / inner;
+
+    if (gaps || extent(axis) > allowed) {
+      int64_t count =
+          gaps ? 1
+               : std::max(std::max<int64_t>(allowed - window.span(), 0) / window.stride + 1,
+                          outputs_for_halo(window));
+      count = balanced(window.outputs, std::min(count, window.outputs));
+      // Whole cache lines, so that no vector is wasted at a seam.
+      if (inner == item && count * item > tuning::cache_line)
+        count = std::min(round_up(count, tuning::cache_line / item), window.outputs);
+      tile[axis].end = count;
+      chunk[axis].end = std::min(chunk[axis].end, window.reach_of(count));
+      if (may_chunk && count == 1 && chunk[axis].end > std::max(allowed, chunk_taps)) {
+        chunk[axis].end = balanced(chunk[axis].end, std::max(allowed, chunk_taps));
+        chunked = true;
+      }
+    }
+    if (limits.in_order && window.size > 1) may_chunk = false;
+  }
+
+  int64_t taps = 1;
+  for (size_t axis = rank; axis-- > 0;) {
+    if (taps * std::min(geometry[axis].size, chunk[axis].end) > limits.most_taps) {
+      chunk[axis].end = limits.most_taps / taps;
+      chunked = true;
+    }
+    taps *= std::min(geometry[axis].size, chunk[axis].end);
+    tiles.cell[axis] = tile[axis].end;
+  }
+  for (size_t axis = 0; axis < rank && !chunked; ++axis) {
+    const Window& window = geometry[axis];
+    // Leaving out a few elements that no window reaches would break a copy into many short ones.
+    if (tile[axis].end == window.outputs && 3 * window.inputs <= 4 * chunk[axis].end)
+      chunk[axis].end = window.inputs;
+  }
+}
+
+void Tiling::for_each_chunk(const Geometry& geometry, const Box& of,
+                            FunctionRef<void(const Box&)> visit) const {
+  Grid chunks{geometry.reach(of), {}};
+  for (size_t axis = 0; axis < of.rank; ++axis) {
+    const Window& window = geometry[axis];
+    chunks.cell[axis] = chunk[axis].end;
+    if (tile[axis].end == window.outputs && chunk[axis].end == window.inputs)
+      chunks.whole[axis].end = window.inputs;
+  }
+  if (!chunked) return visit(chunks.whole);
+  chunks.for_each([&](const Box& box) {
+    // A large dilation leaves chunks between the taps.
+    for (size_t axis = 0; axis < of.rank; ++axis) {
+      if (of[axis].size() == 1 && geometry[axis].taps(of[axis].begin, box[axis]).count == 0) return;
+    }
+    visit(box);
+  });
+}
+
+}  // namespace poolpack::detail

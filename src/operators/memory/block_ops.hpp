@@ -1,0 +1,26 @@
+// Element-wise work on whole blocks.
+#pragma once
+
+#include "operators/base/call.hpp"
+#include "operators/memory/strided_loop.hpp"
+
+namespace poolpack::detail {
+
+/// Walks two blocks of the same size side by side.
+void for_lines(const Block& input, const Block& output, FunctionRef<void(const Lines&)> visit);
+
+/// Fills the output of some lines, with an element of `item` bytes.
+void fill_lines(const Call& call, const Lines& lines, size_t item, uint64_t bits);
+void fill_block(const Call& call, const Block& block, uint64_t bits);
+/// The lines' `length` counts bytes.
+void copy_lines(const Lines& lines);
+void copy_block(const Block& input, const Block& output);
+
+/// A block of halves as dense floats in `buffer`.
+Block widen_block(const Kernels& kernels, const Block& halves, const Buffer& buffer);
+
+/// Copies pixels that lie apart into a dense block, which has `gather_slack` bytes to spare. A
+/// pixel is the last axis.
+void gather_block(const Kernels& kernels, const Block& input, const Block& output);
+
+}  // namespace poolpack::detail

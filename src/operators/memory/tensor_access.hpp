@@ -1,0 +1,70 @@
+#pragma once
+
+#include <optional>
+
+#include "operators/memory/scratch.hpp"
+#include "operators/memory/strided_tensor.hpp"
+
+namespace poolpack::detail {
+
+/// How the blocks of a tensor are spaced. In all three, the last axis is contiguous.
+enum class Spacing : uint8_t {
+  /// The tensor is row-major, or its blocks are packed copies.
+  dense,
+  /// The last two axes, a row of pixels, are contiguous.
+  dense_rows,
+  /// Pixels lie apart. Each is at least `tuning::least_run_in_place` bytes long.
+  sliced,
+};
+
+/// How a tensor will be reached, as `whole`. It is staged if it is remote, if its runs are short or
+/// its strides irregular, or if it is spaced more loosely than `loosest`.
+struct Placement {
+  Placement(const Call& call, const ConstTensor& tensor, const Box& whole,
+            Spacing loosest = Spacing::sliced);
+
+  bool staged = false;
+  Spacing spacing = Spacing::dense;
+};
+
+/// The axes of `whole` that must not be joined to those before them, lest a view that could be
+/// worked on in place be staged.
+uint32_t seams_of(const Call& call, const ConstTensor& tensor, const Box& whole);
+
+/// A task's way to a tensor: in place where it can be, else through a staging area.
+class TensorAccess {
+ public:
+  /// `whole` is the tensor's shape as the operator sees it, and `largest` the largest box to come.
+  TensorAccess(const Call& call, const ConstTensor& tensor, const Box& whole, const Box& largest,
+               Scratch& scratch, Spacing loosest = Spacing::sliced);
+  /// With a staging area that the caller provides, which has `gather_slack` bytes to spare.
+  TensorAccess(const Call& call, const ConstTensor& tensor, const Box& whole, const Buffer& staging,
+               Spacing loosest = Spacing::sliced);
+
+  [[nodiscard]] bool is_staged() const { return strided_.has_value(); }
+  /// Empty unless the tensor is staged.
+  [[nodiscard]] const Buffer& staging() const { return staging_; }
+
+  /// A block stays valid until the next `read` or `open`.
+  [[nodiscard]] Block read(const Box& box) const;
+  /// Gives a block to write, which `close` then delivers.
+  [[nodiscard]] Block open(const Box& box) const;
+  void close(const Block& block) const;
+
+ private:
+  enum class Direction : uint8_t { in, out };
+  using Piece = StridedTensor::Piece;
+
+  void transfer(const Block& block, Direction direction) const;
+  void copy_remote(const Piece& piece, std::byte* staged, Direction direction) const;
+  void copy_local(const Piece& piece, std::byte* staged, Direction direction, bool only) const;
+
+  const Kernels& kernels_;
+  Remote* remote_;
+  /// Of a staged tensor, only `data` and `item` count.
+  Block tensor_;
+  std::optional<StridedTensor> strided_;
+  Buffer staging_;
+};
+
+}  // namespace poolpack::detail

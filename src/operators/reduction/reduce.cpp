@@ -1,0 +1,91 @@
+#include <limits>
+
+#include "operators/reduction/reduced_axes.hpp"
+#include "operators/windows/drivers.hpp"
+#include "poolpack/filling.hpp"
+#include "poolpack/reduction.hpp"
+
+namespace poolpack {
+namespace {
+
+using namespace detail;
+
+Status check_mask(const Call& call, const Shape& input, const ReduceOptions& options, size_t axis) {
+  const ConstTensor& mask = *options.mask;
+  POOLPACK_TRY(check_input(call, "mask", mask, integer_types));
+  const size_t axes = options.axes.empty() ? input.size() : options.axes.size();
+  if (axes != 1)
+    return call.value_error("mask goes with a single axis, but {} are reduced; name one in axes",
+                            {axes});
+  Shape needed;
+  for (size_t i = 0; i <= axis; ++i) needed.push_back(input[i]);
+  if (mask.shape == needed || (check_shape(call, "", needed).ok() &&
+                               mask.shape == Shape{static_cast<int64_t>(element_count(needed))}))
+    return {};
+  return call.value_error(
+      "mask has the shape {}; it needs {}, the input's through the axis, or one axis of as many "
+      "entries",
+      {mask.shape, needed});
+}
+
+enum class Reduce : uint8_t { max, min, mean };
+
+Status reduce(const char* name, Reduce how, const ConstTensor& input, const ReduceOptions& options,
+              const Tensor& output, const Context& context) {
+  Call call(name, context);
+  ReducedAxes reduction;
+  POOLPACK_TRY(check_input(call, "the input", input,
+                           how == Reduce::mean ? narrow_float_types : value_types));
+  POOLPACK_TRY(reduction.find(call, input.shape, "axes", options.axes, options.keep_dims));
+  const ConstTensor* mask = options.mask ? &*options.mask : nullptr;
+  if (mask != nullptr) POOLPACK_TRY(check_mask(call, input.shape, options, reduction.last_axis));
+  POOLPACK_TRY(
+      check_output(call, "the output", output, input.type, reduction.shape, {&input, mask}));
+  POOLPACK_TRY(call.start());
+  if (element_count(output.shape) == 0) return {};
+  if (reduction.taps == 0) {
+    const double bound = how == Reduce::max ? lowest(input.type) : highest(input.type);
+    return fill(output,
+                {.value = how == Reduce::mean ? std::numeric_limits<double>::quiet_NaN() : bound},
+                context);
+  }
+
+  const WindowJob job{
+      input,
+      mask != nullptr
+          ? Geometry::along(input.shape, reduction.last_axis, Window::whole(reduction.taps))
+          : reduction.geometry(input.shape, false).simplified(call, input, {&output}),
+      mask,
+      {},
+      ignored_bits(input.type, options.ignore)};
+  if (how == Reduce::mean) return window_sums(call, job, Summary::average, output);
+  return how == Reduce::max ? window_extremes(call, job, nullptr, &output)
+                            : window_extremes(call, job, &output, nullptr);
+}
+
+}  // namespace
+
+Status reduce_shape(const Shape& input, const ReduceOptions& options, Shape& output) {
+  ReducedAxes reduction;
+  POOLPACK_TRY(
+      reduction.find(Call("reduce_shape"), input, "axes", options.axes, options.keep_dims));
+  output = reduction.shape;
+  return {};
+}
+
+Status reduce_max(const ConstTensor& input, const ReduceOptions& options, const Tensor& output,
+                  const Context& context) {
+  return reduce("reduce_max", Reduce::max, input, options, output, context);
+}
+
+Status reduce_min(const ConstTensor& input, const ReduceOptions& options, const Tensor& output,
+                  const Context& context) {
+  return reduce("reduce_min", Reduce::min, input, options, output, context);
+}
+
+Status reduce_mean(const ConstTensor& input, const ReduceOptions& options, const Tensor& output,
+                   const Context& context) {
+  return reduce("reduce_mean", Reduce::mean, input, options, output, context);
+}
+
+}  // namespace poolpack
