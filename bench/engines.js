@@ -10,6 +10,8 @@ import { setFlagsFromString } from 'node:v8';
 import { root } from '../scripts/lib/paths.mjs';
 import { capture, ToolError } from '../scripts/lib/programs.mjs';
 import { progress } from './common.js';
+import manifest from './package.json' with { type: 'json' };
+import { PEERS } from './web/sets.js';
 import { runSuite } from './web/suite.js';
 
 /** @typedef {{ dist: string, baseline: string | undefined }} Folders */
@@ -20,7 +22,9 @@ const importFile = (/** @type {string[]} */ ...path) => import(pathToFileURL(joi
 /** @param {{ build: boolean, browser: boolean }} needs */
 export async function installAndBuild({ build, browser }) {
   for (const folder of ['.', 'bench', ...(browser ? ['tests/js/tools'] : [])]) {
-    if (existsSync(join(root, folder, 'node_modules'))) continue;
+    // The peers change, so their folder being there is not enough.
+    const needed = folder === 'bench' ? Object.keys(manifest.dependencies) : [''];
+    if (needed.every((name) => existsSync(join(root, folder, 'node_modules', name)))) continue;
     progress(`Installing the packages of ${join(folder, 'package.json')}`);
     await capture('npm', ['ci', '--ignore-scripts'], { cwd: join(root, folder) });
   }
@@ -56,12 +60,13 @@ async function stageSite(folders) {
   const site = join(root, 'build', 'bench');
   const { build } = await import('esbuild');
   await build({
-    entryPoints: ['tfjs', 'ort'].map((name) => join(root, 'bench/web/entrants', `${name}.js`)),
+    entryPoints: Object.keys(PEERS).map((name) => join(root, 'bench/web/entrants', `${name}.js`)),
     outdir: site,
     bundle: true,
     format: 'esm',
     // The entry without WebGPU, whose module is the smallest and no slower.
     alias: { 'onnxruntime-web': 'onnxruntime-web/wasm' },
+    external: ['node:*'],
     absWorkingDir: join(root, 'bench'),
     logLevel: 'error',
   });

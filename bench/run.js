@@ -37,7 +37,7 @@ const USAGE = `Usage: npm run bench -- [options] [regular expressions on job nam
   --dist FOLDER    Measure another copy of dist/, and build nothing.
   --baseline FOLDER  Race another copy of dist/ as well.
   --json FILE      Save the results.
-  --from FILE      Show saved results, and measure nothing.
+  --from FILE      Show saved results, and measure nothing. Repeat it to join runs.
   --chart FILE     Draw the leads as an SVG.`;
 
 const OPTIONS = /** @type {const} */ ({
@@ -50,7 +50,7 @@ const OPTIONS = /** @type {const} */ ({
   dist: { type: 'string' },
   baseline: { type: 'string' },
   json: { type: 'string' },
-  from: { type: 'string' },
+  from: { type: 'string', multiple: true },
   chart: { type: 'string' },
   help: { type: 'boolean' },
 });
@@ -96,14 +96,39 @@ async function measure({ values, positionals }) {
   return {
     about: [
       `${version} on ${describeMachine()}.`,
-      `TensorFlow.js ${peers['@tensorflow/tfjs-backend-wasm']}, ONNX Runtime Web ${peers['onnxruntime-web']}. One thread each.`,
-      `Medians of ${settings.rounds} turns of at least ${formatNumber(sample)} ms. poolpack is ${subject} unless a column says otherwise.`,
+      `TensorFlow.js ${peers['@tensorflow/tfjs-backend-wasm']}, LiteRT.js ${peers['@litertjs/core']}, ONNX Runtime Web ${peers['onnxruntime-web']}, OpenCV.js ${peers['@techstark/opencv-js']}. One thread each.`,
+      `Medians of ${settings.rounds} turns of at least ${formatNumber(sample)} ms; a quarter as many for a rival that is far behind. poolpack is ${subject} unless a column says otherwise.`,
     ],
     subject,
+    engine,
     sets: timed.sets,
     memory: sets.includes('memory') ? await measureMemory(await importLibrary(dist), progress) : [],
     download: sets.includes('download') ? measureDownload(dist) : [],
   };
+}
+
+/**
+ * Saved runs of one engine as one. A later run's rows replace those of the same name.
+ * @type {(files: string[]) => Promise<Results>}
+ */
+async function readResults(files) {
+  /** @type {Results[]} */
+  const runs = await Promise.all(
+    files.map(async (file) => JSON.parse(await readFile(file, 'utf8'))),
+  );
+  return runs.reduce((all, run) => {
+    if (run.engine !== all.engine || run.subject !== all.subject) {
+      throw new ToolError('Only runs of one engine and one module can be joined.');
+    }
+    for (const [set, rows] of Object.entries(run.sets)) {
+      const byName = new Map([...(all.sets[set] ?? []), ...rows].map((row) => [row.name, row]));
+      all.sets[set] = [...byName.values()];
+    }
+    all.about = [...new Set([...all.about, ...run.about])];
+    if (run.memory?.length) all.memory = run.memory;
+    if (run.download?.length) all.download = run.download;
+    return all;
+  });
 }
 
 await main(async () => {
@@ -111,7 +136,7 @@ await main(async () => {
   const { help, from, json, chart } = command.values;
   if (help) return console.log(USAGE);
   /** @type {Results} */
-  const results = from ? JSON.parse(await readFile(from, 'utf8')) : await measure(command);
+  const results = from ? await readResults(from) : await measure(command);
   progress('');
   console.log(toMarkdown(results));
   if (json) await writeFile(json, JSON.stringify(results, null, 2));

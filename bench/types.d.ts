@@ -1,6 +1,21 @@
-export type Dtype = 'float32' | 'float16' | 'uint8' | 'int8' | 'int16';
-export type Elements = Float32Array | Uint16Array | Uint8Array | Int8Array | Int16Array;
-export type Numbers = Elements | Int32Array | Float64Array;
+export type Dtype =
+  'float32' | 'float16' | 'float64' | 'uint8' | 'int8' | 'uint16' | 'int16' | 'uint32' | 'int32';
+export type Elements =
+  | Float32Array
+  | Float64Array
+  | Uint8Array
+  | Int8Array
+  | Uint16Array
+  | Int16Array
+  | Uint32Array
+  | Int32Array;
+export type Numbers = Elements;
+
+/** Where a tensor's elements lie in a larger array, counted in elements. */
+export interface View {
+  steps: number[];
+  offset: number;
+}
 
 /** The union of the operators' options. A job sets only those of its own operator. */
 export interface JobOptions {
@@ -15,6 +30,13 @@ export interface JobOptions {
   limit: number;
   size: number[];
   buckets: number;
+  edges: number[];
+  labels: number[];
+  indices?: boolean;
+  footprint?: 'ellipse';
+  ignore?: number;
+  /** Not an operator's: the window of the blur that follows a dilation. */
+  feather: number[];
 }
 
 export interface Job {
@@ -25,6 +47,12 @@ export interface Job {
   options: JobOptions;
   /** A key of `PATTERNS`. Uniform random data by default. */
   pattern?: string;
+  /** The share of the elements that equal `options.ignore`. */
+  missing?: number;
+  /** poolpack gets the input as this view. */
+  view?: View;
+  /** Pads as TensorFlow's SAME does, whatever `options.padding` says. */
+  padsSame?: boolean;
 }
 
 export interface Input {
@@ -42,11 +70,17 @@ export interface Attempt {
   outputs(): Numbers[] | Promise<Numbers[]>;
   /** Set by an attempt that computes something other than the job. */
   expected?: Numbers[];
+  /** How much further than poolpack's its results may be from the exact ones. */
+  slack?: number;
   dispose?(): unknown;
 }
 
 /** Gives the ways that an entrant has of doing a job, if any. The fastest one races. */
-export type Entrant = (job: Job, input: Input) => Attempt[] | Promise<Attempt[]>;
+export type Entrant = (
+  job: Job,
+  input: Input,
+  expected: Numbers[],
+) => Attempt[] | Promise<Attempt[]>;
 
 /** Lanes that are timed in turns. Each is a cell of one table row. */
 export interface Race {
@@ -84,6 +118,8 @@ export interface Results {
   about: string[];
   /** The entrant that stands for poolpack: a round trip on the best module, by default. */
   subject: string;
+  /** 'node', or a browser's name. */
+  engine?: string;
   sets: Record<string, Row[]>;
   memory?: SizeRow[];
   download?: SizeRow[];

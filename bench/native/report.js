@@ -26,7 +26,8 @@ export const SETS = {
 
 /** @type {(rows: Row[], subject: string, backends: string[]) => Section} */
 function contest(rows, subject, backends) {
-  const lead = (/** @type {Row} */ row) => fastestOf(row, PEERS) / timeOf(row, subject);
+  const lead = (/** @type {Row} */ row) =>
+    timeOf(row, fastestOf(row, PEERS)) / timeOf(row, subject);
   const leads = figuresOf(rows, lead);
   /** @type {Layout['times']} */
   const ours = backends.map((name) => [name, name]);

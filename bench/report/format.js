@@ -13,7 +13,7 @@ const digits = new Intl.NumberFormat('en', {
   useGrouping: false,
 });
 
-const BLANK = '–';
+const [BLANK, SKIPPED] = ['–', 'skipped'];
 
 export const formatNumber = (/** @type {number} */ value) =>
   Number.isNaN(value) ? BLANK : digits.format(value);
@@ -24,11 +24,15 @@ export const formatRatio = (/** @type {number} */ value) =>
 /** @type {(row: Row, lane: string) => number} */
 export const timeOf = (row, lane) => row.times[lane] ?? NaN;
 
-/** @type {(row: Row, lanes: string[]) => number} */
-export function fastestOf(row, lanes) {
-  const times = lanes.flatMap((lane) => row.times[lane] ?? []);
-  return times.length > 0 ? Math.min(...times) : NaN;
-}
+/**
+ * The fastest of these lanes that ran, or '' if none did.
+ * @type {(row: Row, lanes: string[]) => string}
+ */
+export const fastestOf = (row, lanes) =>
+  lanes.filter((lane) => lane in row.times).sort((a, b) => row.times[a] - row.times[b])[0] ?? '';
+
+/** @type {(slower: string, faster: string) => (row: Row) => number} */
+export const ratio = (slower, faster) => (row) => timeOf(row, slower) / timeOf(row, faster);
 
 /** @type {(rows: Row[], ratio: (row: Row) => number) => Figure[]} */
 export const figuresOf = (rows, ratio) =>
@@ -57,6 +61,7 @@ export function markdownTable(lines, textColumns = 1) {
  * @typedef {object} Layout
  * @property {[title: string, lane: string][]} times
  * @property {[title: string, ratio: (row: Row) => number][]} ratios
+ * @property {Record<string, string>} [peers] the titles of the lanes of which to name the fastest
  * @property {number} [scale] what to multiply milliseconds by
  */
 
@@ -64,21 +69,22 @@ export function markdownTable(lines, textColumns = 1) {
  * Times, then ratios with their geometric means. Columns with nothing in them are left out.
  * @type {(rows: Row[], layout: Layout) => string}
  */
-export function raceTable(rows, { times, ratios, scale = 1 }) {
+export function raceTable(rows, { times, ratios, peers = {}, scale = 1 }) {
   /** @type {(row: Row, lane: string) => string} */
   const timeCell = (row, lane) => {
     if (lane in row.failed) return 'FAILED';
-    return lane in row.skipped ? 'skipped' : formatNumber(timeOf(row, lane) * scale);
+    return lane in row.skipped ? SKIPPED : formatNumber(timeOf(row, lane) * scale);
   };
   const columns = [
     ['job', ...rows.map(({ name }) => name), 'geometric mean'],
     ...times.map(([title, lane]) => [title, ...rows.map((row) => timeCell(row, lane)), '']),
+    ['fastest peer', ...rows.map((row) => peers[fastestOf(row, Object.keys(peers))] ?? BLANK), ''],
     ...ratios.map(([title, ratio]) => [
       title,
       ...rows.map((row) => formatRatio(ratio(row))),
       formatRatio(geometricMean(figuresOf(rows, ratio))),
     ]),
-  ].filter((column) => column.slice(1, -1).some((cell) => cell !== BLANK));
+  ].filter((column) => column.slice(1, -1).some((cell) => cell !== BLANK && cell !== SKIPPED));
   const lines = columns[0].map((_, i) => columns.map((column) => column[i]));
   return markdownTable(
     rows.length > 1 && lines.at(-1)?.slice(1).join('') ? lines : lines.slice(0, -1),
@@ -103,10 +109,20 @@ export function judgeEach(what, figures, relation, bound, format = formatRatio) 
   return [{ what, goal: `${relation} ${format(bound)}`, measured, met: misses.length === 0 }];
 }
 
-/** @type {(what: string, figures: Figure[], bound: number) => Verdict[]} */
-export function judgeMean(what, figures, bound) {
+/** @type {(what: string, figures: Figure[], bound: number, relation?: '≥' | '≤') => Verdict[]} */
+export function judgeMean(what, figures, bound, relation = '≥') {
   const mean = { name: `${figures.length} jobs`, value: geometricMean(figures) };
-  return judgeEach(`${what}, geometric mean`, figures.length > 0 ? [mean] : [], '≥', bound);
+  return judgeEach(`${what}, geometric mean`, figures.length > 0 ? [mean] : [], relation, bound);
+}
+
+/**
+ * A target is not met while a lane of its set fails, whatever the others measure.
+ * @type {(title: string, rows: Row[]) => Verdict[]}
+ */
+export function judgeFailures(title, rows) {
+  const names = rows.filter((row) => anyFailed([row])).map(({ name }) => name);
+  const measured = `FAILED on ${names.join('; ')}`;
+  return names.length > 0 ? [{ what: title, goal: 'right answers', measured, met: false }] : [];
 }
 
 /** @param {Verdict[]} verdicts */

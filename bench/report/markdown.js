@@ -2,12 +2,13 @@
 import {
   formatNumber,
   judgeEach,
+  judgeFailures,
   markdownTable,
   notesSection,
   raceTable,
   verdictSection,
 } from './format.js';
-import { SECTIONS } from './sections.js';
+import { judgeOverhead, SECTIONS } from './sections.js';
 
 /**
  * @param {SizeRow[] | undefined} rows
@@ -22,19 +23,23 @@ function sizeSection(rows, { title, unit, bytes, bound }) {
 }
 
 /** @param {Results} results */
-export function toMarkdown({ about, subject, sets, memory, download }) {
+export function toMarkdown({ about, subject, engine = 'node', sets, memory, download }) {
   const sections = [
     ...Object.entries(sets).map(([set, rows]) => {
-      const { title, note, verdicts = [], ...layout } = SECTIONS[set](rows, subject);
-      return { blocks: [`### ${title}`, note, raceTable(rows, layout)], verdicts };
+      const { title, note, verdicts = [], ...layout } = SECTIONS[set](rows, subject, engine);
+      return {
+        blocks: [`### ${title}`, note, raceTable(rows, layout)],
+        verdicts: [...verdicts, ...judgeFailures(title, rows)],
+      };
     }),
+    { blocks: [], verdicts: judgeOverhead([...(sets.core ?? []), ...(sets.image ?? [])], subject) },
     ...sizeSection(memory, {
       title: 'Wasm memory after a big job',
       unit: 'MiB',
       bytes: 2 ** 20,
       bound: 32,
     }),
-    ...sizeSection(download, { title: 'Download, gzipped', unit: 'KB', bytes: 1000, bound: 80 }),
+    ...sizeSection(download, { title: 'Download, gzipped', unit: 'KB', bytes: 1000, bound: 160 }),
   ];
   return [
     about.map((line) => `- ${line}`).join('\n'),

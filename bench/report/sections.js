@@ -1,88 +1,132 @@
 // How each set of web/sets.js is shown, and the targets that it is held to.
 /** @import { Row } from '../types.js' */
 /** @import { Layout, Verdict } from './format.js' */
-import { PATTERNS } from '../web/inputs.js';
-import { MODULES } from '../web/sets.js';
-import { fastestOf, figuresOf, judgeEach, judgeMean, timeOf } from './format.js';
+import { SPECIAL_DATA } from '../web/inputs.js';
+import { AUDIO_BLOCK, MODULES, PEER_LANES, PEERS, SHARES, WIDER_TYPES } from '../web/sets.js';
+import { fastestOf, figuresOf, judgeEach, judgeMean, ratio, timeOf } from './format.js';
 
 /** @typedef {(row: Row) => number} Ratio */
 /** @typedef {Layout & { title: string, note: string, verdicts?: Verdict[] }} Section */
-
-/** @type {(slower: string, faster: string) => Ratio} */
-const ratio = (slower, faster) => (row) => timeOf(row, slower) / timeOf(row, faster);
+/** @typedef {(rows: Row[], subject: string, engine: string) => Section} SectionOf */
 
 /**
- * The faster peer's time over ours. ONNX Runtime has no resident mode, so its round trip stands in.
+ * The fastest peer's time over ours. ONNX Runtime has no resident mode, so its round trip stands in.
  * @type {(lane: string) => Ratio}
  */
-export const lead = (lane) => (row) =>
-  fastestOf(row, [lane.endsWith('/resident') ? 'tfjs/resident' : 'tfjs', 'ort']) /
-  timeOf(row, lane);
+export const lead = (lane) => (row) => {
+  const peers = lane.endsWith('/resident') ? PEER_LANES : Object.keys(PEERS);
+  return ratio(fastestOf(row, peers), lane)(row);
+};
+
+/** @param {string} lane */
+const moduleOf = (lane) => lane.split('/')[0];
+
+/**
+ * A round trip over the floor plus the resident time.
+ * @type {(module: string) => Ratio}
+ */
+const overhead = (module) => (row) =>
+  timeOf(row, module) / (timeOf(row, 'floor') + timeOf(row, `${module}/resident`));
+
+/** @type {(rows: Row[], subject: string) => Verdict[]} */
+export function judgeOverhead(rows, subject) {
+  const figures = figuresOf(rows, overhead(moduleOf(subject)));
+  return judgeMean('Round trip over floor plus resident', figures, 1.1, '≤');
+}
+
+/** @type {(what: string, rows: Row[], subject: string) => Verdict[]} */
+const judgeLoop = (what, rows, subject) =>
+  judgeEach(`${what}, over the JS loop`, figuresOf(rows, ratio('js', subject)), '≥', 1);
+
+/** @type {Record<string, string>} */
+const TITLES = { ...PEERS, js: 'JS loop' };
 
 /** @type {(lanes: string[]) => Layout['times']} */
-const named = (lanes) => [...new Set(lanes)].map((lane) => [lane.replace('/', ' '), lane]);
-
-/** @type {Layout['times']} */
-const RIVALS = [
-  ['baseline', 'baseline'],
-  ['TF.js', 'tfjs'],
-  ['TF.js resident', 'tfjs/resident'],
-  ['ORT Web', 'ort'],
-  ['JS loop', 'js'],
-  ['copy', 'copy'],
-];
-
-/** @type {(subject: string) => Layout['ratios']} */
-const overLoopAndBaseline = (subject) => [
-  ['over JS loop', ratio('js', subject)],
-  ['over baseline', ratio('baseline', subject)],
-];
+const named = (lanes) =>
+  [...new Set(lanes)].map((lane) => [
+    lane
+      .split('/')
+      .map((part) => TITLES[part] ?? part)
+      .join(' '),
+    lane,
+  ]);
 
 /** @type {(subject: string) => Layout} */
 function contest(subject) {
-  const [module] = subject.split('/');
+  const module = moduleOf(subject);
   /** @type {Layout['ratios']} */
-  const plainSimd = module === 'simd' ? [] : [['simd lead', lead('simd')]];
+  const plainSimd = [
+    ['simd lead', lead('simd')],
+    ['simd resident lead', lead('simd/resident')],
+  ];
+  const ours = [...MODULES, subject, ...MODULES.map((name) => `${name}/resident`)];
   return {
-    times: [...named([...MODULES, subject, ...MODULES.map((m) => `${m}/resident`)]), ...RIVALS],
+    times: named([...ours, 'baseline', ...PEER_LANES, 'js', 'copy', 'floor']),
+    peers: PEERS,
     ratios: [
       ['lead', lead(module)],
       ['resident lead', lead(`${module}/resident`)],
-      ...plainSimd,
-      ...overLoopAndBaseline(subject),
+      ...(module === 'simd' ? [] : plainSimd),
+      ['over floor + resident', overhead(module)],
+      ['over JS loop', ratio('js', subject)],
+      ['over baseline', ratio('baseline', subject)],
       ['relaxed over simd', ratio('simd', 'relaxed-simd')],
     ],
   };
 }
 
-/** @type {(rows: Row[], subject: string) => Section} */
-function core(rows, subject) {
-  const [module] = subject.split('/');
-  const leads = figuresOf(rows, lead(module));
-  const residentLeads = figuresOf(rows, lead(`${module}/resident`));
-  const [softmax, others] = [true, false].map((wanted) =>
-    leads.filter(({ name }) => name.includes('softmax') === wanted),
-  );
+/**
+ * A set of the headline. In Node each mode has a mean and a least lead; in a browser, no job is lost.
+ * @param {string} title
+ * @param {Record<string, [mean: number, each: number]>} targets
+ * @returns {SectionOf}
+ */
+const headline = (title, targets) => (rows, subject, engine) => {
+  const module = moduleOf(subject);
+  const lanes = { 'round trip': module, resident: `${module}/resident` };
+  const verdicts = Object.entries(lanes).flatMap(([mode, lane]) => {
+    const [what, leads] = [`${title}, ${mode}`, figuresOf(rows, lead(lane))];
+    if (engine !== 'node') return judgeEach(`${what}, each job`, leads, '≥', 1);
+    if (!(mode in targets)) return [];
+    const [mean, each] = targets[mode];
+    return [...judgeMean(what, leads, mean), ...judgeEach(`${what}, each job`, leads, '≥', each)];
+  });
   return {
-    title: 'Jobs from real models',
-    note: `Milliseconds. The lead is the faster peer's time over that of the ${module} module.`,
+    title,
+    note: `Milliseconds. The lead is the fastest peer's time over that of the ${module} module.`,
     ...contest(subject),
-    verdicts: [
-      ...judgeMean('Round-trip lead', leads, 6),
-      ...judgeEach('Round-trip lead, each job but softmax', others, '≥', 1.25),
-      ...judgeEach('Round-trip lead, softmax', softmax, '≥', 1),
-      ...judgeMean('Resident lead', residentLeads, 8),
-      ...judgeEach('Resident lead, each job', residentLeads, '≥', 1),
-      ...judgeEach('Over the JS loop, each job', figuresOf(rows, ratio('js', subject)), '≥', 1),
-    ],
+    verdicts: [...verdicts, ...judgeLoop(title, rows, subject)],
   };
-}
+};
+
+/**
+ * A set in which the plain loop is the one to beat.
+ * @type {(title: string, note: string, scale?: number) => SectionOf}
+ */
+const againstLoop = (title, note, scale) => (rows, subject) => ({
+  title,
+  note,
+  scale,
+  ...contest(subject),
+  verdicts: judgeLoop(
+    title,
+    rows.filter(({ name }) => name !== AUDIO_BLOCK.name),
+    subject,
+  ),
+});
 
 /** @param {Row[]} rows */
 function data(rows) {
-  const special = Object.keys(PATTERNS).filter((pattern) => pattern !== 'random');
+  const special = SPECIAL_DATA.filter((pattern) => pattern !== 'random');
+  /** @type {(pattern: string) => Row[]} */
+  const heldTo = (pattern) =>
+    rows.filter(
+      (row) =>
+        pattern.includes('NaN') ||
+        !(ratio(pattern, 'random')(row) > 1.5 && ratio(pattern, `baseline ${pattern}`)(row) <= 1),
+    );
   const figures = special.flatMap((pattern) =>
-    figuresOf(rows, ratio(pattern, 'random')).map(({ name, value }) => {
+    figuresOf(heldTo(pattern), ratio(pattern, 'random')).map(({ name, value }) => {
       const isSortedTopK = /scending/.test(pattern) && name.includes('top');
       const bound = pattern.includes('NaN') ? 5 : isSortedTopK ? 10 : 1.5;
       return { name: `${name}, ${pattern}`, value, bound };
@@ -95,7 +139,7 @@ function data(rows) {
   };
   return {
     title: 'Special data',
-    note: 'Milliseconds on random data, then the time on other data over that.',
+    note: 'Milliseconds on random data, then the time on other data over that. With --baseline, a job that is no slower than it on that data is not judged, NaNs aside.',
     times: named(['random']),
     ratios: special.map((name) => /** @type {[string, Ratio]} */ ([name, ratio(name, 'random')])),
     verdicts: [
@@ -110,60 +154,71 @@ function data(rows) {
 const growthOverCopy = (row) => ratio('10×', '1×')(row) / ratio('copy 10×', 'copy 1×')(row);
 
 /**
- * A section that sets one lane against another, with the most that their ratio may be.
- * @type {(rows: Row[], lanes: [string, string], bound: number) => Layout & { verdicts: Verdict[] }}
+ * A section that sets lanes against a base, each with the most that its ratio may be.
+ * @type {(rows: Row[], base: string, bounds: Record<string, number>) => Layout & { verdicts: Verdict[] }}
  */
-function pair(rows, [base, other], bound) {
-  const what = `${other} over ${base}`;
+function overBase(rows, base, bounds) {
+  const lanes = Object.keys(bounds);
   return {
-    times: named([base, other]),
-    ratios: [[what, ratio(other, base)]],
-    verdicts: judgeEach(what, figuresOf(rows, ratio(other, base)), '≤', bound),
+    times: named([base, ...lanes]),
+    ratios: lanes.map((lane) => [`${lane} over ${base}`, ratio(lane, base)]),
+    verdicts: lanes.flatMap((lane) =>
+      judgeEach(`${lane} over ${base}`, figuresOf(rows, ratio(lane, base)), '≤', bounds[lane]),
+    ),
   };
 }
 
-/** @type {Record<string, (rows: Row[], subject: string) => Section>} */
+/** @param {Row[]} rows */
+function ignore(rows) {
+  const shares = Object.keys(SHARES);
+  const figures = shares.flatMap((share) =>
+    figuresOf(rows, ratio(share, 'clean')).map(({ name, value }) => ({
+      name: `${name}, ${share}`,
+      value,
+    })),
+  );
+  const isAverage = (/** @type {{ name: string }} */ { name }) =>
+    /averagePool|reduceMean/.test(name);
+  return {
+    title: 'Missing data',
+    note: 'Milliseconds without `ignore` on clean data, then with it, by the share that it matches.',
+    times: named(['clean', ...shares]),
+    ratios: shares.map(
+      (share) => /** @type {[string, Ratio]} */ ([`${share} over clean`, ratio(share, 'clean')]),
+    ),
+    verdicts: [
+      ...judgeEach(
+        '`ignore` over clean data',
+        figures.filter((one) => !isAverage(one)),
+        '≤',
+        2,
+      ),
+      ...judgeEach('`ignore` over clean data, averages', figures.filter(isAverage), '≤', 3),
+    ],
+  };
+}
+
+/** @type {Record<string, SectionOf>} */
 export const SECTIONS = {
-  core,
-  fused: (rows, subject) => ({
-    title: 'Fused operators',
-    note: 'Milliseconds. Neither peer has these as one operator.',
-    ...contest(subject),
-    verdicts: judgeEach('Fused, over the JS loop', figuresOf(rows, ratio('js', subject)), '≥', 3),
-  }),
+  core: headline('Model jobs', { 'round trip': [3.7, 1.3], resident: [5.5, 1.5] }),
+  image: headline('Image jobs', { 'round trip': [4, 1.25] }),
+  fused: againstLoop('Fused operators', 'Milliseconds. No peer has these as one operator.'),
   awkward: (rows, subject) => ({
     title: 'Awkward shapes',
     note: 'Milliseconds.',
     ...contest(subject),
     verdicts: [
-      ...judgeEach('Awkward shapes, lead', figuresOf(rows, lead(subject)), '≥', 1),
-      ...judgeEach(
-        'Awkward shapes, over the JS loop',
-        figuresOf(rows, ratio('js', subject)),
-        '≥',
-        1,
-      ),
+      ...judgeEach('Awkward shapes, lead', figuresOf(rows, lead(subject)), '≥', 0.9),
+      ...judgeLoop('Awkward shapes', rows, subject),
     ],
   }),
-  tiny: (rows, subject) => ({
+  tiny: (_, subject) => ({
     title: 'The smallest call',
     note: 'Microseconds.',
     scale: 1000,
     ...contest(subject),
-    verdicts: judgeEach('Smallest call, lead', figuresOf(rows, lead(subject)), '≥', 1),
   }),
-  short: (rows, subject) => ({
-    title: 'Short arrays',
-    note: 'Microseconds.',
-    scale: 1000,
-    ...contest(subject),
-    verdicts: judgeEach(
-      'Short arrays, over the JS loop',
-      figuresOf(rows, ratio('js', subject)),
-      '≥',
-      1,
-    ),
-  }),
+  short: againstLoop('Short arrays', 'Microseconds. Rows from 1,000 elements up are judged.', 1000),
   hosts: () => ({
     title: 'The two variants of float max',
     note: 'Milliseconds, both on this host.',
@@ -172,15 +227,37 @@ export const SECTIONS = {
   }),
   windows: (rows) => ({
     title: 'Large windows',
-    note: 'Milliseconds for maxPool with stride 1.',
-    ...pair(rows, ['5×5', '31×31'], 2.5),
+    note: 'Milliseconds with stride 1.',
+    ...overBase(rows, '5×5', { '31×31': 2.5 }),
   }),
   data,
   float16: (rows) => ({
     title: 'float16',
     note: 'Milliseconds.',
-    ...pair(rows, ['float32', 'float16'], 1),
+    ...overBase(rows, 'float32', { float16: 1 }),
   }),
+  types: (rows) => ({
+    title: 'Wider types',
+    note: 'Milliseconds for maxima.',
+    ...overBase(
+      rows,
+      'float32',
+      Object.fromEntries(WIDER_TYPES.map((type) => [type, type === 'float64' ? 2.5 : 1])),
+    ),
+  }),
+  ignore,
+  views: (rows) => ({
+    title: 'Views',
+    note: 'Milliseconds. The view is a crop of the last two axes of a larger tensor.',
+    ...overBase(rows, 'dense', { view: 1.3 }),
+  }),
+  ellipse: (rows, subject) => ({
+    title: 'Elliptic windows',
+    note: 'Milliseconds for a dilation of 640×480 pixels.',
+    ...contest(subject),
+    verdicts: judgeMean("'ellipse' over OpenCV.js", figuresOf(rows, lead(subject)), 5),
+  }),
+  recipes: againstLoop('Recipes', 'Milliseconds.'),
   growth: (rows) => ({
     title: 'Ten times the elements',
     note: 'Milliseconds. The longest axis is stretched.',

@@ -7,8 +7,11 @@
 function tolerance({ operator, dtype }) {
   // Looser than poolpack's own bound, since some peers sum a long row in float32.
   if (operator === 'softmax') return { absolute: 0, relative: 1e-3 };
-  if (operator === 'averagePool' || operator === 'reduceMean') {
-    return { absolute: dtype === 'float32' ? 1e-5 : 0.501, relative: 0 };
+  if (['averagePool', 'reduceMean', 'growAndFeather'].includes(operator)) {
+    return {
+      absolute: dtype.startsWith('float') || operator === 'reduceMean' ? 1e-5 : 0.501,
+      relative: 0,
+    };
   }
   return undefined;
 }
@@ -19,7 +22,7 @@ function tolerance({ operator, dtype }) {
  * @param {Numbers[]} outputs
  * @param {Numbers[]} expected
  */
-export function check(job, outputs, expected) {
+export function check(job, outputs, expected, slack = 0) {
   const allowed = tolerance(job);
   expected.forEach((wanted, n) => {
     const got = outputs[n];
@@ -29,7 +32,7 @@ export function check(job, outputs, expected) {
     for (let i = 0; i < wanted.length; i++) {
       if (Object.is(got[i], wanted[i])) continue;
       if (allowed && Number.isFinite(wanted[i])) {
-        const bound = allowed.absolute + allowed.relative * Math.abs(wanted[i]);
+        const bound = slack + allowed.absolute + allowed.relative * Math.abs(wanted[i]);
         if (Math.abs(got[i] - wanted[i]) <= bound) continue;
       }
       throw new Error(`element ${i} of output ${n} is ${got[i]}, not ${wanted[i]}`);

@@ -20,13 +20,15 @@ export const axisOf = ({ options, shape }) => options.axis ?? options.axes ?? sh
  * The spatial axes of a pooling job, outermost first.
  * @param {Job} job
  */
-export function spatialAxes({ shape, options }) {
-  const { window, strides: stride, padding, dilations: dilation = 1, layout } = options;
+export function spatialAxes({ shape, options, padsSame }) {
+  const { window, strides: stride, dilations: dilation = 1, layout } = options;
   return window.map((taps, i) => {
     const axis = i + (layout === 'nchw' ? 2 : 1);
     const size = shape[axis];
-    const pooled = Math.floor((size + 2 * padding - (taps - 1) * dilation - 1) / stride) + 1;
-    return { axis, size, pooled, taps, stride, padding, dilation };
+    const span = (taps - 1) * dilation + 1;
+    const margins = padsSame ? Math.max(0, span - 1 - ((size - 1) % stride)) : 2 * options.padding;
+    const pooled = Math.floor((size + margins - span) / stride) + 1;
+    return { axis, size, pooled, taps, stride, padding: margins >> 1, dilation };
   });
 }
 
@@ -70,3 +72,26 @@ export function toLayout(data, shape, layout) {
   }
   return { data: moved, shape: [batch, ...tail, ...head] };
 }
+
+/**
+ * A pooling job's input with its channels last, and the way from an output back to the job's layout.
+ * @template {import('../types.js').Numbers} T
+ * @param {Job} job
+ * @param {T} elements
+ */
+export function channelsLast(job, elements) {
+  const transposed = job.options.layout === 'nchw';
+  const { data, shape } = transposed
+    ? toLayout(elements, job.shape, 'nhwc')
+    : { data: elements, shape: job.shape };
+  const pooled = pooledShape({ ...job, shape, options: { ...job.options, layout: 'nhwc' } });
+  /** @param {import('../types.js').Numbers} output */
+  const restore = (output) => (transposed ? toLayout(output, pooled, 'nchw').data : output);
+  return { data: /** @type {T} */ (data), shape, pooled, restore };
+}
+
+/**
+ * The elements from one position to the next along each axis of a dense tensor.
+ * @param {number[]} shape
+ */
+export const denseSteps = (shape) => shape.map((_, axis) => product(shape.slice(axis + 1)));

@@ -1,5 +1,5 @@
 // Seeded inputs, so that every entrant and every run sees the same data.
-/** @import { Input, Job } from '../types.js' */
+/** @import { Elements, Input, Job, View } from '../types.js' */
 import { product } from './geometry.js';
 
 /**
@@ -17,10 +17,22 @@ export const PATTERNS = {
   '1% NaN': (x) => (Math.abs(x) < 0.01 ? NaN : x),
 };
 
-const INTEGERS = {
-  uint8: { Type: Uint8Array, scale: 128, offset: 128 },
-  int8: { Type: Int8Array, scale: 128, offset: 0 },
-  int16: { Type: Int16Array, scale: 32768, offset: 0 },
+/** The kinds of data that every job is timed on. */
+export const SPECIAL_DATA = Object.keys(PATTERNS);
+
+/** A mask of bytes, 0 but for a few of 255. */
+PATTERNS.specks = (x) => (x > 0.995 ? 0.999 : -1);
+
+export const ARRAYS = {
+  float32: Float32Array,
+  float16: Uint16Array,
+  float64: Float64Array,
+  uint8: Uint8Array,
+  int8: Int8Array,
+  uint16: Uint16Array,
+  int16: Int16Array,
+  uint32: Uint32Array,
+  int32: Int32Array,
 };
 
 /**
@@ -40,25 +52,54 @@ function encodeFloat16(values) {
 }
 
 /**
- * @param {Job} job
+ * A source of uniform numbers in [-1, 1), each of which a float32 holds exactly.
+ * @param {number} state any 32 bits but zeros
+ */
+export const uniformSource = (state) => () => {
+  state ^= state << 13;
+  state ^= state >>> 17;
+  state ^= state << 5;
+  return (state >> 7) / 2 ** 24;
+};
+
+/**
+ * Integers span their type's range, or the 24 bits of it that a float32 holds.
+ * @param {Pick<Job, 'dtype' | 'shape' | 'pattern' | 'missing'> & { options: { ignore?: number } }} job
  * @returns {Input}
  */
-export function makeInput({ dtype, shape, pattern = 'random' }) {
-  const element = PATTERNS[pattern];
-  const values = new Float32Array(product(shape));
-  let state = 0x2545f491;
-  for (let i = 0; i < values.length; i++) {
-    state ^= state << 13;
-    state ^= state >>> 17;
-    state ^= state << 5;
-    values[i] = element((state >> 7) / 2 ** 24, i / values.length);
+export function makeInput(job, element = PATTERNS[job.pattern ?? 'random']) {
+  const { dtype, missing = 0 } = job;
+  const Type = ARRAYS[dtype];
+  const values = new Float32Array(product(job.shape));
+  const uniform = uniformSource(0x2545f491);
+  for (let i = 0; i < values.length; i++) values[i] = element(uniform(), i / values.length);
+  if (!dtype.startsWith('float')) {
+    const scale = 2 ** Math.min(8 * Type.BYTES_PER_ELEMENT - 1, 23);
+    const offset = dtype.startsWith('u') ? scale : 0;
+    for (let i = 0; i < values.length; i++) values[i] = Math.floor(values[i] * scale) + offset;
+  }
+  for (let i = 0; missing > 0 && i < values.length; i++) {
+    if (Math.abs(uniform()) < missing) values[i] = job.options.ignore ?? NaN;
   }
   if (dtype === 'float32') return { data: values, values };
-  if (dtype === 'float16') {
-    const data = encodeFloat16(values);
-    return { data, values: decodeFloat16(data) };
-  }
-  const { Type, scale, offset } = INTEGERS[dtype];
-  const integers = values.map((x) => Math.floor(x * scale) + offset);
-  return { data: new Type(integers), values: integers };
+  if (dtype !== 'float16') return { data: new Type(values), values };
+  const data = encodeFloat16(values);
+  return { data, values: decodeFloat16(data) };
+}
+
+/**
+ * Spreads dense elements out to where a view finds them.
+ * @type {(data: Elements, shape: number[], view: View) => Elements}
+ */
+export function spread(data, shape, { steps, offset }) {
+  const last = shape.reduce((sum, size, axis) => sum + (size - 1) * steps[axis], offset);
+  const array = Reflect.construct(data.constructor, [last + 1]);
+  let next = 0;
+  /** @type {(axis: number, at: number) => void} */
+  const place = (axis, at) => {
+    if (axis === shape.length) array[at] = data[next++];
+    else for (let i = 0; i < shape[axis]; i++) place(axis + 1, at + i * steps[axis]);
+  };
+  place(0, offset);
+  return array;
 }

@@ -14,11 +14,12 @@ const positions = (count) => new Int32Array(count).map((_, i) => i);
 
 /**
  * Replaces one axis with `size` elements, each the fold of a span of it.
- * @param {Numbers} data
+ * @param {Numbers} elements
  * @param {number[]} shape
  * @param {{ axis: number, size: number, span: Span, combine: Combine }} how
  */
-function foldSpans(data, shape, { axis, size, span, combine }) {
+function foldSpans(elements, shape, { axis, size, span, combine }) {
+  const data = elements instanceof Float64Array ? elements : new Float64Array(elements);
   const { outer, length, inner } = around(shape, axis);
   const result = new Float64Array(outer * size * inner);
   const spans = Array.from({ length: size }, (_, position) => span(position));
@@ -69,11 +70,47 @@ const bestFirst = (values) => (a, b) =>
   Number(outranks(values[b], values[a])) - Number(outranks(values[a], values[b])) || a - b;
 
 /** @type {(values: Float32Array, from: ArrayLike<number>) => Float32Array} */
-const gather = (values, from) => Float32Array.from(from, (i) => values[i]);
+const gather = (values, from) => Float32Array.from(new Float64Array(from).map((i) => values[i]));
+
+/** @param {Float32Array} values */
+const negated = (values) => values.map((x) => -x);
+
+/**
+ * For one channels-last image and a centred window. Each row of the ellipse is a run, so the maxima
+ * of runs are widened step by step, and serve the rows of their width.
+ * @type {Reference}
+ */
+function dilateByEllipse({ shape: [, height, width, channels], options: { window } }, values) {
+  const [reachY, reachX] = window.map((size) => size >> 1);
+  const line = width * channels;
+  const runs = values.slice();
+  const result = values.slice();
+  for (let reach = 0; reach <= reachX; reach++) {
+    for (let i = 0, shift = reach * channels; i < runs.length; i++) {
+      if (i % line >= shift) runs[i] = Math.max(runs[i], values[i - shift]);
+      if ((i % line) + shift < line) runs[i] = Math.max(runs[i], values[i + shift]);
+    }
+    for (let dy = -reachY; dy <= reachY; dy++) {
+      if (Math.round(reachX * Math.sqrt(1 - (dy / reachY) ** 2)) !== reach) continue;
+      const end = Math.min(height, height - dy) * line;
+      for (let i = Math.max(0, -dy) * line; i < end; i++) {
+        result[i] = Math.max(result[i], runs[i + dy * line]);
+      }
+    }
+  }
+  return [result];
+}
+
+/** @type {Reference} */
+function growAndFeather(job, values) {
+  const { feather: window } = job.options;
+  const options = { ...job.options, window, padding: window[0] >> 1 };
+  return averagePool({ ...job, options }, new Float32Array(dilateByEllipse(job, values)[0]));
+}
 
 /** @type {Reference} */
 function averagePool(job, values) {
-  const counts = foldWindows(job, new Uint8Array(values.length).fill(1), add);
+  const counts = foldWindows(job, new Float64Array(values.length).fill(1), add);
   return [foldWindows(job, values, add).map((sum, i) => sum / counts[i])];
 }
 
@@ -117,17 +154,24 @@ function topK({ shape, options }, values) {
   return [gather(values, winners), Int32Array.from(winners, (i) => i % length)];
 }
 
-/** @type {Reference} */
+/**
+ * With `indices`, for one axis.
+ * @type {Reference}
+ */
 function envelope(job, values) {
-  const [axis, size] = [axisOf(job), job.options.buckets];
+  const { edges, buckets: size = edges.length - 1, indices } = job.options;
+  const axis = axisOf(job);
   /** @type {Span} */
   const span = (i) => ({
-    start: Math.floor((i * job.shape[axis]) / size),
-    end: Math.ceil(((i + 1) * job.shape[axis]) / size),
+    start: edges?.[i] ?? Math.floor((i * job.shape[axis]) / size),
+    end: edges?.[i + 1] ?? Math.ceil(((i + 1) * job.shape[axis]) / size),
   });
-  return [Math.min, Math.max].map((combine) =>
-    foldSpans(values, job.shape, { axis, size, span, combine }),
-  );
+  /** @type {(data: Numbers, combine: Combine) => Numbers} */
+  const fold = (data, combine) => foldSpans(data, job.shape, { axis, size, span, combine });
+  const extremes = [fold(values, Math.min), fold(values, Math.max)];
+  if (!indices) return extremes;
+  const winners = [negated(values), values].map((x) => fold(positions(x.length), firstBest(x)));
+  return [...extremes, ...winners];
 }
 
 /**
@@ -151,7 +195,10 @@ function findPeaks(job, values) {
  * For one channels-first image of finite scores.
  * @type {Reference}
  */
-function labelMap({ shape: [, classes, height, width], options: { size } }, values) {
+function labelMap(
+  { shape: [, classes, height, width], options: { size, labels: colours } },
+  values,
+) {
   const { fround } = Math;
   /** @type {(a: number, b: number, weight: number) => number} */
   const mix = (a, b, weight) => fround(fround(fround(1 - weight) * a) + fround(weight * b));
@@ -171,14 +218,15 @@ function labelMap({ shape: [, classes, height, width], options: { size } }, valu
       const score = mix(above, below, y.weight);
       if (score > best) [best, label] = [score, c];
     }
-    return label;
+    return colours?.[label] ?? label;
   });
   return [labels];
 }
 
 /** @type {Record<string, Reference>} */
 export const REFERENCE = {
-  maxPool: (job, values) => [foldWindows(job, values, Math.max)],
+  maxPool: (job, values) =>
+    job.options.footprint ? dilateByEllipse(job, values) : [foldWindows(job, values, Math.max)],
   minPool: (job, values) => [foldWindows(job, values, Math.min)],
   reduceMax: (job, values) => [foldAxis(job, values, Math.max)],
   reduceMin: (job, values) => [foldAxis(job, values, Math.min)],
@@ -188,9 +236,11 @@ export const REFERENCE = {
   averagePool,
   argMaxPool,
   argMax,
+  argMin: (job, values) => argMax(job, negated(values)),
   softmax,
   topK,
   envelope,
   findPeaks,
   labelMap,
+  growAndFeather,
 };

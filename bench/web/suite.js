@@ -1,18 +1,38 @@
 // Runs the sets in whatever engine has loaded this file.
 /** @import { Attempt, Entrant, Input, Job, Numbers, Race, Row, Settings } from '../types.js' */
 /** @import { Library } from './entrants/poolpack.js' */
+import { answer } from './answers.js';
 import { check } from './check.js';
 import { enter } from './entrants/index.js';
+import { product } from './geometry.js';
 import { makeInput } from './inputs.js';
-import { REFERENCE } from './reference.js';
-import { MODULES, SETS } from './sets.js';
+import { MODULES, PEER_LANES, PEERS, SETS } from './sets.js';
 import { clockStep, takeTurns, warmUp } from './timing.js';
 
 /** A sample spans this many steps of the clock at least, so rounding costs 1% at most. */
 const CLOCK_STEPS = 100;
 
+/** Past this many taps, a peer that visits each one takes many times as long as OpenCV. */
+const MOST_TAPS = 200;
+
+/** A rival that is this many times slower than both poolpack and the best peer decides no lead. */
+const OUTCLASSED = 3;
+
 /** @param {unknown} error */
 const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/**
+ * Marks the rivals whose times need not be known closely.
+ * @type {<Lane extends { entrant: string, estimate: number }>(runners: Lane[]) => (Lane & { brief: boolean })[]}
+ */
+function markOutclassed(runners) {
+  const peers = runners.filter(({ entrant }) => entrant in PEERS).map(({ estimate }) => estimate);
+  const bar = OUTCLASSED * Math.max(runners[0]?.estimate, peers.length ? Math.min(...peers) : 0);
+  return runners.map((runner) => ({
+    ...runner,
+    brief: runner.estimate > bar && [...PEER_LANES, 'js'].includes(runner.entrant),
+  }));
+}
 
 /**
  * @param {Race} race
@@ -26,6 +46,7 @@ async function runRace({ job: { name }, lanes }, entrants, { rounds, sample }) {
   const problems = new Map();
   /** @type {Attempt[]} */
   const prepared = [];
+  /** @type {({ lane: string, entrant: string } & import('./timing.js').Runner)[]} */
   const runners = [];
 
   for (const { name: lane, entrant: entrantName, job } of lanes) {
@@ -35,29 +56,40 @@ async function runRace({ job: { name }, lanes }, entrants, { rounds, sample }) {
       row.skipped[lane] = entrant;
       continue;
     }
+    const isWrongTool =
+      PEER_LANES.includes(entrantName) &&
+      !entrantName.startsWith('opencv') &&
+      runners.some((runner) => runner.entrant.startsWith('opencv')) &&
+      job.options.strides === 1 &&
+      product(job.options.window) > MOST_TAPS;
+    if (isWrongTool) {
+      row.skipped[lane] =
+        `it visits every tap, so OpenCV races alone on windows of over ${MOST_TAPS}`;
+      continue;
+    }
     let problem = problems.get(job);
     if (!problem) {
       const input = makeInput(job);
-      problem = { input, expected: REFERENCE[job.operator](job, input.values) };
+      problem = { input, expected: await answer(job, input.values) };
       problems.set(job, problem);
     }
     try {
-      const attempts = await entrant(job, problem.input);
+      const attempts = await entrant(job, problem.input, problem.expected);
       prepared.push(...attempts);
       let fastest;
       for (const attempt of attempts) {
-        check(job, await attempt.outputs(), attempt.expected ?? problem.expected);
+        check(job, await attempt.outputs(), attempt.expected ?? problem.expected, attempt.slack);
         const runner = await warmUp(attempt, sample);
         if (!fastest || runner.estimate < fastest.estimate) fastest = runner;
       }
-      if (fastest) runners.push({ lane, ...fastest });
-      else row.skipped[lane] = `it has no ${job.operator} of this kind`;
+      if (fastest) runners.push({ lane, entrant: entrantName, ...fastest });
+      else row.skipped[lane] = 'it has no operator for some jobs';
     } catch (error) {
       row.failed[lane] = messageOf(error);
     }
   }
 
-  const times = await takeTurns(runners, rounds);
+  const times = await takeTurns(markOutclassed(runners), rounds);
   runners.forEach(({ lane }, i) => (row.times[lane] = times[i]));
   for (const attempt of prepared) await attempt.dispose?.();
   return row;

@@ -1,7 +1,10 @@
 /** @import { Attempt } from '../types.js' */
 
-/** Engines optimise hot code in the background, so a warm-up needs both calls and time. */
-const WARM_UP = { batches: 3, milliseconds: 60 };
+/**
+ * Engines optimise hot code in the background, so a warm-up needs both calls and time. Long calls,
+ * of which the check has made one already, stop at `enough` milliseconds.
+ */
+const WARM_UP = { batches: 3, milliseconds: 60, enough: 120 };
 
 /** Keeps each result reachable, so that no engine can drop the work. */
 const sink = { result: /** @type {unknown} */ (undefined) };
@@ -55,6 +58,7 @@ export async function warmUp(attempt, sample) {
     } else {
       estimate = Math.min(estimate, elapsed / calls);
       batches++;
+      if (spent > WARM_UP.enough) break;
     }
   }
   return { attempt, estimate, calls: Math.ceil(sample / estimate) };
@@ -64,7 +68,7 @@ export async function warmUp(attempt, sample) {
 
 /**
  * Times the runners in turns, and gives each one's median milliseconds for a call.
- * @param {Runner[]} runners
+ * @param {(Runner & { brief?: boolean })[]} runners a brief one sits out three rounds in four
  * @param {number} rounds
  */
 export async function takeTurns(runners, rounds) {
@@ -73,7 +77,8 @@ export async function takeTurns(runners, rounds) {
     for (let turn = 0; turn < runners.length; turn++) {
       // Alternate rounds run backwards, so that nobody always inherits the same garbage.
       const index = round % 2 ? runners.length - 1 - turn : turn;
-      const { attempt, calls } = runners[index];
+      const { attempt, calls, brief } = runners[index];
+      if (brief && round % 4 > 0) continue;
       // The last runner has emptied the caches, which a short call would notice.
       if (calls > 1) await timeBatch(attempt, 1);
       samples[index].push((await timeBatch(attempt, calls)) / calls);

@@ -1,7 +1,7 @@
 /** @import { Entrant } from '../../types.js' */
 /** @import { Library } from './poolpack.js' */
-import { MODULES } from '../sets.js';
-import { copy, plainJavaScript } from './plain.js';
+import { MODULES, PEER_LANES, PEERS } from '../sets.js';
+import { copy, floor, plainJavaScript } from './plain.js';
 import { poolpack } from './poolpack.js';
 
 /** A module's name alone is a round trip on the variant that the host probe picks. */
@@ -9,11 +9,10 @@ export const ENTRANTS = [
   ...MODULES.flatMap((target) => [target, `${target}/resident`]),
   'simd/x86',
   'simd/arm',
-  'tfjs',
-  'tfjs/resident',
-  'ort',
+  ...PEER_LANES,
   'js',
   'copy',
+  'floor',
 ];
 
 /**
@@ -33,9 +32,10 @@ export async function enter(name, host) {
   }
   if (name === 'js') return plainJavaScript;
   if (name === 'copy') return copy;
+  if (name === 'floor') return floor;
 
   const [family, mode] = name.split('/');
-  if (family === 'tfjs' || family === 'ort') {
+  if (family in PEERS) {
     const peer = await host.importPeer(family);
     return mode === 'resident' ? peer.resident : peer.roundTrip;
   }

@@ -84,8 +84,11 @@ async function attempt(node, { data, shape }, restore = (output) => output) {
   const outputs = async () => {
     const result = await run();
     return session.outputNames.map((name, n) => {
-      const elements = /** @type {ArrayLike<number | bigint>} */ (result[name].data);
-      return restore(Float64Array.from(elements, Number), n);
+      const elements = /** @type {Numbers | BigInt64Array} */ (result[name].data);
+      return restore(
+        elements instanceof BigInt64Array ? Float64Array.from(elements, Number) : elements,
+        n,
+      );
     });
   };
   return { run, outputs, dispose: () => session.release() };

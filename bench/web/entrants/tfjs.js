@@ -3,7 +3,7 @@
 /** @import { Entrant, Job, Numbers } from '../../types.js' */
 import { setWasmPaths } from '@tensorflow/tfjs-backend-wasm';
 import * as tf from '@tensorflow/tfjs-core';
-import { axisOf, pooledShape, toLayout } from '../geometry.js';
+import { axisOf, channelsLast } from '../geometry.js';
 import { REFERENCE } from '../reference.js';
 
 if (import.meta.url.startsWith('http')) {
@@ -69,17 +69,11 @@ function reductionOf(job) {
  * @param {Float32Array} values
  */
 function adaptPooling(job, values) {
-  const transposed = job.options.layout === 'nchw';
-  const { data, shape } = transposed
-    ? toLayout(values, job.shape, 'nhwc')
-    : { data: values, shape: job.shape };
+  const { data, shape, restore: relayout } = channelsLast(job, values);
   const channels = shape[shape.length - 1];
-  const pooled = pooledShape({ ...job, shape, options: { ...job.options, layout: 'nhwc' } });
   /** @type {(output: Numbers, n: number) => Numbers} */
-  const restore = (output, n) => {
-    const planar = n === 1 ? output.map((index) => Math.floor(index / channels)) : output;
-    return transposed ? toLayout(planar, pooled, 'nchw').data : planar;
-  };
+  const restore = (output, n) =>
+    relayout(n === 1 ? output.map((index) => Math.floor(index / channels)) : output);
   return { data, shape: shape.length === 3 ? shape.toSpliced(1, 0, 1) : shape, restore };
 }
 

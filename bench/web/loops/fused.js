@@ -64,7 +64,7 @@ function bilinearTaps(from, to) {
  * serves every output row next to it.
  * @type {Loop}
  */
-function labelMap({ shape: [, classes, height, width], options: { size } }) {
+function labelMap({ shape: [, classes, height, width], options: { size, labels: colours } }) {
   const [rows, columns] = [bilinearTaps(height, size[0]), bilinearTaps(width, size[1])];
   const widened = [0, 1].map(() => new Float32Array(size[1] * classes));
 
@@ -92,7 +92,7 @@ function labelMap({ shape: [, classes, height, width], options: { size } }) {
           label = c;
         }
       }
-      labels[y * size[1] + x] = label;
+      labels[y * size[1] + x] = colours ? colours[label] : label;
     }
   }
 

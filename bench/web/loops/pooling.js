@@ -69,11 +69,59 @@ const direct = (combine, isMean) => (job) => {
   };
 };
 
+/** @param {Job} job */
+const slides = ({ options }) => options.window.length === 2 && options.strides === 1;
+
+/**
+ * A centred box blur by running sums: of each column, then along the row of those.
+ * @type {Loop}
+ */
+export function runningMean(job) {
+  if (!slides(job) || job.options.dilations) return undefined;
+  const { channels, imageSize, rows, columns, outputSize } = imagesOf(job);
+  const line = rows.step;
+  const isFloat = job.dtype.startsWith('float');
+  const sums = isFloat ? new Float64Array(line) : new Int32Array(line);
+
+  /** @type {(output: Elements, first: number, rowShare: number) => void} */
+  function slideAlongRow(output, first, rowShare) {
+    const { starts, ends, shares } = columns;
+    for (let c = 0; c < channels; c++) {
+      let [sum, left, right] = [0, c, c];
+      for (let x = 0, next = first + c; x < starts.length; x++, next += channels) {
+        for (; right < ends[x]; right += channels) sum += sums[right];
+        for (; left < starts[x]; left += channels) sum -= sums[left];
+        const mean = sum * rowShare * shares[x];
+        output[next] = isFloat ? mean : Math.floor(mean + 0.5);
+      }
+    }
+  }
+
+  return (data) => {
+    const output = newArray(data, outputSize);
+    for (let image = 0, next = 0; image < data.length; image += imageSize) {
+      sums.fill(0);
+      for (let y = 0, top = image, bottom = image; y < rows.starts.length; y++) {
+        for (; bottom < image + rows.ends[y]; bottom += line) {
+          for (let i = 0; i < line; i++) sums[i] += data[bottom + i];
+        }
+        for (; top < image + rows.starts[y]; top += line) {
+          for (let i = 0; i < line; i++) sums[i] -= data[top + i];
+        }
+        slideAlongRow(output, next, rows.shares[y]);
+        next += columns.starts.length * channels;
+      }
+    }
+    return [output];
+  };
+}
+
 /**
  * Pools one axis at a time, so that a k×k window costs 2k taps.
  * @type {(combine: Combine, isMean?: boolean) => Loop}
  */
 const separable = (combine, isMean) => (job) => {
+  if (isMean && slides(job) && product(job.options.window) > 49) return undefined;
   const shape = [...job.shape];
   const passes = spatialAxes(job).map((spatial) => {
     const { inner } = around(shape, spatial.axis);
@@ -152,6 +200,6 @@ const bothWays = (combiners, isMean) =>
 export const LOOPS = {
   maxPool: bothWays(COMBINERS.max),
   minPool: bothWays(COMBINERS.min),
-  averagePool: bothWays(COMBINERS.sum, true),
+  averagePool: [runningMean, ...bothWays(COMBINERS.sum, true)],
   argMaxPool: [argMaxPool],
 };

@@ -45,23 +45,25 @@ const reduce = (combine, isMean) => (job) => {
   };
 };
 
-/** @type {Loop} */
-function argMaxOfRows(job) {
+/** @type {(beats: (a: number, b: number) => boolean) => Loop} */
+const bestOfRows = (beats) => (job) => {
   const { outer, length, inner } = extentsOf(job);
   if (inner > 1) return undefined;
+  // Where the answer is a number, the loop is charged for no array.
+  const kept = job.shape.length === 1 ? new Int32Array(1) : undefined;
   return (data) => {
-    const indices = new Int32Array(outer);
+    const indices = kept ?? new Int32Array(outer);
     for (let o = 0, start = 0; o < outer; o++, start += length) {
       let winner = start;
       let best = data[start];
       for (let i = start + 1; i < start + length; i++) {
-        if (data[i] > best) best = data[(winner = i)];
+        if (beats(data[i], best)) best = data[(winner = i)];
       }
       indices[o] = winner - start;
     }
     return [indices];
   };
-}
+};
 
 /** @type {Loop} */
 function argMaxOfPlanes(job) {
@@ -139,7 +141,8 @@ export const LOOPS = {
   reduceMax: COMBINERS.max.map((combine) => reduce(combine)),
   reduceMin: COMBINERS.min.map((combine) => reduce(combine)),
   reduceMean: COMBINERS.sum.map((combine) => reduce(combine, true)),
-  argMax: [argMaxOfRows, argMaxOfPlanes],
+  argMax: [bestOfRows((a, b) => a > b), argMaxOfPlanes],
+  argMin: [bestOfRows((a, b) => a < b)],
   softmax: [softmax],
   topK: [topK],
 };
