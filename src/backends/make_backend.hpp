@@ -45,7 +45,7 @@ static consteval detail::TypeKernels type_kernels() {
 }
 
 /// `FloatBest` is one of best.hpp's ways to find a float32 maximum.
-template <template <Order> class FloatBest>
+template <template <class, Order> class FloatBest>
 static constexpr detail::Kernels kernels{
     .vector_bytes = lanes<float> == 1 ? 0 : vector_bytes,
     .block_bytes = block_vectors * vector_bytes,
@@ -55,11 +55,11 @@ static constexpr detail::Kernels kernels{
     .has_byte_shuffle = false,
 #endif
     .flushes_subnormals = lanes<float> > 1 && !exact_float_compares,
-    .types = {type_kernels<float, FloatBest<Order::max>, FloatBest<Order::min>>(),
+    .types = {type_kernels<float, FloatBest<float, Order::max>, FloatBest<float, Order::min>>(),
               type_kernels<Half, HalfBest<Order::max>, HalfBest<Order::min>>(),
               type_kernels<uint8_t>(), type_kernels<int8_t>(), type_kernels<int16_t>()},
     .sum_int32 = {sum_rows<int32_t>, sum_runs<int32_t>},
-    .total = total,
+    .total = total<>,
     .has_magnitude = has_magnitude,
     .gather = gather_pixels,
     .transpose = transpose,
@@ -92,9 +92,9 @@ struct KernelNames {
    "rmax_uint8_" isa,                                  \
    "fill_" isa}
 
-template <template <Order> class FloatBest>
+template <template <class, Order> class FloatBest>
 static consteval Backend make_backend(KernelNames names) {
-  using FloatMax = FloatBest<Order::max>;
+  using FloatMax = FloatBest<float, Order::max>;
   using ByteMax = IntegerBest<uint8_t, Order::max>;
   constexpr size_t first = detail::first_pass_taps;
   constexpr size_t later = detail::later_pass_taps;

@@ -8,7 +8,7 @@ constinit const Backend neon_backend =
     neon::make_backend<neon::IeeeBest>(POOLPACK_KERNEL_NAMES("neon", "neon", "ieee"));
 #else
 constinit const Backend neon_backend =
-    neon::make_backend<neon::BitwiseFloatBest>(POOLPACK_KERNEL_NAMES("neon", "neon", "bitwise"));
+    neon::make_backend<neon::BitwiseBest>(POOLPACK_KERNEL_NAMES("neon", "neon", "bitwise"));
 #endif
 
 }  // namespace poolpack::detail

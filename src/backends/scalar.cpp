@@ -2,7 +2,7 @@
 
 namespace poolpack::detail {
 
-constinit const Backend scalar_backend = scalar::make_backend<scalar::BitwiseFloatBest>(
-    POOLPACK_KERNEL_NAMES("scalar", "scalar", "bitwise"));
+constinit const Backend scalar_backend =
+    scalar::make_backend<scalar::BitwiseBest>(POOLPACK_KERNEL_NAMES("scalar", "scalar", "bitwise"));
 
 }  // namespace poolpack::detail

@@ -8,6 +8,8 @@
 
 namespace poolpack::detail {
 
+enum class Order : uint8_t { max, min };
+
 /// `count` lines of `length` elements.
 struct Lines {
   const void* input;

@@ -12,29 +12,27 @@ POOLPACK_INLINE void arg_of_short_runs(const Lines& job, Alarm& alarm) {
   struct Race {
     FloatLeader<order> leader;
     /// Counted from the latest element, so that it takes no label to mark a new winner.
-    Vec age;
+    I32 age;
 
-    void challenge(Vec x) {
-      age = select<int32_t>(leader.challenge(x), splat(0), add<int32_t>(age, splat(1)));
-    }
+    void challenge(F32 x) { age = select(leader.challenge(x), splat(0), add(age, splat(1))); }
   };
-  const Vec last = splat(static_cast<uint32_t>(job.length - 1));
-  const Vec repeated = splat(static_cast<uint32_t>(-job.length % 4));
-  fold_short_runs(
+  const I32 last = splat(static_cast<int32_t>(job.length - 1));
+  const I32 repeated = splat(static_cast<int32_t>(-job.length % 4));
+  fold_short_runs<float>(
       job,
-      [&](const Vec(&x)[4]) {
+      [&](const F32(&x)[4]) {
         Race race{{}, splat(0)};
         race.leader.start(x[0]);
         POOLPACK_UNROLL(v, 3) race.challenge(x[v + 1]);
-        race.age = sub<int32_t>(race.age, repeated);
+        race.age = sub(race.age, repeated);
         alarm.watch(x);
         return race;
       },
-      [&](Race& race, const Vec(&x)[4]) {
+      [&](Race& race, const F32(&x)[4]) {
         POOLPACK_UNROLL(v, 4) race.challenge(x[v]);
         alarm.watch(x);
       },
-      [&](const Race& race) { return sub<int32_t>(last, race.age); });
+      [&](const Race& race) { return sub(last, race.age); });
 }
 
 /// `ByKeys` is false where the elements compare as they are, floats until a NaN turns up.
@@ -48,34 +46,32 @@ POOLPACK_KERNEL void arg_runs(const Lines& job) {
   constexpr size_t width = lanes<Lane>;
   constexpr size_t piece = 64 * width;
   const size_t length = job.length;
-  NanAlarm<is<Lane, float>> alarm;
+  NanAlarm<Lane> alarm;
 
-  const auto key = [](Vec x) {
+  const auto key = [](Vec<Lane> x) {
     if constexpr (ByKeys)
-      return float_keys<T, Lane, order>(x);
+      return float_keys<T, order>(x);
     else
       return x;
   };
 
   // Gathers 64 lanes' matches before it looks at any, so that a short run takes no wrong branch.
-  const auto find = [&](const Lane* run, size_t count, Vec target) -> size_t {
-    const auto matches = [&](Vec x) { return lane_bits<Lane>(equal<Lane>(key(x), target)); };
+  const auto find = [&](const Lane* run, size_t count, Vec<Lane> target) -> size_t {
+    const auto matches = [&](Vec<Lane> x) { return lane_bits(equal(key(x), target)); };
     if (count < width)
-      return lowest_bit(matches(load_partial<Lane>(run, count)) | uint64_t{1} << (count - 1));
+      return lowest_bit(matches(load_partial(run, count)) | uint64_t{1} << (count - 1));
     const size_t last = count - width;
     size_t start = 0;
     for (; start + 64 < count; start += 64) {
       uint64_t found = 0;
-      for (size_t at = 0; at < 64; at += width)
-        found |= matches(load<Lane>(run + start + at)) << at;
+      for (size_t at = 0; at < 64; at += width) found |= matches(load(run + start + at)) << at;
       if (found != 0) return start + lowest_bit(found);
     }
     if (start > last) start = last;
     // The last element stands in for a best that a NaN has hidden.
-    uint64_t found = (matches(load<Lane>(run + last)) | uint64_t{1} << (width - 1))
-                     << (last - start);
+    uint64_t found = (matches(load(run + last)) | uint64_t{1} << (width - 1)) << (last - start);
     for (size_t at = start; at < last; at += width)
-      found |= matches(load<Lane>(run + at)) << (at - start);
+      found |= matches(load(run + at)) << (at - start);
     return start + lowest_bit(found);
   };
 
@@ -83,11 +79,11 @@ POOLPACK_KERNEL void arg_runs(const Lines& job) {
     // A long run goes in pieces, so that only the best piece is read twice.
     size_t start = 0;
     // Not a scalar: V8 10 on ARM64 can lose half of the alarm when it swaps it with a float.
-    Vec best = splat(0);
+    auto best = splat(Lane{0});
     for (size_t at = 0; at < length; at += piece) {
       const size_t count = length - at < piece ? length - at : piece;
-      const Vec rival = splat(first<Lane>(best_of_run<Best>(run + at, count, alarm, key)));
-      if (at == 0 || lane_bits<Lane>(beats<Lane, key_order>(rival, best)) != 0) {
+      const auto rival = splat(first(best_of_run<Best>(run + at, count, alarm, key)));
+      if (at == 0 || lane_bits(beats<key_order>(rival, best)) != 0) {
         best = rival;
         start = at;
       }
@@ -95,10 +91,11 @@ POOLPACK_KERNEL void arg_runs(const Lines& job) {
     const size_t count = length - start < piece ? length - start : piece;
     *position = static_cast<uint32_t>(start + find(run + start, count, best));
   };
-  if (is<Lane, float> && are_short_runs(job))
-    arg_of_short_runs<order>(job, alarm);
-  else
+  if (is<Lane, float> && are_short_runs(job)) {
+    if constexpr (is<Lane, float>) arg_of_short_runs<order>(job, alarm);
+  } else {
     for_each_line<Lane, uint32_t>(job, search);
+  }
 
   if constexpr (is<Lane, float>) {
     if (alarm.rang()) arg_runs<T, order, true>(job);

@@ -2,7 +2,7 @@
 // a `Careful` way is right only without NaNs: kernels watch for them, and redo the job in that way.
 #pragma once
 
-#include "kernels/element.hpp"
+#include "kernels/stretch.hpp"
 
 namespace poolpack::POOLPACK_ISA {
 
@@ -10,11 +10,11 @@ template <class T, Order order>
 struct IntegerBest {
   using Element = T;
 
-  Vec best;
+  Vec<T> best;
 
-  void start(Vec x) { best = x; }
-  void add(Vec x) { best = better<T, order>(best, x); }
-  [[nodiscard]] Vec result() const { return best; }
+  void start(Vec<T> x) { best = x; }
+  void add(Vec<T> x) { best = better<order>(best, x); }
+  [[nodiscard]] Vec<T> result() const { return best; }
 };
 
 /// Floats by their bits, with three integer extremes and no float instruction. Unsigned, the
@@ -22,43 +22,45 @@ struct IntegerBest {
 template <class T, Order order>
 struct BitwiseBest {
   using Element = Bits<T>;
-  using Unsigned = std::make_unsigned_t<Element>;
+  using Magnitudes = Vec<Unsigned<Element>>;
 
-  Vec signed_max;
-  Vec unsigned_max;
-  Vec unsigned_min;
+  Vec<Element> signed_max;
+  Magnitudes unsigned_max;
+  Magnitudes unsigned_min;
 
-  void start(Vec x) { signed_max = unsigned_max = unsigned_min = x; }
-  void add(Vec x) {
-    signed_max = max<Element>(signed_max, x);
-    unsigned_max = max<Unsigned>(unsigned_max, x);
-    unsigned_min = min<Unsigned>(unsigned_min, x);
+  void start(Vec<Element> x) {
+    signed_max = x;
+    unsigned_max = unsigned_min = as<Unsigned<Element>>(x);
   }
-  [[nodiscard]] Vec result() const {
-    const Vec zero = splat<Element>(0);
-    const Vec best =
-        order == Order::max
-            ? select<Element>(greater<Element>(zero, signed_max), unsigned_min, signed_max)
-            : select<Element>(greater<Element>(zero, unsigned_max), unsigned_max, unsigned_min);
-    const Vec largest =
-        max<Element>(signed_max, bit_and(unsigned_max, splat(FloatBits<T>::magnitude)));
-    const auto nan = greater<Element>(largest, splat(FloatBits<T>::infinity));
-    return select<Element>(nan, splat(FloatBits<T>::quiet_nan), best);
+  void add(Vec<Element> x) {
+    signed_max = max(signed_max, x);
+    unsigned_max = max(unsigned_max, as<Unsigned<Element>>(x));
+    unsigned_min = min(unsigned_min, as<Unsigned<Element>>(x));
+  }
+  [[nodiscard]] Vec<Element> result() const {
+    const auto zero = splat<Element>(0);
+    const auto last = as<Element>(unsigned_max);
+    const auto least = as<Element>(unsigned_min);
+    const auto best = order == Order::max ? select(greater(zero, signed_max), least, signed_max)
+                                          : select(greater(zero, last), last, least);
+    const auto largest = max(signed_max, bit_and(last, splat(FloatBits<T>::magnitude)));
+    const auto nan = greater(largest, splat(FloatBits<T>::infinity));
+    return select(nan, splat(FloatBits<T>::quiet_nan), best);
   }
 };
 
 #ifdef POOLPACK_HAS_IEEE_MAXIMUM
 /// For ARM, whose float maximum is right but for the NaN's payload.
-template <Order order>
+template <class T, Order order>
 struct IeeeBest {
-  using Element = float;
+  using Element = T;
 
-  Vec best;
+  Vec<T> best;
 
-  void start(Vec x) { best = x; }
-  void add(Vec x) { best = order == Order::max ? maximum(best, x) : minimum(best, x); }
-  [[nodiscard]] Vec result() const {
-    return select<float>(equal<float>(best, best), best, splat(FloatBits<float>::quiet_nan));
+  void start(Vec<T> x) { best = x; }
+  void add(Vec<T> x) { best = order == Order::max ? maximum(best, x) : minimum(best, x); }
+  [[nodiscard]] Vec<T> result() const {
+    return select(equal(best, best), best, splat_bits<T>(FloatBits<T>::quiet_nan));
   }
 };
 #endif
@@ -66,55 +68,56 @@ struct IeeeBest {
 /// For x86, whose float maximum is one instruction but gets NaNs and zeros wrong. A maximum is
 /// negative only if all operands are, and a minimum if any is, which settles the zeros. A NaN given
 /// to `start` survives, so a running result can be redone in place.
-template <Order order>
+template <class T, Order order>
 struct PseudoBest {
-  using Element = float;
+  using Element = T;
 #ifdef POOLPACK_HAS_IEEE_MAXIMUM
-  using Careful = IeeeBest<order>;
+  using Careful = IeeeBest<T, order>;
 #else
-  using Careful = BitwiseBest<float, order>;
+  using Careful = BitwiseBest<T, order>;
 #endif
 
-  Vec best;
-  Vec signs;
+  Vec<T> best;
+  Vec<T> signs;
 
-  void start(Vec x) { best = signs = x; }
-  void add(Vec x) {
-    best = better<float, order>(best, x);
+  void start(Vec<T> x) { best = signs = x; }
+  void add(Vec<T> x) {
+    best = better<order>(best, x);
     signs = order == Order::max ? bit_and(signs, x) : bit_or(signs, x);
   }
-  [[nodiscard]] Vec result() const {
-    return order == Order::max ? bit_and(best, bit_or(signs, splat(FloatBits<float>::magnitude)))
-                               : bit_or(best, bit_and(signs, splat(INT32_MIN)));
+  [[nodiscard]] Vec<T> result() const {
+    return order == Order::max
+               ? bit_and(best, bit_or(signs, splat_bits<T>(FloatBits<T>::magnitude)))
+               : bit_or(best, bit_and(signs, splat_bits<T>(FloatBits<T>::sign)));
   }
 };
 
 #ifdef POOLPACK_HAS_ORDERED_ZEROS
 /// For AVX-512, which has one instruction that gets only the NaNs wrong.
-template <Order order>
+template <class T, Order order>
 struct RangeBest {
-  using Element = float;
-  using Careful = BitwiseBest<float, order>;
+  using Element = T;
+  using Careful = BitwiseBest<T, order>;
   static constexpr bool forgets_nan = true;
 
-  Vec best;
+  Vec<T> best;
 
-  void start(Vec x) { best = x; }
-  void add(Vec x) {
+  void start(Vec<T> x) { best = x; }
+  void add(Vec<T> x) {
     best = order == Order::max ? maximum_number(best, x) : minimum_number(best, x);
   }
-  [[nodiscard]] Vec result() const { return best; }
+  [[nodiscard]] Vec<T> result() const { return best; }
 };
 #endif
-
-template <Order order>
-using BitwiseFloatBest = BitwiseBest<float, order>;
 
 template <class Way>
 inline constexpr bool needs_alarm = requires { typename Way::Careful; };
 
+template <class Way>
+using AlarmFor = NanAlarm<typename Way::Element, needs_alarm<Way>>;
+
 template <class Best, size_t N>
-POOLPACK_INLINE Best best_of_all(const Vec (&x)[N]) {
+POOLPACK_INLINE Best best_of_all(const Vec<typename Best::Element> (&x)[N]) {
   Best best;
   best.start(x[0]);
   POOLPACK_UNROLL(v, N - 1) best.add(x[v + 1]);

@@ -19,7 +19,7 @@ POOLPACK_INLINE void best_of_any_rows(const Rows& job, Alarm& alarm) {
     const T* head = job.accumulate ? output : advance<T>(job.rows[0], offset);
     for_each_stretch<T>(job.length, Tail::overlap, [&]<class S>(S stretch) {
       Best best[S::vectors];
-      Vec x[S::vectors];
+      Vec<T> x[S::vectors];
       POOLPACK_UNROLL(v, S::vectors) best[v].start(x[v] = stretch.get(head, v));
       alarm.watch(x);
       const void* const* row = second;
@@ -32,8 +32,8 @@ POOLPACK_INLINE void best_of_any_rows(const Rows& job, Alarm& alarm) {
       if constexpr (requires { Best::forgets_nan; }) {
         // A second try could not bring back the NaNs of a running result.
         POOLPACK_UNROLL(v, S::vectors) {
-          const Vec running = stretch.get(head, v);
-          if (job.accumulate) x[v] = select<float>(equal<float>(running, running), x[v], running);
+          const Vec<T> running = stretch.get(head, v);
+          if (job.accumulate) x[v] = select(equal(running, running), x[v], running);
         }
       }
       POOLPACK_UNROLL(v, S::vectors) stretch.put(output, v, x[v]);
@@ -44,8 +44,8 @@ POOLPACK_INLINE void best_of_any_rows(const Rows& job, Alarm& alarm) {
 template <class Best>
 POOLPACK_KERNEL void best_rows(const Rows& given) {
   const Rows job = given;  // A copy, which stores cannot alias.
-  NanAlarm<needs_alarm<Best>> alarm;
-  const auto fold = [&]<size_t Taps>(const Vec(&x)[Taps]) {
+  AlarmFor<Best> alarm;
+  const auto fold = [&]<size_t Taps>(const Vec<typename Best::Element>(&x)[Taps]) {
     alarm.watch(x);
     return best_of_all<Best>(x).result();
   };

@@ -9,20 +9,18 @@ template <class T>
 POOLPACK_KERNEL void clamp(const Lines& job, uint32_t low_bits, uint32_t high_bits) {
   using Lane = Bits<T>;
   const size_t length = job.length;
-  const Vec low = splat(static_cast<Lane>(low_bits));
-  const Vec high = splat(static_cast<Lane>(high_bits));
+  const auto low = splat(static_cast<Lane>(low_bits));
+  const auto high = splat(static_cast<Lane>(high_bits));
 
-  const auto clamped = [&](Vec x) {
+  const auto clamped = [&](Vec<Lane> x) {
     if constexpr (is_float<T>) {
       // Flipping a negative float's magnitude makes the bits order as the numbers do, -0 below +0.
-      const Vec magnitude = splat(FloatBits<T>::magnitude);
-      const auto flip = [&](Vec v) {
-        return bit_xor(v, bit_and(shift_right<Lane, 8 * sizeof(Lane) - 1>(v), magnitude));
-      };
-      const auto nan = greater<Lane>(bit_and(x, magnitude), splat(FloatBits<T>::infinity));
-      return select<Lane>(nan, x, flip(min<Lane>(max<Lane>(flip(x), flip(low)), flip(high))));
+      const auto magnitude = splat(FloatBits<T>::magnitude);
+      const auto flip = [&](Vec<Lane> v) { return bit_xor(v, bit_and(sign_fill(v), magnitude)); };
+      const auto nan = greater(bit_and(x, magnitude), splat(FloatBits<T>::infinity));
+      return select(nan, x, flip(min(max(flip(x), flip(low)), flip(high))));
     } else {
-      return min<Lane>(max<Lane>(x, low), high);
+      return min(max(x, low), high);
     }
   };
   for_each_line<Lane, Lane>(job, [&](size_t, const Lane*, Lane* row) {

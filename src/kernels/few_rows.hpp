@@ -2,7 +2,7 @@
 // stay in registers, and no loop over them is left.
 #pragma once
 
-#include "kernels/element.hpp"
+#include "kernels/lanes.hpp"
 
 namespace poolpack::POOLPACK_ISA {
 
@@ -18,9 +18,9 @@ POOLPACK_INLINE void fold_fixed_rows(const Rows& job, Fold fold) {
   for (size_t lines = job.lines;;) {
     for (size_t at = 0;; at = at + pair < last ? at + pair : last) {
       POOLPACK_UNROLL(v, 2) {
-        Vec x[Taps];
-        POOLPACK_UNROLL(t, Taps) x[t] = load<T>(rows[t] + at + v * pair / 2);
-        POOLPACK_INLINED store<T>(output + at + v * pair / 2, fold(x));
+        Vec<T> x[Taps];
+        POOLPACK_UNROLL(t, Taps) x[t] = load(advance<T>(rows[t], at + v * pair / 2));
+        POOLPACK_INLINED store(advance<T>(output, at + v * pair / 2), fold(x));
       }
       if (at == last) break;
     }

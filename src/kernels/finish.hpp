@@ -5,14 +5,14 @@
 
 namespace poolpack::POOLPACK_ISA {
 
-/// Writes `finish(x)` for each 32-bit x, as a T. Halves come from floats.
+/// Writes `finish(x)` for each x, as a T. Halves come from floats.
 template <class T, bool Blocks = false, class Finish>
 POOLPACK_INLINE void finish_lines(const Lines& job, Finish finish) {
   const size_t length = job.length;
-  for_each_line<int32_t, Stored<T>>(job, [&](size_t, const int32_t* input, Stored<T>* output) {
-    for_each_stretch<int32_t, Blocks>(length, Tail::overlap, [&]<class S>(S stretch) {
+  for_each_line<Sum<T>, Stored<T>>(job, [&](size_t, const Sum<T>* input, Stored<T>* output) {
+    for_each_stretch<Sum<T>, Blocks>(length, Tail::overlap, [&]<class S>(S stretch) {
       POOLPACK_UNROLL(v, S::vectors) {
-        const Vec result = finish(stretch.get(input, v));
+        const auto result = finish(stretch.get(input, v));
         if constexpr (is<T, Half>)
           stretch.put(output, v, float_to_half(result));
         else
@@ -24,29 +24,28 @@ POOLPACK_INLINE void finish_lines(const Lines& job, Finish finish) {
 
 template <class T>
 POOLPACK_KERNEL bool average(const Lines& job, int32_t divisor) {
-  const Vec reciprocal = splat(static_cast<float>(1.0 / divisor));
+  const F32 reciprocal = splat(static_cast<float>(1.0 / divisor));
   if constexpr (is_float<T>) {
     // x - x is all zero bits, unless x is NaN or infinite.
-    Vec residue = splat(0);
-    finish_lines<T, is<T, float>>(job, [&](Vec sum) {
-      residue = bit_or(residue, sub<float>(sum, sum));
-      return mul<float>(sum, reciprocal);
+    F32 residue = splat(0.0F);
+    finish_lines<T, is<T, float>>(job, [&](F32 sum) {
+      residue = bit_or(residue, sub(sum, sum));
+      return mul(sum, reciprocal);
     });
     return !any_nan(residue);
   } else {
     // A float estimate, biased to be right or one too low, then corrected by the exact remainder.
-    const Vec rounder = splat(0x1.8p23F);
-    const Vec count = splat(divisor);
-    const Vec under_half = splat((divisor - 1) / 2);
-    finish_lines<T>(job, [&](Vec sum) {
-      const Vec sign = std::is_signed_v<T> ? shift_right<int32_t, 31>(sum) : splat(0);
-      const Vec size = sub<int32_t>(bit_xor(sum, sign), sign);
-      const Vec estimate = multiply_add(to_float(size), reciprocal, splat(-0.25F));
-      const Vec low = sub<int32_t>(add<float>(estimate, rounder), rounder);
-      const Vec remainder = sub<int32_t>(size, mul<int32_t>(low, count));
-      const Vec rounded =
-          sub<int32_t>(low, shift_right<int32_t, 31>(sub<int32_t>(under_half, remainder)));
-      return sub<int32_t>(bit_xor(rounded, sign), sign);
+    const F32 rounder = splat(0x1.8p23F);
+    const I32 count = splat(divisor);
+    const I32 under_half = splat((divisor - 1) / 2);
+    finish_lines<T>(job, [&](I32 sum) {
+      const I32 sign = std::is_signed_v<T> ? sign_fill(sum) : splat(0);
+      const I32 size = sub(bit_xor(sum, sign), sign);
+      const F32 estimate = multiply_add(to_float(size), reciprocal, splat(-0.25F));
+      const I32 low = sub(as<int32_t>(add(estimate, rounder)), as<int32_t>(rounder));
+      const I32 remainder = sub(size, mul(low, count));
+      const I32 rounded = sub(low, sign_fill(sub(under_half, remainder)));
+      return sub(bit_xor(rounded, sign), sign);
     });
     return true;
   }
@@ -54,11 +53,11 @@ POOLPACK_KERNEL bool average(const Lines& job, int32_t divisor) {
 
 template <class T>
 POOLPACK_KERNEL void root(const Lines& job) {
-  finish_lines<T>(job, [](Vec sum) { return square_root(sum); });
+  finish_lines<T>(job, [](F32 sum) { return square_root(sum); });
 }
 
 POOLPACK_KERNEL void to_bytes(const Lines& job) {
-  finish_lines<uint8_t>(job, [](Vec index) { return index; });
+  finish_lines<uint8_t>(job, [](I32 index) { return index; });
 }
 
 }  // namespace poolpack::POOLPACK_ISA

@@ -9,24 +9,22 @@ template <class Pixel>
 POOLPACK_KERNEL void gather_every_other(const Lines& job) {
   constexpr size_t width = lanes<Pixel>;
   const size_t length = job.length;
-  // Pixels may be less aligned than a Pixel, so rows are walked in bytes.
-  for_each_line<std::byte, std::byte>(job, [&](size_t, const std::byte* input, std::byte* output) {
+  // Pixels may be less aligned than a Pixel, which loads and stores allow.
+  for_each_line<Pixel, Pixel>(job, [&](size_t, const Pixel* input, Pixel* output) {
     size_t left = length;
     for (; left > width; left -= width) {
-      store<Pixel>(output,
-                   evens<Pixel>(load<Pixel>(input), load<Pixel>(input + width * sizeof(Pixel))));
-      input += 2 * width * sizeof(Pixel);
-      output += width * sizeof(Pixel);
+      store(output, evens(load(input), load(input + width)));
+      input += 2 * width;
+      output += width;
     }
     // The row ends with a pixel that we want, not with the one to skip after it.
     const size_t span = 2 * left - 1;
-    const Vec a = span < width ? load_partial<Pixel>(input, span) : load<Pixel>(input);
-    const Vec b =
-        span > width ? load_partial<Pixel>(input + width * sizeof(Pixel), span - width) : a;
+    const auto a = span < width ? load_partial(input, span) : load(input);
+    const auto b = span > width ? load_partial(input + width, span - width) : a;
     if (left == width)
-      store<Pixel>(output, evens<Pixel>(a, b));
+      store(output, evens(a, b));
     else
-      store_partial<Pixel>(output, evens<Pixel>(a, b), left);
+      store_partial(output, evens(a, b), left);
   });
 }
 

@@ -51,11 +51,11 @@ POOLPACK_KERNEL void argmaxpool(const Indirection* input, T* output, size_t outp
 POOLPACK_KERNEL void unpool(size_t taps, size_t channels, uint32_t fill, const uint32_t* values,
                             const uint32_t* positions, uint32_t* const* outputs) {
   for_each_stretch<uint32_t, false>(channels, Tail::overlap, [&](auto stretch) {
-    const Vec value = stretch.get(values, 0);
-    const Vec position = stretch.get(positions, 0);
+    const U32 value = stretch.get(values, 0);
+    const U32 position = stretch.get(positions, 0);
     for (size_t tap = 0; tap < taps; ++tap) {
-      const auto here = equal<uint32_t>(position, splat(static_cast<uint32_t>(tap)));
-      stretch.put(outputs[tap], 0, select<uint32_t>(here, value, splat(fill)));
+      const auto here = equal(position, splat(static_cast<uint32_t>(tap)));
+      stretch.put(outputs[tap], 0, select(here, value, splat(fill)));
     }
   });
 }

@@ -2,7 +2,7 @@
 // transposed as they are read, and each lane folds one of them.
 #pragma once
 
-#include "kernels/element.hpp"
+#include "kernels/lanes.hpp"
 
 namespace poolpack::POOLPACK_ISA {
 
@@ -14,19 +14,19 @@ inline bool are_short_runs(const Lines& job) {
 /// Writes `finish(state)` for each run, where `start(x)` makes the state from its first four
 /// elements and `add(state, x)` folds in each later four. To end with the run, the second
 /// four may repeat some of the first.
-template <class Start, class Add, class Finish>
+template <class T, class Start, class Add, class Finish>
 POOLPACK_INLINE void fold_short_runs(const Lines job, Start start, Add add, Finish finish) {
   const size_t last = job.count - lanes<float>;
   for (size_t line = 0;; line = line + lanes<float> < last ? line + lanes<float> : last) {
-    const auto* runs = advance<float>(job.input, line * job.input_step);
-    Vec x[4];
+    const auto* runs = advance<T>(job.input, line * job.input_step);
+    Vec<T> x[4];
     load_columns(runs, job.input_step, x);
     auto state = start(x);
     for (size_t at = (job.length - 1) % 4 + 1; at < job.length; at += 4) {
       load_columns(runs + at, job.input_step, x);
       POOLPACK_INLINED add(state, x);
     }
-    store<float>(static_cast<float*>(job.output) + line, finish(state));
+    store(static_cast<T*>(job.output) + line, as<T>(finish(state)));
     if (line == last) return;
   }
 }

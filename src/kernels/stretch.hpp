@@ -1,7 +1,7 @@
 // How kernels walk a row: in blocks of four vectors, then vector by vector, with one loop body.
 #pragma once
 
-#include "kernels/element.hpp"
+#include "kernels/lanes.hpp"
 
 namespace poolpack::POOLPACK_ISA {
 
@@ -19,40 +19,40 @@ struct Stretch {
   size_t count = lanes<Lane>;
 
   template <class T>
-  [[nodiscard]] POOLPACK_INLINE Vec get(const T* row, size_t v) const {
+  [[nodiscard]] POOLPACK_INLINE Vec<T> get(const T* row, size_t v) const {
     const T* from = row + start + v * lanes<Lane>;
-    if (Vectors == 1 && count != lanes<Lane>) return load_partial<T>(from, count);
+    if (Vectors == 1 && count != lanes<Lane>) return load_partial(from, count);
     if constexpr (sizeof(T) < sizeof(Lane))
-      return load_low<T>(from);
+      return load_low<lanes<Lane>>(from);
     else
-      return load<T>(from);
+      return load(from);
   }
 
   template <class T>
-  POOLPACK_INLINE void put(T* row, size_t v, Vec value) const {
+  POOLPACK_INLINE void put(T* row, size_t v, Vec<T> value) const {
     T* to = row + start + v * lanes<Lane>;
     if (Vectors == 1 && count != lanes<Lane>)
-      store_partial<T>(to, value, count);
+      store_partial(to, value, count);
     else if constexpr (sizeof(T) < sizeof(Lane))
-      store_low<T>(to, value);
+      store_low<lanes<Lane>>(to, value);
     else
-      store<T>(to, value);
+      store(to, value);
   }
 
   template <class T>
-  [[nodiscard]] POOLPACK_INLINE Vec get_widened(const T* row, size_t v) const {
+  [[nodiscard]] POOLPACK_INLINE Vec<Lane> get_widened(const T* row, size_t v) const {
     if constexpr (sizeof(T) < sizeof(Lane))
-      return widen<T>(get(row, v));
+      return widen_low<Lane>(get(row, v));
     else
-      return get(row, v);
+      return as<Lane>(get(row, v));
   }
 
   template <class T>
-  POOLPACK_INLINE void put_narrowed(T* row, size_t v, Vec value) const {
+  POOLPACK_INLINE void put_narrowed(T* row, size_t v, Vec<Lane> value) const {
     if constexpr (sizeof(T) < sizeof(Lane))
-      put(row, v, narrow<T>(value));
+      put(row, v, narrow_low<T>(value));
     else
-      put(row, v, value);
+      put(row, v, as<T>(value));
   }
 };
 
@@ -101,7 +101,7 @@ POOLPACK_INLINE void for_each_line(const Rows& job, Body body) {
 
 /// Folds all lanes into the first.
 template <class T, size_t Lanes = lanes<T>, class Fold>
-POOLPACK_INLINE Vec fold_lanes(Vec v, Fold fold) {
+POOLPACK_INLINE Vec<T> fold_lanes(Vec<T> v, Fold fold) {
   if constexpr (Lanes == 1)
     return v;
   else
@@ -110,46 +110,50 @@ POOLPACK_INLINE Vec fold_lanes(Vec v, Fold fold) {
 
 /// A mask of the first `count` lanes.
 template <class T>
-inline auto first_lanes(size_t count) {
+inline Mask<T> first_lanes(size_t count) {
   static constexpr auto positions = [] {
     struct {
-      Bits<T> lane[lanes<T>];
+      Signed<T> lane[lanes<T>];
     } counting{};
-    for (size_t i = 0; i < lanes<T>; ++i) counting.lane[i] = static_cast<Bits<T>>(i);
+    for (size_t i = 0; i < lanes<T>; ++i) counting.lane[i] = static_cast<Signed<T>>(i);
     return counting;
   }();
-  return greater<Bits<T>>(splat(static_cast<Bits<T>>(count)), load<Bits<T>>(&positions));
+  return as<T>(greater(splat(static_cast<Signed<T>>(count)), load(positions.lane)));
 }
 
 /// A row's first vector. A row too short for one is padded with its first element.
 template <class T>
-inline Vec load_head(const T* row, size_t length) {
-  if (length >= lanes<T>) return load<T>(row);
-  using Lane = std::make_signed_t<Bits<T>>;
-  return select<Lane>(first_lanes<Lane>(length), load_partial<T>(row, length),
-                      splat(read<Lane>(row)));
+inline Vec<T> load_head(const T* row, size_t length) {
+  if (length >= lanes<T>) return load(row);
+  return select(first_lanes<T>(length), load_partial(row, length),
+                as<T>(splat(read<Signed<T>>(row))));
 }
 
 /// Notes whether a NaN has passed by, at one instruction a vector. It can ring falsely.
-template <bool Armed>
+template <class T, bool Armed = Real<T>>
 struct NanAlarm {
-  Vec witness = splat(0.0F);
+  Vec<T> witness = splat(T{0});
 
   template <size_t N>
-  void watch([[maybe_unused]] const Vec (&x)[N]) {
-    if constexpr (Armed) witness = nan_witness(witness, tree<N>(x));
+  void watch(const Vec<T> (&x)[N]) {
+    witness = nan_witness(witness, tree<N>(x));
   }
 
   /// A tree keeps the chain through `witness` short.
   template <size_t N>
-  static Vec tree(const Vec* x) {
+  static Vec<T> tree(const Vec<T>* x) {
     if constexpr (N == 1)
       return *x;
     else
       return nan_witness(tree<N / 2>(x), tree<N - N / 2>(x + N / 2));
   }
 
-  [[nodiscard]] bool rang() const { return Armed && any_nan(witness); }
+  [[nodiscard]] bool rang() const { return any_nan(witness); }
+};
+
+template <class T>
+struct NanAlarm<T, false> {
+  void watch(const auto& /*vectors*/) {}
 };
 
 }  // namespace poolpack::POOLPACK_ISA

@@ -1,7 +1,7 @@
 // Turns planes into channels and back, for planes whose rows are too short to fill the vectors.
 #pragma once
 
-#include "kernels/element.hpp"
+#include "kernels/lanes.hpp"
 
 namespace poolpack::POOLPACK_ISA {
 
@@ -23,9 +23,9 @@ POOLPACK_KERNEL void transpose(const Lines& given) {
     const float* input = static_cast<const float*>(job.input) + column;
     auto* output = advance<float>(job.output, column * job.output_step);
     for (size_t line = 0;; line = line + width < last_line ? line + width : last_line) {
-      Vec x[4];
+      F32 x[4];
       load_columns(advance<float>(input, line * job.input_step), job.input_step, x);
-      POOLPACK_UNROLL(v, 4) store<float>(advance<float>(output + line, v * job.output_step), x[v]);
+      POOLPACK_UNROLL(v, 4) store(advance<float>(output + line, v * job.output_step), x[v]);
       if (line == last_line) break;
     }
     if (column == last_column) return;

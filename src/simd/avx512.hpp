@@ -1,5 +1,4 @@
-// AVX-512 F, BW, DQ and VL. simd.hpp states what each primitive does. A mask is an integer with a
-// bit for each lane.
+// AVX-512 F, BW, DQ and VL. simd.hpp states what each primitive does.
 #pragma once
 
 // GCC 12 mistakes the deliberately undefined registers in its own header for a bug.
@@ -18,260 +17,371 @@
 
 namespace poolpack::avx512 {
 
-using Vec = __m512i;
+template <class T>
+struct Vec {
+  __m512i raw;
+};
+template <>
+struct Vec<float> {
+  __m512 raw;
+};
+template <>
+struct Vec<double> {
+  __m512d raw;
+};
+template <class T>
+struct Mask {
+  std::make_unsigned_t<SignedOfSize<8 / sizeof(T)>> raw;
+};
+
 inline constexpr size_t vector_bytes = 64;
 template <class T>
 inline constexpr size_t lanes = vector_bytes / sizeof(T);
+inline constexpr bool has_double_lanes = true;
 inline constexpr bool exact_float_compares = true;
 
 template <class T>
-using Mask = std::conditional_t<sizeof(T) == 4, __mmask16,
-                                std::conditional_t<sizeof(T) == 2, __mmask32, __mmask64>>;
-
-inline __m512 floats(Vec v) { return _mm512_castsi512_ps(v); }
-inline Vec untyped(__m512 v) { return _mm512_castps_si512(v); }
-inline __m128i low_quarter(Vec v) { return _mm512_castsi512_si128(v); }
-inline __m256i low_half(Vec v) { return _mm512_castsi512_si256(v); }
+inline __m512i bits(Vec<T> v) {
+  return vec<int32_t>(v.raw).raw;
+}
+template <class T>
+inline __m512 floats(Vec<T> v) {
+  return vec<float>(v.raw).raw;
+}
+template <class T>
+inline __m128i low_quarter(Vec<T> v) {
+  return _mm512_castsi512_si128(bits(v));
+}
+template <class T>
+inline __m256i low_half(Vec<T> v) {
+  return _mm512_castsi512_si256(bits(v));
+}
 inline __m128i load_quarter(const void* from) {
   return _mm_loadu_si128(static_cast<const __m128i*>(from));
 }
 inline __mmask64 first_bytes(size_t count) { return ~uint64_t{0} >> (64 - count); }
-
+/// Packing two vectors works within 128-bit quarters, so it alternates between them.
 template <class T>
-inline Vec splat(T value) {
+inline Vec<T> in_order(__m512i packed) {
+  return vec<T>(_mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), packed));
+}
+
+template <Number T>
+inline Vec<T> splat(T value) {
   if constexpr (is<T, float>)
-    return untyped(_mm512_set1_ps(value));
+    return {_mm512_set1_ps(value)};
+  else if constexpr (is<T, double>)
+    return {_mm512_set1_pd(value)};
+  else if constexpr (sizeof(T) == 8)
+    return {_mm512_set1_epi64(static_cast<int64_t>(value))};
   else if constexpr (sizeof(T) == 4)
-    return _mm512_set1_epi32(static_cast<int32_t>(value));
+    return {_mm512_set1_epi32(static_cast<int32_t>(value))};
   else if constexpr (sizeof(T) == 2)
-    return _mm512_set1_epi16(static_cast<int16_t>(value));
+    return {_mm512_set1_epi16(static_cast<int16_t>(value))};
   else
-    return _mm512_set1_epi8(static_cast<char>(value));
+    return {_mm512_set1_epi8(static_cast<char>(value))};
 }
 template <class T>
-inline T first(Vec v) {
-  if constexpr (is<T, float>)
-    return _mm512_cvtss_f32(floats(v));
+inline T first(Vec<T> v) {
+  return read<T>(&v.raw);
+}
+
+template <Number T>
+inline Vec<T> load(const T* from) {
+  return vec<T>(_mm512_loadu_si512(from));
+}
+template <class T>
+inline void store(T* to, Vec<T> v) {
+  _mm512_storeu_si512(to, bits(v));
+}
+template <Number T>
+inline Vec<T> load_partial(const T* from, size_t count) {
+  return vec<T>(_mm512_maskz_loadu_epi8(first_bytes(count * sizeof(T)), from));
+}
+template <class T>
+inline void store_partial(T* to, Vec<T> v, size_t count) {
+  _mm512_mask_storeu_epi8(to, first_bytes(count * sizeof(T)), bits(v));
+}
+template <size_t Lanes, Number T>
+inline Vec<T> load_low(const T* from) {
+  if constexpr (Lanes * sizeof(T) == 32)
+    return vec<T>(
+        _mm512_castsi256_si512(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(from))));
   else
-    return static_cast<T>(_mm_cvtsi128_si32(low_quarter(v)));
+    return vec<T>(_mm512_castsi128_si512(load_quarter(from)));
+}
+template <size_t Lanes, class T>
+inline void store_low(T* to, Vec<T> v) {
+  if constexpr (Lanes * sizeof(T) == 32)
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(to), low_half(v));
+  else
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(to), low_quarter(v));
 }
 
 template <class T>
-inline Vec load(const void* from) {
-  return _mm512_loadu_si512(from);
+inline Vec<T> bit_and(Vec<T> a, Vec<T> b) {
+  return vec<T>(_mm512_and_si512(bits(a), bits(b)));
 }
 template <class T>
-inline void store(void* to, Vec v) {
-  _mm512_storeu_si512(to, v);
+inline Vec<T> bit_or(Vec<T> a, Vec<T> b) {
+  return vec<T>(_mm512_or_si512(bits(a), bits(b)));
 }
 template <class T>
-inline Vec load_partial(const void* from, size_t count) {
-  return _mm512_maskz_loadu_epi8(first_bytes(count * sizeof(T)), from);
+inline Vec<T> bit_xor(Vec<T> a, Vec<T> b) {
+  return vec<T>(_mm512_xor_si512(bits(a), bits(b)));
 }
-template <class T>
-inline void store_partial(void* to, Vec v, size_t count) {
-  _mm512_mask_storeu_epi8(to, first_bytes(count * sizeof(T)), v);
-}
-template <class T>
-inline Vec load_low(const void* from) {
-  if constexpr (sizeof(T) == 2)
-    return _mm512_castsi256_si512(_mm256_loadu_si256(static_cast<const __m256i*>(from)));
-  else
-    return _mm512_castsi128_si512(load_quarter(from));
-}
-template <class T>
-inline void store_low(void* to, Vec v) {
-  if constexpr (sizeof(T) == 2)
-    _mm256_storeu_si256(static_cast<__m256i*>(to), low_half(v));
-  else
-    _mm_storeu_si128(static_cast<__m128i*>(to), low_quarter(v));
-}
-
-inline Vec bit_and(Vec a, Vec b) { return _mm512_and_si512(a, b); }
-inline Vec bit_or(Vec a, Vec b) { return _mm512_or_si512(a, b); }
-inline Vec bit_xor(Vec a, Vec b) { return _mm512_xor_si512(a, b); }
 template <int Bits>
-inline Vec shift_left(Vec v) {
-  return _mm512_slli_epi32(v, Bits);
+inline I16 shift_left(I16 v) {
+  return {_mm512_slli_epi16(v.raw, Bits)};
 }
-template <class T, int Bits>
-inline Vec shift_right(Vec v) {
-  if constexpr (is<T, int16_t>)
-    return _mm512_srai_epi16(v, Bits);
-  else if constexpr (is<T, int32_t>)
-    return _mm512_srai_epi32(v, Bits);
-  else
-    return _mm512_srli_epi32(v, Bits);
+template <int Bits>
+inline I32 shift_left(I32 v) {
+  return {_mm512_slli_epi32(v.raw, Bits)};
+}
+template <int Bits>
+inline I16 shift_right(I16 v) {
+  return {_mm512_srai_epi16(v.raw, Bits)};
+}
+template <int Bits>
+inline I32 shift_right(I32 v) {
+  return {_mm512_srai_epi32(v.raw, Bits)};
+}
+inline U16 shift_right(U16 v, int count) {
+  return {_mm512_srl_epi16(v.raw, _mm_cvtsi32_si128(count))};
+}
+inline U32 shift_right(U32 v, int count) {
+  return {_mm512_srl_epi32(v.raw, _mm_cvtsi32_si128(count))};
+}
+inline I64 sign_fill(I64 v) { return {_mm512_srai_epi64(v.raw, 63)}; }
+
+inline F32 add(F32 a, F32 b) { return {_mm512_add_ps(a.raw, b.raw)}; }
+inline F64 add(F64 a, F64 b) { return {_mm512_add_pd(a.raw, b.raw)}; }
+inline I8 add(I8 a, I8 b) { return {_mm512_add_epi8(a.raw, b.raw)}; }
+inline I16 add(I16 a, I16 b) { return {_mm512_add_epi16(a.raw, b.raw)}; }
+inline I32 add(I32 a, I32 b) { return {_mm512_add_epi32(a.raw, b.raw)}; }
+inline I64 add(I64 a, I64 b) { return {_mm512_add_epi64(a.raw, b.raw)}; }
+inline F32 sub(F32 a, F32 b) { return {_mm512_sub_ps(a.raw, b.raw)}; }
+inline F64 sub(F64 a, F64 b) { return {_mm512_sub_pd(a.raw, b.raw)}; }
+inline I8 sub(I8 a, I8 b) { return {_mm512_sub_epi8(a.raw, b.raw)}; }
+inline I16 sub(I16 a, I16 b) { return {_mm512_sub_epi16(a.raw, b.raw)}; }
+inline I32 sub(I32 a, I32 b) { return {_mm512_sub_epi32(a.raw, b.raw)}; }
+inline I64 sub(I64 a, I64 b) { return {_mm512_sub_epi64(a.raw, b.raw)}; }
+inline F32 mul(F32 a, F32 b) { return {_mm512_mul_ps(a.raw, b.raw)}; }
+inline F64 mul(F64 a, F64 b) { return {_mm512_mul_pd(a.raw, b.raw)}; }
+inline I16 mul(I16 a, I16 b) { return {_mm512_mullo_epi16(a.raw, b.raw)}; }
+inline I32 mul(I32 a, I32 b) { return {_mm512_mullo_epi32(a.raw, b.raw)}; }
+inline U16 multiply_high(U16 a, U16 b) { return {_mm512_mulhi_epu16(a.raw, b.raw)}; }
+inline F32 multiply_add(F32 a, F32 b, F32 c) { return {_mm512_fmadd_ps(a.raw, b.raw, c.raw)}; }
+inline F64 multiply_add(F64 a, F64 b, F64 c) { return {_mm512_fmadd_pd(a.raw, b.raw, c.raw)}; }
+inline F32 divide(F32 a, F32 b) { return {_mm512_div_ps(a.raw, b.raw)}; }
+inline F64 divide(F64 a, F64 b) { return {_mm512_div_pd(a.raw, b.raw)}; }
+inline F32 square_root(F32 v) { return {_mm512_sqrt_ps(v.raw)}; }
+template <Real T>
+inline Vec<T> nan_witness(Vec<T> a, Vec<T> b) {
+  return add(a, b);
 }
 
-template <class T>
-inline Vec add(Vec a, Vec b) {
-  return is<T, float> ? untyped(_mm512_add_ps(floats(a), floats(b))) : _mm512_add_epi32(a, b);
-}
-template <class T>
-inline Vec sub(Vec a, Vec b) {
-  if constexpr (is<T, float>)
-    return untyped(_mm512_sub_ps(floats(a), floats(b)));
-  else
-    return sizeof(T) == 2 ? _mm512_sub_epi16(a, b) : _mm512_sub_epi32(a, b);
-}
-template <class T>
-inline Vec mul(Vec a, Vec b) {
-  return is<T, float> ? untyped(_mm512_mul_ps(floats(a), floats(b))) : _mm512_mullo_epi32(a, b);
-}
-inline Vec multiply_add(Vec a, Vec b, Vec c) {
-  return untyped(_mm512_fmadd_ps(floats(a), floats(b), floats(c)));
-}
-inline Vec divide(Vec a, Vec b) { return untyped(_mm512_div_ps(floats(a), floats(b))); }
-inline Vec square_root(Vec v) { return untyped(_mm512_sqrt_ps(floats(v))); }
-inline Vec to_float(Vec v) { return untyped(_mm512_cvtepi32_ps(v)); }
-inline Vec nan_witness(Vec a, Vec b) { return add<float>(a, b); }
-inline void add_to_totals(double* totals, Vec v) {
-  const __m512d low = _mm512_cvtps_pd(_mm512_castps512_ps256(floats(v)));
-  const __m512d high = _mm512_cvtps_pd(_mm512_extractf32x8_ps(floats(v), 1));
-  _mm512_storeu_pd(totals, _mm512_add_pd(_mm512_loadu_pd(totals), low));
-  _mm512_storeu_pd(totals + 8, _mm512_add_pd(_mm512_loadu_pd(totals + 8), high));
-}
-
-template <class T>
-inline Mask<T> greater(Vec a, Vec b) {
-  if constexpr (is<T, float>)
-    return _mm512_cmp_ps_mask(floats(a), floats(b), _CMP_GT_OQ);
-  else if constexpr (is<T, int32_t>)
-    return _mm512_cmpgt_epi32_mask(a, b);
-  else if constexpr (is<T, int16_t>)
-    return _mm512_cmpgt_epi16_mask(a, b);
-  else
-    return is<T, int8_t> ? _mm512_cmpgt_epi8_mask(a, b) : _mm512_cmpgt_epu8_mask(a, b);
-}
-template <class T>
-inline Mask<T> equal(Vec a, Vec b) {
-  if constexpr (is<T, float>)
-    return _mm512_cmp_ps_mask(floats(a), floats(b), _CMP_EQ_OQ);
+inline Mask<float> greater(F32 a, F32 b) { return {_mm512_cmp_ps_mask(a.raw, b.raw, _CMP_GT_OQ)}; }
+inline Mask<double> greater(F64 a, F64 b) { return {_mm512_cmp_pd_mask(a.raw, b.raw, _CMP_GT_OQ)}; }
+inline Mask<int8_t> greater(I8 a, I8 b) { return {_mm512_cmpgt_epi8_mask(a.raw, b.raw)}; }
+inline Mask<uint8_t> greater(U8 a, U8 b) { return {_mm512_cmpgt_epu8_mask(a.raw, b.raw)}; }
+inline Mask<int16_t> greater(I16 a, I16 b) { return {_mm512_cmpgt_epi16_mask(a.raw, b.raw)}; }
+inline Mask<uint16_t> greater(U16 a, U16 b) { return {_mm512_cmpgt_epu16_mask(a.raw, b.raw)}; }
+inline Mask<int32_t> greater(I32 a, I32 b) { return {_mm512_cmpgt_epi32_mask(a.raw, b.raw)}; }
+inline Mask<uint32_t> greater(U32 a, U32 b) { return {_mm512_cmpgt_epu32_mask(a.raw, b.raw)}; }
+inline Mask<int64_t> greater(I64 a, I64 b) { return {_mm512_cmpgt_epi64_mask(a.raw, b.raw)}; }
+inline Mask<float> equal(F32 a, F32 b) { return {_mm512_cmp_ps_mask(a.raw, b.raw, _CMP_EQ_OQ)}; }
+inline Mask<double> equal(F64 a, F64 b) { return {_mm512_cmp_pd_mask(a.raw, b.raw, _CMP_EQ_OQ)}; }
+inline Mask<int8_t> equal(I8 a, I8 b) { return {_mm512_cmpeq_epi8_mask(a.raw, b.raw)}; }
+inline Mask<int16_t> equal(I16 a, I16 b) { return {_mm512_cmpeq_epi16_mask(a.raw, b.raw)}; }
+inline Mask<int32_t> equal(I32 a, I32 b) { return {_mm512_cmpeq_epi32_mask(a.raw, b.raw)}; }
+inline Mask<int64_t> equal(I64 a, I64 b) { return {_mm512_cmpeq_epi64_mask(a.raw, b.raw)}; }
+template <class T, AsWideAs<T> M>
+inline Vec<T> select(Mask<M> mask, Vec<T> a, Vec<T> b) {
+  if constexpr (sizeof(T) == 8)
+    return vec<T>(_mm512_mask_blend_epi64(mask.raw, bits(b), bits(a)));
   else if constexpr (sizeof(T) == 4)
-    return _mm512_cmpeq_epi32_mask(a, b);
+    return vec<T>(_mm512_mask_blend_epi32(mask.raw, bits(b), bits(a)));
   else if constexpr (sizeof(T) == 2)
-    return _mm512_cmpeq_epi16_mask(a, b);
+    return {_mm512_mask_blend_epi16(mask.raw, b.raw, a.raw)};
   else
-    return _mm512_cmpeq_epi8_mask(a, b);
+    return {_mm512_mask_blend_epi8(mask.raw, b.raw, a.raw)};
 }
 template <class T>
-inline Vec select(Mask<T> mask, Vec a, Vec b) {
-  if constexpr (sizeof(T) == 4)
-    return _mm512_mask_blend_epi32(mask, b, a);
-  else if constexpr (sizeof(T) == 2)
-    return _mm512_mask_blend_epi16(mask, b, a);
-  else
-    return _mm512_mask_blend_epi8(mask, b, a);
+inline Mask<T> both(Mask<T> a, Mask<T> b) {
+  return {static_cast<decltype(a.raw)>(a.raw & b.raw)};
 }
-template <class M>
-inline M both(M a, M b) {
-  return a & b;
+template <class T>
+inline Mask<T> either(Mask<T> a, Mask<T> b) {
+  return {static_cast<decltype(a.raw)>(a.raw | b.raw)};
 }
 template <class T>
 inline uint64_t lane_bits(Mask<T> mask) {
-  return mask;
+  return mask.raw;
 }
-template <class T>
-inline Vec max(Vec a, Vec b) {
-  if constexpr (is<T, float>)
-    return untyped(_mm512_max_ps(floats(b), floats(a)));
-  else if constexpr (sizeof(T) == 4)
-    return is<T, int32_t> ? _mm512_max_epi32(a, b) : _mm512_max_epu32(a, b);
-  else if constexpr (sizeof(T) == 2)
-    return is<T, int16_t> ? _mm512_max_epi16(a, b) : _mm512_max_epu16(a, b);
-  else
-    return is<T, int8_t> ? _mm512_max_epi8(a, b) : _mm512_max_epu8(a, b);
-}
-template <class T>
-inline Vec min(Vec a, Vec b) {
-  if constexpr (is<T, float>)
-    return untyped(_mm512_min_ps(floats(b), floats(a)));
-  else if constexpr (sizeof(T) == 4)
-    return is<T, int32_t> ? _mm512_min_epi32(a, b) : _mm512_min_epu32(a, b);
-  else if constexpr (sizeof(T) == 2)
-    return is<T, int16_t> ? _mm512_min_epi16(a, b) : _mm512_min_epu16(a, b);
-  else
-    return is<T, int8_t> ? _mm512_min_epi8(a, b) : _mm512_min_epu8(a, b);
-}
+inline F32 max(F32 a, F32 b) { return {_mm512_max_ps(b.raw, a.raw)}; }
+inline F64 max(F64 a, F64 b) { return {_mm512_max_pd(b.raw, a.raw)}; }
+inline I8 max(I8 a, I8 b) { return {_mm512_max_epi8(a.raw, b.raw)}; }
+inline U8 max(U8 a, U8 b) { return {_mm512_max_epu8(a.raw, b.raw)}; }
+inline I16 max(I16 a, I16 b) { return {_mm512_max_epi16(a.raw, b.raw)}; }
+inline U16 max(U16 a, U16 b) { return {_mm512_max_epu16(a.raw, b.raw)}; }
+inline I32 max(I32 a, I32 b) { return {_mm512_max_epi32(a.raw, b.raw)}; }
+inline U32 max(U32 a, U32 b) { return {_mm512_max_epu32(a.raw, b.raw)}; }
+inline I64 max(I64 a, I64 b) { return {_mm512_max_epi64(a.raw, b.raw)}; }
+inline U64 max(U64 a, U64 b) { return {_mm512_max_epu64(a.raw, b.raw)}; }
+inline F32 min(F32 a, F32 b) { return {_mm512_min_ps(b.raw, a.raw)}; }
+inline F64 min(F64 a, F64 b) { return {_mm512_min_pd(b.raw, a.raw)}; }
+inline I8 min(I8 a, I8 b) { return {_mm512_min_epi8(a.raw, b.raw)}; }
+inline U8 min(U8 a, U8 b) { return {_mm512_min_epu8(a.raw, b.raw)}; }
+inline I16 min(I16 a, I16 b) { return {_mm512_min_epi16(a.raw, b.raw)}; }
+inline U16 min(U16 a, U16 b) { return {_mm512_min_epu16(a.raw, b.raw)}; }
+inline I32 min(I32 a, I32 b) { return {_mm512_min_epi32(a.raw, b.raw)}; }
+inline U32 min(U32 a, U32 b) { return {_mm512_min_epu32(a.raw, b.raw)}; }
+inline I64 min(I64 a, I64 b) { return {_mm512_min_epi64(a.raw, b.raw)}; }
+inline U64 min(U64 a, U64 b) { return {_mm512_min_epu64(a.raw, b.raw)}; }
+inline F32 maximum_number(F32 a, F32 b) { return {_mm512_range_ps(a.raw, b.raw, 5)}; }
+inline F64 maximum_number(F64 a, F64 b) { return {_mm512_range_pd(a.raw, b.raw, 5)}; }
+inline F32 minimum_number(F32 a, F32 b) { return {_mm512_range_ps(a.raw, b.raw, 4)}; }
+inline F64 minimum_number(F64 a, F64 b) { return {_mm512_range_pd(a.raw, b.raw, 4)}; }
 
-inline Vec maximum_number(Vec a, Vec b) {
-  return untyped(_mm512_range_ps(floats(a), floats(b), 5));
-}
-inline Vec minimum_number(Vec a, Vec b) {
-  return untyped(_mm512_range_ps(floats(a), floats(b), 4));
-}
-
-template <class T>
-inline Vec widen(Vec v) {
-  if constexpr (is<T, int16_t>)
-    return _mm512_cvtepi16_epi32(low_half(v));
+template <size_t Bytes, class T>
+inline Vec<T> upper(Vec<T> v) {
+  if constexpr (Bytes >= 16)
+    return vec<T>(_mm512_shuffle_i64x2(bits(v), bits(v), Bytes == 32 ? 0x4E : 0xB1));
   else
-    return is<T, int8_t> ? _mm512_cvtepi8_epi32(low_quarter(v))
-                         : _mm512_cvtepu8_epi32(low_quarter(v));
+    return vec<T>(_mm512_bsrli_epi128(bits(v), Bytes));
 }
 template <class T>
-inline Vec narrow(Vec v) {
-  if constexpr (sizeof(T) == 2)
-    return _mm512_castsi256_si512(_mm512_cvtepi32_epi16(v));
-  else
-    return _mm512_castsi128_si512(_mm512_cvtepi32_epi8(v));
-}
-inline Vec half_to_float(Vec v) { return untyped(_mm512_cvtph_ps(low_half(v))); }
-inline Vec float_to_half(Vec v) {
-  return _mm512_castsi256_si512(
-      _mm512_maskz_cvtps_ph(0xFFFF, floats(v), _MM_FROUND_TO_NEAREST_INT));
-}
-template <size_t Bytes>
-inline Vec upper(Vec v) {
-  if constexpr (Bytes == 32)
-    return _mm512_shuffle_i64x2(v, v, 0x4E);
-  else if constexpr (Bytes == 16)
-    return _mm512_shuffle_i64x2(v, v, 0xB1);
-  else
-    return _mm512_bsrli_epi128(v, Bytes);
-}
-template <class T>
-inline Vec evens(Vec a, Vec b) {
+inline Vec<T> evens(Vec<T> a, Vec<T> b) {
   if constexpr (sizeof(T) == 8) {
-    return _mm512_permutex2var_epi64(a, _mm512_setr_epi64(0, 2, 4, 6, 8, 10, 12, 14), b);
+    return vec<T>(
+        _mm512_permutex2var_epi64(bits(a), _mm512_setr_epi64(0, 2, 4, 6, 8, 10, 12, 14), bits(b)));
   } else if constexpr (sizeof(T) == 4) {
-    return _mm512_permutex2var_epi32(
-        a, _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30), b);
+    const __m512i order =
+        _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
+    return vec<T>(_mm512_permutex2var_epi32(bits(a), order, bits(b)));
   } else {
-    // Packing works within 128-bit quarters, so it alternates between a and b.
-    const Vec keep_even = splat(sizeof(T) == 2 ? 0xFFFF : 0xFF00FF);
-    a = bit_and(a, keep_even);
-    b = bit_and(b, keep_even);
-    const Vec packed = sizeof(T) == 2 ? _mm512_packus_epi32(a, b) : _mm512_packus_epi16(a, b);
-    return _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), packed);
+    const Vec<T> keep{_mm512_set1_epi32(sizeof(T) == 2 ? 0xFFFF : 0xFF00FF)};
+    const __m512i x = bit_and(a, keep).raw;
+    const __m512i y = bit_and(b, keep).raw;
+    return in_order<T>(sizeof(T) == 2 ? _mm512_packus_epi32(x, y) : _mm512_packus_epi16(x, y));
   }
 }
-inline Vec odds(Vec a, Vec b) {
-  return _mm512_permutex2var_epi32(
-      a, _mm512_setr_epi32(1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31), b);
+template <class T>
+inline Vec<T> odds(Vec<T> a, Vec<T> b) {
+  if constexpr (sizeof(T) == 8) {
+    return vec<T>(
+        _mm512_permutex2var_epi64(bits(a), _mm512_setr_epi64(1, 3, 5, 7, 9, 11, 13, 15), bits(b)));
+  } else if constexpr (sizeof(T) == 4) {
+    const __m512i order =
+        _mm512_setr_epi32(1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31);
+    return vec<T>(_mm512_permutex2var_epi32(bits(a), order, bits(b)));
+  } else if constexpr (sizeof(T) == 2) {
+    return in_order<T>(
+        _mm512_packus_epi32(_mm512_srli_epi32(a.raw, 16), _mm512_srli_epi32(b.raw, 16)));
+  } else {
+    return in_order<T>(
+        _mm512_packus_epi16(_mm512_srli_epi16(a.raw, 8), _mm512_srli_epi16(b.raw, 8)));
+  }
 }
-template <int Lanes>
-inline Vec shifted(Vec a, Vec b) {
-  return _mm512_alignr_epi32(b, a, Lanes);
+template <size_t Lanes, class T>
+  requires(Lanes < lanes<T>)
+inline Vec<T> shifted(Vec<T> a, Vec<T> b) {
+  constexpr int bytes = Lanes * sizeof(T);
+  if constexpr (bytes % 4 == 0) {
+    return vec<T>(_mm512_alignr_epi32(bits(b), bits(a), bytes / 4));
+  } else {
+    // Bytes move only within a quarter, so two shifts by whole quarters bring them there.
+    constexpr int words = bytes / 16 * 4;
+    const __m512i low = words == 0 ? a.raw : _mm512_alignr_epi32(b.raw, a.raw, words);
+    const __m512i high = words == 12 ? b.raw : _mm512_alignr_epi32(b.raw, a.raw, (words + 4) % 16);
+    return {_mm512_alignr_epi8(high, low, bytes % 16)};
+  }
 }
-inline Vec load_quads(const std::byte* from, size_t step) {
-  Vec v = _mm512_castsi128_si512(load_quarter(from));
-  v = _mm512_inserti32x4(v, load_quarter(from + step), 1);
-  v = _mm512_inserti32x4(v, load_quarter(from + 2 * step), 2);
-  return _mm512_inserti32x4(v, load_quarter(from + 3 * step), 3);
+template <size_t Bytes, class T>
+  requires(Bytes == 2 || Bytes == 4 || Bytes == 8 || Bytes == 16)
+inline Vec<T> repeat_last(Vec<T> v) {
+  if constexpr (Bytes == 16)
+    return vec<T>(_mm512_shuffle_i64x2(bits(v), bits(v), 0xFF));
+  else if constexpr (Bytes == 8)
+    return vec<T>(_mm512_permutexvar_epi64(_mm512_set1_epi64(7), bits(v)));
+  else if constexpr (Bytes == 4)
+    return vec<T>(_mm512_permutexvar_epi32(_mm512_set1_epi32(15), bits(v)));
+  else
+    return vec<T>(_mm512_permutexvar_epi16(_mm512_set1_epi16(31), bits(v)));
 }
-template <int Half>
-inline Vec zip(Vec a, Vec b) {
-  return Half == 0 ? _mm512_unpacklo_epi32(a, b) : _mm512_unpackhi_epi32(a, b);
+template <class T>
+inline Vec<T> load_groups(const T* from, size_t step) {
+  const auto* at = reinterpret_cast<const std::byte*>(from);
+  __m512i v = _mm512_castsi128_si512(load_quarter(at));
+  v = _mm512_inserti32x4(v, load_quarter(at + step), 1);
+  v = _mm512_inserti32x4(v, load_quarter(at + 2 * step), 2);
+  return vec<T>(_mm512_inserti32x4(v, load_quarter(at + 3 * step), 3));
 }
-inline Vec gather(const float* from, const int32_t* indices) {
-  return _mm512_i32gather_epi32(load<int32_t>(indices), from, sizeof(float));
+template <int Half, class T>
+inline Vec<T> zip(Vec<T> a, Vec<T> b) {
+  const auto x = bits(a);
+  const auto y = bits(b);
+  if constexpr (sizeof(T) == 8)
+    return vec<T>(Half == 0 ? _mm512_unpacklo_epi64(x, y) : _mm512_unpackhi_epi64(x, y));
+  else if constexpr (sizeof(T) == 4)
+    return vec<T>(Half == 0 ? _mm512_unpacklo_epi32(x, y) : _mm512_unpackhi_epi32(x, y));
+  else if constexpr (sizeof(T) == 2)
+    return vec<T>(Half == 0 ? _mm512_unpacklo_epi16(x, y) : _mm512_unpackhi_epi16(x, y));
+  else
+    return vec<T>(Half == 0 ? _mm512_unpacklo_epi8(x, y) : _mm512_unpackhi_epi8(x, y));
 }
-inline Vec permute(Vec v, Vec indices) { return _mm512_permutexvar_epi32(indices, v); }
+inline F32 gather(const float* from, const int32_t* indices) {
+  return vec<float>(_mm512_i32gather_epi32(load(indices).raw, from, sizeof(float)));
+}
+inline F32 permute(F32 v, I32 indices) { return {_mm512_permutexvar_ps(indices.raw, v.raw)}; }
 inline void shuffle_16_bytes(void* to, const void* from, const uint8_t* order) {
   _mm_storeu_si128(static_cast<__m128i*>(to),
                    _mm_shuffle_epi8(load_quarter(from), load_quarter(order)));
+}
+
+inline F32 to_float(I32 v) { return {_mm512_cvtepi32_ps(v.raw)}; }
+inline I32 truncate(F32 v) { return {_mm512_cvttps_epi32(v.raw)}; }
+template <class Wide, class T>
+  requires Widens<Wide, T>
+inline Vec<Wide> widen_low(Vec<T> v) {
+  constexpr bool sign = std::is_signed_v<T>;
+  if constexpr (sizeof(T) == 2)
+    return {sign ? _mm512_cvtepi16_epi32(low_half(v)) : _mm512_cvtepu16_epi32(low_half(v))};
+  else if constexpr (sizeof(Wide) == 2)
+    return {sign ? _mm512_cvtepi8_epi16(low_half(v)) : _mm512_cvtepu8_epi16(low_half(v))};
+  else
+    return {sign ? _mm512_cvtepi8_epi32(low_quarter(v)) : _mm512_cvtepu8_epi32(low_quarter(v))};
+}
+template <class Wide, AsWideAs<float> T>
+  requires is<Wide, double>
+inline F64 widen_low(Vec<T> v) {
+  if constexpr (is<T, float>)
+    return {_mm512_cvtps_pd(_mm512_castps512_ps256(v.raw))};
+  else
+    return {is<T, int32_t> ? _mm512_cvtepi32_pd(low_half(v)) : _mm512_cvtepu32_pd(low_half(v))};
+}
+template <class Narrow, class T>
+  requires Halves<Narrow, T>
+inline Vec<Narrow> narrow(Vec<T> a, Vec<T> b) {
+  if constexpr (is<Narrow, int16_t>)
+    return in_order<Narrow>(_mm512_packs_epi32(a.raw, b.raw));
+  else if constexpr (is<Narrow, uint16_t>)
+    return in_order<Narrow>(_mm512_packus_epi32(a.raw, b.raw));
+  else if constexpr (is<Narrow, int8_t>)
+    return in_order<Narrow>(_mm512_packs_epi16(a.raw, b.raw));
+  else
+    return in_order<Narrow>(_mm512_packus_epi16(a.raw, b.raw));
+}
+template <class Narrow>
+  requires is<Narrow, float>
+inline F32 narrow(F64 a, F64 b) {
+  return {_mm512_insertf32x8(_mm512_castps256_ps512(_mm512_cvtpd_ps(a.raw)), _mm512_cvtpd_ps(b.raw),
+                             1)};
+}
+inline F32 half_to_float(I16 v) { return {_mm512_cvtph_ps(low_half(v))}; }
+inline I16 float_to_half(F32 v) {
+  return {_mm512_castsi256_si512(_mm512_maskz_cvtps_ph(0xFFFF, v.raw, _MM_FROUND_TO_NEAREST_INT))};
 }
 
 }  // namespace poolpack::avx512

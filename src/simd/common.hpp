@@ -25,6 +25,60 @@ namespace poolpack::POOLPACK_ISA {
 template <class A, class B>
 inline constexpr bool is = std::is_same_v<A, B>;
 
+/// A register of lanes of T, and a yes or no for each of them. Each set defines the two.
+template <class T>
+struct Vec;
+template <class T>
+struct Mask;
+
+using F32 = Vec<float>;
+using F64 = Vec<double>;
+using I8 = Vec<int8_t>;
+using U8 = Vec<uint8_t>;
+using I16 = Vec<int16_t>;
+using U16 = Vec<uint16_t>;
+using I32 = Vec<int32_t>;
+using U32 = Vec<uint32_t>;
+using I64 = Vec<int64_t>;
+using U64 = Vec<uint64_t>;
+
+template <size_t Bytes>
+using SignedOfSize = std::conditional_t<
+    Bytes == 1, int8_t,
+    std::conditional_t<Bytes == 2, int16_t, std::conditional_t<Bytes == 4, int32_t, int64_t>>>;
+
+/// The integers as wide as a T.
+template <class T>
+using Signed = SignedOfSize<sizeof(T)>;
+template <class T>
+using Unsigned = std::make_unsigned_t<Signed<T>>;
+
+template <class T>
+concept Integer = is<T, Signed<T>> || is<T, Unsigned<T>>;
+template <class T>
+concept Real = is<T, float> || is<T, double>;
+template <class T>
+concept Number = Integer<T> || Real<T>;
+
+template <class A, class B>
+concept AsWideAs = sizeof(A) == sizeof(B);
+
+/// `Wide` is an integer of up to 32 bits that holds every value of the narrower T.
+template <class Wide, class T>
+concept Widens = Integer<Wide> && Integer<T> && sizeof(Wide) > sizeof(T) && sizeof(Wide) <= 4 &&
+                 (std::is_signed_v<Wide> || std::is_unsigned_v<T>);
+
+/// `Narrow` is an integer half as wide as T, which is a signed one of 16 or 32 bits.
+template <class Narrow, class T>
+concept Halves =
+    Integer<Narrow> && (is<T, int16_t> || is<T, int32_t>) && 2 * sizeof(Narrow) == sizeof(T);
+
+/// The vector with the bits of a register. For the sets' own use.
+template <class T, class Register>
+inline Vec<T> vec(Register bits) {
+  return {__builtin_bit_cast(decltype(Vec<T>::raw), bits)};
+}
+
 template <class T>
 T read(const void* from) {
   T value;

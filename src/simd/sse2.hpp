@@ -7,227 +7,336 @@
 
 namespace poolpack::sse2 {
 
-using Vec = __m128i;
+template <class T>
+struct Vec {
+  __m128i raw;
+};
+template <>
+struct Vec<float> {
+  __m128 raw;
+};
+template <>
+struct Vec<double> {
+  __m128d raw;
+};
+template <class T>
+struct Mask {
+  __m128i raw;
+};
+
 inline constexpr size_t vector_bytes = 16;
 template <class T>
 inline constexpr size_t lanes = vector_bytes / sizeof(T);
+inline constexpr bool has_double_lanes = true;
 inline constexpr bool exact_float_compares = true;
 
-inline __m128 floats(Vec v) { return _mm_castsi128_ps(v); }
-inline Vec untyped(__m128 v) { return _mm_castps_si128(v); }
-
 template <class T>
-inline Vec splat(T value) {
+inline __m128i bits(Vec<T> v) {
+  return vec<int32_t>(v.raw).raw;
+}
+template <class T>
+inline __m128 floats(Vec<T> v) {
+  return vec<float>(v.raw).raw;
+}
+
+template <Number T>
+inline Vec<T> splat(T value) {
   if constexpr (is<T, float>)
-    return untyped(_mm_set1_ps(value));
+    return {_mm_set1_ps(value)};
+  else if constexpr (is<T, double>)
+    return {_mm_set1_pd(value)};
+  else if constexpr (sizeof(T) == 8)
+    return {_mm_set1_epi64x(static_cast<int64_t>(value))};
   else if constexpr (sizeof(T) == 4)
-    return _mm_set1_epi32(static_cast<int32_t>(value));
+    return {_mm_set1_epi32(static_cast<int32_t>(value))};
   else if constexpr (sizeof(T) == 2)
-    return _mm_set1_epi16(static_cast<int16_t>(value));
+    return {_mm_set1_epi16(static_cast<int16_t>(value))};
   else
-    return _mm_set1_epi8(static_cast<char>(value));
+    return {_mm_set1_epi8(static_cast<char>(value))};
 }
 template <class T>
-inline T first(Vec v) {
-  if constexpr (is<T, float>)
-    return _mm_cvtss_f32(floats(v));
-  else
-    return static_cast<T>(_mm_cvtsi128_si32(v));
+inline T first(Vec<T> v) {
+  return read<T>(&v.raw);
 }
 
-template <class T>
-inline Vec load(const void* from) {
-  return _mm_loadu_si128(static_cast<const Vec*>(from));
+template <Number T>
+inline Vec<T> load(const T* from) {
+  return vec<T>(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from)));
 }
 template <class T>
-inline void store(void* to, Vec v) {
-  _mm_storeu_si128(static_cast<Vec*>(to), v);
+inline void store(T* to, Vec<T> v) {
+  _mm_storeu_si128(reinterpret_cast<__m128i*>(to), bits(v));
 }
-template <class T>
-inline Vec load_partial(const void* from, size_t count) {
+template <Number T>
+inline Vec<T> load_partial(const T* from, size_t count) {
   const Words words = read_words<T>(from, count * sizeof(T));
-  return _mm_set_epi64x(static_cast<int64_t>(words.high), static_cast<int64_t>(words.low));
+  return vec<T>(_mm_set_epi64x(static_cast<int64_t>(words.high), static_cast<int64_t>(words.low)));
 }
 template <class T>
-inline void store_partial(void* to, Vec v, size_t count) {
+inline void store_partial(T* to, Vec<T> v, size_t count) {
   write_words<T>(to, read<Words>(&v), count * sizeof(T));
 }
-template <class T>
-inline Vec load_low(const void* from) {
-  if constexpr (sizeof(T) == 2)
-    return _mm_set_epi64x(0, read<int64_t>(from));
+template <size_t Lanes, Number T>
+inline Vec<T> load_low(const T* from) {
+  if constexpr (Lanes * sizeof(T) == 8)
+    return vec<T>(_mm_set_epi64x(0, read<int64_t>(from)));
   else
-    return _mm_cvtsi32_si128(read<int32_t>(from));
+    return vec<T>(_mm_cvtsi32_si128(read<int32_t>(from)));
 }
-template <class T>
-inline void store_low(void* to, Vec v) {
-  std::memcpy(to, &v, 4 * sizeof(T));
+template <size_t Lanes, class T>
+inline void store_low(T* to, Vec<T> v) {
+  std::memcpy(to, &v.raw, Lanes * sizeof(T));
 }
 
-inline Vec bit_and(Vec a, Vec b) { return _mm_and_si128(a, b); }
-inline Vec bit_or(Vec a, Vec b) { return _mm_or_si128(a, b); }
-inline Vec bit_xor(Vec a, Vec b) { return _mm_xor_si128(a, b); }
+template <class T>
+inline Vec<T> bit_and(Vec<T> a, Vec<T> b) {
+  return vec<T>(_mm_and_si128(bits(a), bits(b)));
+}
+template <class T>
+inline Vec<T> bit_or(Vec<T> a, Vec<T> b) {
+  return vec<T>(_mm_or_si128(bits(a), bits(b)));
+}
+template <class T>
+inline Vec<T> bit_xor(Vec<T> a, Vec<T> b) {
+  return vec<T>(_mm_xor_si128(bits(a), bits(b)));
+}
 template <int Bits>
-inline Vec shift_left(Vec v) {
-  return _mm_slli_epi32(v, Bits);
+inline I16 shift_left(I16 v) {
+  return {_mm_slli_epi16(v.raw, Bits)};
 }
-template <class T, int Bits>
-inline Vec shift_right(Vec v) {
-  if constexpr (is<T, int16_t>)
-    return _mm_srai_epi16(v, Bits);
-  else if constexpr (is<T, int32_t>)
-    return _mm_srai_epi32(v, Bits);
-  else
-    return _mm_srli_epi32(v, Bits);
+template <int Bits>
+inline I32 shift_left(I32 v) {
+  return {_mm_slli_epi32(v.raw, Bits)};
 }
+template <int Bits>
+inline I16 shift_right(I16 v) {
+  return {_mm_srai_epi16(v.raw, Bits)};
+}
+template <int Bits>
+inline I32 shift_right(I32 v) {
+  return {_mm_srai_epi32(v.raw, Bits)};
+}
+inline U16 shift_right(U16 v, int count) { return {_mm_srli_epi16(v.raw, count)}; }
+inline U32 shift_right(U32 v, int count) { return {_mm_srli_epi32(v.raw, count)}; }
+inline I64 sign_fill(I64 v) { return {_mm_shuffle_epi32(_mm_srai_epi32(v.raw, 31), 0xF5)}; }
 
-template <class T>
-inline Vec add(Vec a, Vec b) {
-  return is<T, float> ? untyped(_mm_add_ps(floats(a), floats(b))) : _mm_add_epi32(a, b);
+inline F32 add(F32 a, F32 b) { return {_mm_add_ps(a.raw, b.raw)}; }
+inline F64 add(F64 a, F64 b) { return {_mm_add_pd(a.raw, b.raw)}; }
+inline I8 add(I8 a, I8 b) { return {_mm_add_epi8(a.raw, b.raw)}; }
+inline I16 add(I16 a, I16 b) { return {_mm_add_epi16(a.raw, b.raw)}; }
+inline I32 add(I32 a, I32 b) { return {_mm_add_epi32(a.raw, b.raw)}; }
+inline I64 add(I64 a, I64 b) { return {_mm_add_epi64(a.raw, b.raw)}; }
+inline F32 sub(F32 a, F32 b) { return {_mm_sub_ps(a.raw, b.raw)}; }
+inline F64 sub(F64 a, F64 b) { return {_mm_sub_pd(a.raw, b.raw)}; }
+inline I8 sub(I8 a, I8 b) { return {_mm_sub_epi8(a.raw, b.raw)}; }
+inline I16 sub(I16 a, I16 b) { return {_mm_sub_epi16(a.raw, b.raw)}; }
+inline I32 sub(I32 a, I32 b) { return {_mm_sub_epi32(a.raw, b.raw)}; }
+inline I64 sub(I64 a, I64 b) { return {_mm_sub_epi64(a.raw, b.raw)}; }
+inline F32 mul(F32 a, F32 b) { return {_mm_mul_ps(a.raw, b.raw)}; }
+inline F64 mul(F64 a, F64 b) { return {_mm_mul_pd(a.raw, b.raw)}; }
+inline I16 mul(I16 a, I16 b) { return {_mm_mullo_epi16(a.raw, b.raw)}; }
+inline U16 multiply_high(U16 a, U16 b) { return {_mm_mulhi_epu16(a.raw, b.raw)}; }
+inline F32 divide(F32 a, F32 b) { return {_mm_div_ps(a.raw, b.raw)}; }
+inline F64 divide(F64 a, F64 b) { return {_mm_div_pd(a.raw, b.raw)}; }
+inline F32 square_root(F32 v) { return {_mm_sqrt_ps(v.raw)}; }
+inline I32 mul(I32 a, I32 b) {
+  const __m128i even = _mm_mul_epu32(a.raw, b.raw);
+  const __m128i odd = _mm_mul_epu32(_mm_srli_epi64(a.raw, 32), _mm_srli_epi64(b.raw, 32));
+  return {_mm_unpacklo_epi32(_mm_shuffle_epi32(even, 0x08), _mm_shuffle_epi32(odd, 0x08))};
 }
-template <class T>
-inline Vec sub(Vec a, Vec b) {
-  if constexpr (is<T, float>)
-    return untyped(_mm_sub_ps(floats(a), floats(b)));
-  else
-    return sizeof(T) == 2 ? _mm_sub_epi16(a, b) : _mm_sub_epi32(a, b);
+template <Real T>
+inline Vec<T> multiply_add(Vec<T> a, Vec<T> b, Vec<T> c) {
+  return add(mul(a, b), c);
 }
-template <class T>
-inline Vec mul(Vec a, Vec b) {
-  if constexpr (is<T, float>) {
-    return untyped(_mm_mul_ps(floats(a), floats(b)));
-  } else {
-    const Vec even = _mm_mul_epu32(a, b);
-    const Vec odd = _mm_mul_epu32(_mm_srli_epi64(a, 32), _mm_srli_epi64(b, 32));
-    return _mm_unpacklo_epi32(_mm_shuffle_epi32(even, 0x08), _mm_shuffle_epi32(odd, 0x08));
-  }
-}
-inline Vec multiply_add(Vec a, Vec b, Vec c) { return add<float>(mul<float>(a, b), c); }
-inline Vec divide(Vec a, Vec b) { return untyped(_mm_div_ps(floats(a), floats(b))); }
-inline Vec square_root(Vec v) { return untyped(_mm_sqrt_ps(floats(v))); }
-inline Vec to_float(Vec v) { return untyped(_mm_cvtepi32_ps(v)); }
 // A lane of all ones is itself a NaN.
-inline Vec nan_witness(Vec a, Vec b) { return untyped(_mm_cmpunord_ps(floats(a), floats(b))); }
-inline void add_to_totals(double* totals, Vec v) {
-  const __m128 high = _mm_movehl_ps(floats(v), floats(v));
-  _mm_storeu_pd(totals, _mm_add_pd(_mm_loadu_pd(totals), _mm_cvtps_pd(floats(v))));
-  _mm_storeu_pd(totals + 2, _mm_add_pd(_mm_loadu_pd(totals + 2), _mm_cvtps_pd(high)));
-}
+inline F32 nan_witness(F32 a, F32 b) { return {_mm_cmpunord_ps(a.raw, b.raw)}; }
+inline F64 nan_witness(F64 a, F64 b) { return {_mm_cmpunord_pd(a.raw, b.raw)}; }
 
-template <class T>
-inline Vec greater(Vec a, Vec b) {
-  if constexpr (is<T, float>) {
-    return untyped(_mm_cmpgt_ps(floats(a), floats(b)));
-  } else if constexpr (std::is_unsigned_v<T>) {
-    const Vec sign = splat(static_cast<T>(T{1} << (8 * sizeof(T) - 1)));
-    return greater<std::make_signed_t<T>>(bit_xor(a, sign), bit_xor(b, sign));
-  } else if constexpr (sizeof(T) == 4) {
-    return _mm_cmpgt_epi32(a, b);
-  } else {
-    return sizeof(T) == 2 ? _mm_cmpgt_epi16(a, b) : _mm_cmpgt_epi8(a, b);
-  }
+inline Mask<float> greater(F32 a, F32 b) { return {_mm_castps_si128(_mm_cmpgt_ps(a.raw, b.raw))}; }
+inline Mask<double> greater(F64 a, F64 b) { return {_mm_castpd_si128(_mm_cmpgt_pd(a.raw, b.raw))}; }
+inline Mask<int8_t> greater(I8 a, I8 b) { return {_mm_cmpgt_epi8(a.raw, b.raw)}; }
+inline Mask<int16_t> greater(I16 a, I16 b) { return {_mm_cmpgt_epi16(a.raw, b.raw)}; }
+inline Mask<int32_t> greater(I32 a, I32 b) { return {_mm_cmpgt_epi32(a.raw, b.raw)}; }
+inline Mask<int64_t> greater(I64 a, I64 b) {
+  // Where the high words tie, the borrow from the low ones decides.
+  const __m128i borrow = _mm_and_si128(_mm_cmpeq_epi32(a.raw, b.raw), sub(b, a).raw);
+  return {_mm_shuffle_epi32(_mm_or_si128(_mm_cmpgt_epi32(a.raw, b.raw), borrow), 0xF5)};
+}
+inline Mask<float> equal(F32 a, F32 b) { return {_mm_castps_si128(_mm_cmpeq_ps(a.raw, b.raw))}; }
+inline Mask<double> equal(F64 a, F64 b) { return {_mm_castpd_si128(_mm_cmpeq_pd(a.raw, b.raw))}; }
+inline Mask<int8_t> equal(I8 a, I8 b) { return {_mm_cmpeq_epi8(a.raw, b.raw)}; }
+inline Mask<int16_t> equal(I16 a, I16 b) { return {_mm_cmpeq_epi16(a.raw, b.raw)}; }
+inline Mask<int32_t> equal(I32 a, I32 b) { return {_mm_cmpeq_epi32(a.raw, b.raw)}; }
+inline Mask<int64_t> equal(I64 a, I64 b) {
+  const __m128i words = _mm_cmpeq_epi32(a.raw, b.raw);
+  return {_mm_and_si128(words, _mm_shuffle_epi32(words, 0xB1))};
+}
+template <class T, AsWideAs<T> M>
+inline Vec<T> select(Mask<M> mask, Vec<T> a, Vec<T> b) {
+  return vec<T>(
+      _mm_or_si128(_mm_and_si128(mask.raw, bits(a)), _mm_andnot_si128(mask.raw, bits(b))));
 }
 template <class T>
-inline Vec equal(Vec a, Vec b) {
-  if constexpr (is<T, float>)
-    return untyped(_mm_cmpeq_ps(floats(a), floats(b)));
+inline Mask<T> both(Mask<T> a, Mask<T> b) {
+  return {_mm_and_si128(a.raw, b.raw)};
+}
+template <class T>
+inline Mask<T> either(Mask<T> a, Mask<T> b) {
+  return {_mm_or_si128(a.raw, b.raw)};
+}
+template <class T>
+inline uint64_t lane_bits(Mask<T> mask) {
+  if constexpr (sizeof(T) == 8)
+    return static_cast<uint32_t>(_mm_movemask_pd(_mm_castsi128_pd(mask.raw)));
   else if constexpr (sizeof(T) == 4)
-    return _mm_cmpeq_epi32(a, b);
-  else
-    return sizeof(T) == 2 ? _mm_cmpeq_epi16(a, b) : _mm_cmpeq_epi8(a, b);
-}
-template <class T>
-inline Vec select(Vec mask, Vec a, Vec b) {
-  return _mm_or_si128(_mm_and_si128(mask, a), _mm_andnot_si128(mask, b));
-}
-inline Vec both(Vec a, Vec b) { return _mm_and_si128(a, b); }
-template <class T>
-inline uint64_t lane_bits(Vec mask) {
-  if constexpr (sizeof(T) == 4)
-    return static_cast<uint32_t>(_mm_movemask_ps(floats(mask)));
+    return static_cast<uint32_t>(_mm_movemask_ps(_mm_castsi128_ps(mask.raw)));
   else if constexpr (sizeof(T) == 2)
-    return lane_bits<int8_t>(_mm_packs_epi16(mask, _mm_setzero_si128()));
+    return lane_bits(Mask<int8_t>{_mm_packs_epi16(mask.raw, _mm_setzero_si128())});
   else
-    return static_cast<uint32_t>(_mm_movemask_epi8(mask));
+    return static_cast<uint32_t>(_mm_movemask_epi8(mask.raw));
 }
-template <class T>
-inline Vec max(Vec a, Vec b) {
-  if constexpr (is<T, float>)
-    return untyped(_mm_max_ps(floats(b), floats(a)));
-  else if constexpr (is<T, int16_t>)
-    return _mm_max_epi16(a, b);
-  else if constexpr (is<T, uint16_t>)
-    return _mm_add_epi16(a, _mm_subs_epu16(b, a));
-  else if constexpr (is<T, uint8_t>)
-    return _mm_max_epu8(a, b);
-  else
-    return select<T>(greater<T>(b, a), b, a);
-}
-template <class T>
-inline Vec min(Vec a, Vec b) {
-  if constexpr (is<T, float>)
-    return untyped(_mm_min_ps(floats(b), floats(a)));
-  else if constexpr (is<T, int16_t>)
-    return _mm_min_epi16(a, b);
-  else if constexpr (is<T, uint16_t>)
-    return _mm_sub_epi16(a, _mm_subs_epu16(a, b));
-  else if constexpr (is<T, uint8_t>)
-    return _mm_min_epu8(a, b);
-  else
-    return select<T>(greater<T>(a, b), b, a);
-}
+inline F32 max(F32 a, F32 b) { return {_mm_max_ps(b.raw, a.raw)}; }
+inline F64 max(F64 a, F64 b) { return {_mm_max_pd(b.raw, a.raw)}; }
+inline U8 max(U8 a, U8 b) { return {_mm_max_epu8(a.raw, b.raw)}; }
+inline I16 max(I16 a, I16 b) { return {_mm_max_epi16(a.raw, b.raw)}; }
+inline F32 min(F32 a, F32 b) { return {_mm_min_ps(b.raw, a.raw)}; }
+inline F64 min(F64 a, F64 b) { return {_mm_min_pd(b.raw, a.raw)}; }
+inline U8 min(U8 a, U8 b) { return {_mm_min_epu8(a.raw, b.raw)}; }
+inline I16 min(I16 a, I16 b) { return {_mm_min_epi16(a.raw, b.raw)}; }
+inline U16 max(U16 a, U16 b) { return {_mm_add_epi16(a.raw, _mm_subs_epu16(b.raw, a.raw))}; }
+inline U16 min(U16 a, U16 b) { return {_mm_sub_epi16(a.raw, _mm_subs_epu16(a.raw, b.raw))}; }
 
-template <class T>
-inline Vec widen(Vec v) {
-  const Vec words = sizeof(T) == 2 ? v : _mm_unpacklo_epi8(v, v);
-  using Wide = std::conditional_t<std::is_signed_v<T>, int32_t, uint32_t>;
-  return shift_right<Wide, 32 - 8 * sizeof(T)>(_mm_unpacklo_epi16(words, words));
+template <size_t Bytes, class T>
+inline Vec<T> upper(Vec<T> v) {
+  return vec<T>(_mm_srli_si128(bits(v), Bytes));
 }
 template <class T>
-inline Vec narrow(Vec v) {
-  const Vec words = _mm_packs_epi32(v, v);
-  if constexpr (is<T, int16_t>)
-    return words;
-  else
-    return is<T, int8_t> ? _mm_packs_epi16(words, words) : _mm_packus_epi16(words, words);
-}
-template <size_t Bytes>
-inline Vec upper(Vec v) {
-  return _mm_srli_si128(v, Bytes);
-}
-template <class T>
-inline Vec evens(Vec a, Vec b) {
+inline Vec<T> evens(Vec<T> a, Vec<T> b) {
   if constexpr (sizeof(T) == 8) {
-    return _mm_unpacklo_epi64(a, b);
+    return vec<T>(_mm_unpacklo_epi64(bits(a), bits(b)));
   } else if constexpr (sizeof(T) == 4) {
-    return untyped(_mm_shuffle_ps(floats(a), floats(b), 0x88));
+    return vec<T>(_mm_shuffle_ps(floats(a), floats(b), 0x88));
   } else if constexpr (sizeof(T) == 2) {
-    const Vec keep_even = _mm_set1_epi32(1);
-    return _mm_packs_epi32(_mm_madd_epi16(a, keep_even), _mm_madd_epi16(b, keep_even));
+    const __m128i keep = _mm_set1_epi32(1);
+    return {_mm_packs_epi32(_mm_madd_epi16(a.raw, keep), _mm_madd_epi16(b.raw, keep))};
   } else {
-    const Vec keep_even = _mm_set1_epi16(0xFF);
-    return _mm_packus_epi16(bit_and(a, keep_even), bit_and(b, keep_even));
+    const __m128i keep = _mm_set1_epi16(0xFF);
+    return {_mm_packus_epi16(_mm_and_si128(a.raw, keep), _mm_and_si128(b.raw, keep))};
   }
 }
-inline Vec odds(Vec a, Vec b) { return untyped(_mm_shuffle_ps(floats(a), floats(b), 0xDD)); }
-template <int Lanes>
-inline Vec shifted(Vec a, Vec b) {
-  const __m128 middle = _mm_shuffle_ps(floats(a), floats(b), 0x4E);
-  if constexpr (Lanes == 2)
-    return untyped(middle);
-  else if constexpr (Lanes == 1)
-    return untyped(_mm_shuffle_ps(floats(a), middle, 0x99));
+template <class T>
+inline Vec<T> odds(Vec<T> a, Vec<T> b) {
+  if constexpr (sizeof(T) == 8)
+    return vec<T>(_mm_unpackhi_epi64(bits(a), bits(b)));
+  else if constexpr (sizeof(T) == 4)
+    return vec<T>(_mm_shuffle_ps(floats(a), floats(b), 0xDD));
+  else if constexpr (sizeof(T) == 2)
+    return {_mm_packs_epi32(_mm_srai_epi32(a.raw, 16), _mm_srai_epi32(b.raw, 16))};
   else
-    return untyped(_mm_shuffle_ps(middle, floats(b), 0x99));
+    return {_mm_packus_epi16(_mm_srli_epi16(a.raw, 8), _mm_srli_epi16(b.raw, 8))};
 }
-inline Vec load_quads(const std::byte* from, size_t /*step*/) { return load<float>(from); }
-template <int Half>
-inline Vec zip(Vec a, Vec b) {
-  return Half == 0 ? _mm_unpacklo_epi32(a, b) : _mm_unpackhi_epi32(a, b);
+template <size_t Bytes, class T>
+inline Vec<T> slide_bytes_up(Vec<T> v) {
+  return vec<T>(_mm_slli_si128(bits(v), Bytes));
 }
-inline Vec gather(const float* from, const int32_t* indices) {
-  return untyped(
-      _mm_setr_ps(from[indices[0]], from[indices[1]], from[indices[2]], from[indices[3]]));
+template <size_t Lanes, class T>
+  requires(Lanes < lanes<T>)
+inline Vec<T> shifted(Vec<T> a, Vec<T> b) {
+  constexpr int bytes = Lanes * sizeof(T);
+  const __m128 middle = _mm_shuffle_ps(floats(a), floats(b), 0x4E);
+  if constexpr (bytes == 8)
+    return vec<T>(middle);
+  else if constexpr (bytes == 4)
+    return vec<T>(_mm_shuffle_ps(floats(a), middle, 0x99));
+  else if constexpr (bytes == 12)
+    return vec<T>(_mm_shuffle_ps(middle, floats(b), 0x99));
+  else
+    return bit_or(upper<bytes>(a), slide_bytes_up<16 - bytes>(b));
+}
+template <size_t Bytes, class T>
+  requires(Bytes == 2 || Bytes == 4 || Bytes == 8 || Bytes == 16)
+inline Vec<T> repeat_last(Vec<T> v) {
+  if constexpr (Bytes == 16)
+    return v;
+  else if constexpr (Bytes == 2)
+    return vec<T>(_mm_shuffle_epi32(_mm_shufflehi_epi16(bits(v), 0xFF), 0xFF));
+  else
+    return vec<T>(_mm_shuffle_epi32(bits(v), Bytes == 8 ? 0xEE : 0xFF));
+}
+template <class T>
+inline Vec<T> load_groups(const T* from, size_t /*step*/) {
+  return load(from);
+}
+template <int Half, class T>
+inline Vec<T> zip(Vec<T> a, Vec<T> b) {
+  const auto x = bits(a);
+  const auto y = bits(b);
+  if constexpr (sizeof(T) == 8)
+    return vec<T>(Half == 0 ? _mm_unpacklo_epi64(x, y) : _mm_unpackhi_epi64(x, y));
+  else if constexpr (sizeof(T) == 4)
+    return vec<T>(Half == 0 ? _mm_unpacklo_epi32(x, y) : _mm_unpackhi_epi32(x, y));
+  else if constexpr (sizeof(T) == 2)
+    return vec<T>(Half == 0 ? _mm_unpacklo_epi16(x, y) : _mm_unpackhi_epi16(x, y));
+  else
+    return vec<T>(Half == 0 ? _mm_unpacklo_epi8(x, y) : _mm_unpackhi_epi8(x, y));
+}
+inline F32 gather(const float* from, const int32_t* indices) {
+  return {_mm_setr_ps(from[indices[0]], from[indices[1]], from[indices[2]], from[indices[3]])};
+}
+
+inline F32 to_float(I32 v) { return {_mm_cvtepi32_ps(v.raw)}; }
+inline I32 truncate(F32 v) { return {_mm_cvttps_epi32(v.raw)}; }
+template <int Half, class Wide, class T>
+inline Vec<Wide> extend(Vec<T> v) {
+  if constexpr (std::is_unsigned_v<T>)
+    return {zip<Half>(v, splat(T{0})).raw};
+  else
+    return shift_right<8 * sizeof(T)>(Vec<Wide>{zip<Half>(v, v).raw});
+}
+template <class Wide, class T>
+  requires Widens<Wide, T>
+inline Vec<Wide> widen_low(Vec<T> v) {
+  if constexpr (sizeof(Wide) == 2 * sizeof(T))
+    return extend<0, Wide>(v);
+  else if constexpr (std::is_unsigned_v<T>)
+    return extend<0, Wide>(extend<0, uint16_t>(v));
+  else
+    return shift_right<24>(I32{zip<0>(I16{zip<0>(v, v).raw}, I16{zip<0>(v, v).raw}).raw});
+}
+template <class Wide, class T>
+  requires Widens<Wide, T>
+inline Vec<Wide> extend_high(Vec<T> v) {
+  return extend<1, Wide>(v);
+}
+template <class Wide, AsWideAs<float> T>
+  requires is<Wide, double>
+inline F64 widen_low(Vec<T> v) {
+  if constexpr (is<T, float>)
+    return {_mm_cvtps_pd(v.raw)};
+  else if constexpr (is<T, int32_t>)
+    return {_mm_cvtepi32_pd(v.raw)};
+  else
+    return add(F64{_mm_cvtepi32_pd(bit_xor(v, splat(T{1} << 31)).raw)}, splat(0x1p31));
+}
+template <class Narrow, class T>
+  requires Halves<Narrow, T>
+inline Vec<Narrow> narrow(Vec<T> a, Vec<T> b) {
+  if constexpr (is<Narrow, uint16_t>) {
+    // There is only the signed pack, so the range moves down for it and back.
+    const auto lowered = [](I32 v) {
+      return sub(I32{_mm_andnot_si128(_mm_srai_epi32(v.raw, 31), v.raw)}, splat(0x8000)).raw;
+    };
+    return bit_xor(U16{_mm_packs_epi32(lowered(a), lowered(b))}, splat<uint16_t>(0x8000));
+  } else if constexpr (is<Narrow, int16_t>) {
+    return {_mm_packs_epi32(a.raw, b.raw)};
+  } else {
+    return {is<Narrow, int8_t> ? _mm_packs_epi16(a.raw, b.raw) : _mm_packus_epi16(a.raw, b.raw)};
+  }
+}
+template <class Narrow>
+  requires is<Narrow, float>
+inline F32 narrow(F64 a, F64 b) {
+  return {_mm_movelh_ps(_mm_cvtpd_ps(a.raw), _mm_cvtpd_ps(b.raw))};
 }
 
 }  // namespace poolpack::sse2

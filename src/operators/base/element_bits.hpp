@@ -12,8 +12,6 @@
 
 namespace poolpack::detail {
 
-enum class Order : uint8_t { max, min };
-
 template <class T>
 T load(const void* from) {
   T value;

@@ -1,0 +1,177 @@
+// The primitives that follow from a set's others. Where a set has an instruction for one of them,
+// its plain function wins over the template here.
+#pragma once
+
+namespace poolpack::POOLPACK_ISA {
+
+template <Number U, AsWideAs<U> T>
+inline Mask<U> as(Mask<T> mask) {
+  return {mask.raw};
+}
+
+/// How many vectors of `Wide` it takes to hold one of `Narrow`.
+template <class Narrow, class Wide>
+inline constexpr size_t parts = lanes<Narrow> / lanes<Wide>;
+
+#ifndef POOLPACK_SIMD_SCALAR
+template <Number U, class T>
+inline Vec<U> as(Vec<T> v) {
+  return vec<U>(v.raw);
+}
+
+/// An unsigned integer whose signed twin the set can work on.
+template <class T>
+concept Twinned = is<T, Unsigned<T>> && (sizeof(T) < 8 || has_double_lanes);
+
+template <Twinned T>
+inline Vec<T> add(Vec<T> a, Vec<T> b) {
+  return as<T>(add(as<Signed<T>>(a), as<Signed<T>>(b)));
+}
+template <Twinned T>
+inline Vec<T> sub(Vec<T> a, Vec<T> b) {
+  return as<T>(sub(as<Signed<T>>(a), as<Signed<T>>(b)));
+}
+inline U16 mul(U16 a, U16 b) { return as<uint16_t>(mul(as<int16_t>(a), as<int16_t>(b))); }
+inline U32 mul(U32 a, U32 b) { return as<uint32_t>(mul(as<int32_t>(a), as<int32_t>(b))); }
+template <int Bits>
+inline U16 shift_left(U16 v) {
+  return as<uint16_t>(shift_left<Bits>(as<int16_t>(v)));
+}
+template <int Bits>
+inline U32 shift_left(U32 v) {
+  return as<uint32_t>(shift_left<Bits>(as<int32_t>(v)));
+}
+template <int Bits>
+inline U16 shift_right(U16 v) {
+  return shift_right(v, Bits);
+}
+template <int Bits>
+inline U32 shift_right(U32 v) {
+  return shift_right(v, Bits);
+}
+inline I16 sign_fill(I16 v) { return shift_right<15>(v); }
+inline I32 sign_fill(I32 v) { return shift_right<31>(v); }
+
+template <Twinned T>
+inline Mask<T> equal(Vec<T> a, Vec<T> b) {
+  return as<T>(equal(as<Signed<T>>(a), as<Signed<T>>(b)));
+}
+template <Twinned T>
+inline Mask<T> greater(Vec<T> a, Vec<T> b) {
+  const Vec<T> top = splat(static_cast<T>(T{1} << (8 * sizeof(T) - 1)));
+  return as<T>(greater(as<Signed<T>>(bit_xor(a, top)), as<Signed<T>>(bit_xor(b, top))));
+}
+template <class T>
+  requires requires(Vec<T> v) { greater(v, v); }
+inline Vec<T> max(Vec<T> a, Vec<T> b) {
+  return select(greater(b, a), b, a);
+}
+template <class T>
+  requires requires(Vec<T> v) { greater(v, v); }
+inline Vec<T> min(Vec<T> a, Vec<T> b) {
+  return select(greater(a, b), b, a);
+}
+
+template <Halves<int16_t> Narrow>
+  requires std::is_unsigned_v<Narrow>
+inline U8 narrow(U16 a, U16 b) {
+  const U16 most = splat<uint16_t>(UINT8_MAX);
+  return narrow<Narrow>(as<int16_t>(min(a, most)), as<int16_t>(min(b, most)));
+}
+template <Halves<int32_t> Narrow>
+  requires std::is_unsigned_v<Narrow>
+inline U16 narrow(U32 a, U32 b) {
+  const U32 most = splat<uint32_t>(UINT16_MAX);
+  return narrow<Narrow>(as<int32_t>(min(a, most)), as<int32_t>(min(b, most)));
+}
+template <Integer Narrow, class T>
+  requires(sizeof(Narrow) == 4 && is<T, double> && has_double_lanes)
+inline Vec<Narrow> narrow(Vec<T> a, Vec<T> b) {
+  // The doubles near this one are whole numbers, which their low bits count.
+  const Vec<T> rounder = splat(0x1.8p52);
+  return evens(as<Narrow>(add(a, rounder)), as<Narrow>(add(b, rounder)));
+}
+template <class Narrow, class T>
+  requires requires(Vec<T> v) { narrow<Narrow>(v, v); }
+inline Vec<Narrow> narrow_low(Vec<T> v) {
+  return narrow<Narrow>(v, v);
+}
+template <Halves<int16_t> Narrow>
+inline Vec<Narrow> narrow_low(I32 v) {
+  return narrow_low<Narrow>(narrow_low<int16_t>(v));
+}
+
+template <class Wide, class T>
+  requires(sizeof(Wide) == 2 * sizeof(T) && requires(Vec<T> v) { widen_low<Wide>(v); })
+inline Vec<Wide> widen_high(Vec<T> v) {
+  if constexpr (requires { extend_high<Wide>(v); })
+    return extend_high<Wide>(v);
+  else
+    return widen_low<Wide>(upper<vector_bytes / 2>(v));
+}
+
+template <size_t Bytes, class T>
+  requires(Bytes > 0 && Bytes < vector_bytes)
+inline Vec<T> slide_up(Vec<T> v) {
+#ifdef POOLPACK_SIMD_SSE2
+  return slide_bytes_up<Bytes>(v);
+#else
+  return as<T>(shifted<vector_bytes - Bytes>(splat<uint8_t>(0), as<uint8_t>(v)));
+#endif
+}
+
+template <AsWideAs<float> T>
+inline void load_columns(const T* from, size_t step, Vec<T> (&columns)[4]) {
+  const auto row = [&](size_t index) {
+    const auto* start = reinterpret_cast<const std::byte*>(from) + index * step;
+    return load_groups(reinterpret_cast<const T*>(start), 4 * step);
+  };
+  const Vec<T> a = row(0);
+  const Vec<T> b = row(1);
+  const Vec<T> c = row(2);
+  const Vec<T> d = row(3);
+  columns[0] = zip<0>(zip<0>(a, c), zip<0>(b, d));
+  columns[1] = zip<1>(zip<0>(a, c), zip<0>(b, d));
+  columns[2] = zip<0>(zip<1>(a, c), zip<1>(b, d));
+  columns[3] = zip<1>(zip<1>(a, c), zip<1>(b, d));
+}
+#endif
+
+template <class Wide, class T>
+inline Vec<Wide> load_widened(const T* from) {
+  return widen_low<Wide>(load_low<lanes<Wide>>(from));
+}
+template <class Narrow, class T>
+inline void store_narrowed(Narrow* to, Vec<T> v) {
+  store_low<lanes<T>>(to, narrow_low<Narrow>(v));
+}
+
+/// Writes parts<T, Wide> vectors.
+template <class Wide, class T>
+inline void widen_all(Vec<T> v, Vec<Wide>* wide) {
+  if constexpr (is<T, Wide>) {
+    wide[0] = v;
+  } else if constexpr (parts<T, Wide> == 1) {
+    wide[0] = widen_low<Wide>(v);
+  } else {
+    using Twice = std::conditional_t<std::is_signed_v<T>, int16_t, uint16_t>;
+    using Next = std::conditional_t<parts<T, Wide> == 2, Wide, Twice>;
+    widen_all(widen_low<Next>(v), wide);
+    widen_all(widen_high<Next>(v), wide + parts<Next, Wide>);
+  }
+}
+
+/// Reads parts<Narrow, T> vectors.
+template <class Narrow, class T>
+inline Vec<Narrow> narrow_all(const Vec<T>* wide) {
+  if constexpr (is<T, Narrow>)
+    return wide[0];
+  else if constexpr (parts<Narrow, T> == 1)
+    return narrow_low<Narrow>(wide[0]);
+  else if constexpr (parts<Narrow, T> == 2)
+    return narrow<Narrow>(wide[0], wide[1]);
+  else
+    return narrow<Narrow>(narrow_all<int16_t>(wide), narrow_all<int16_t>(wide + 2));
+}
+
+}  // namespace poolpack::POOLPACK_ISA
