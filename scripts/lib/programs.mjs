@@ -1,8 +1,8 @@
-// Finds and runs programs. No shell is involved, so arguments stay text.
+// Finds and runs programs. Arguments stay text: no shell gets to read them as commands.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
-import { basename, delimiter, join } from 'node:path';
+import { statSync } from 'node:fs';
+import { basename, delimiter, extname, isAbsolute, join } from 'node:path';
 
 import { root } from './paths.mjs';
 
@@ -11,13 +11,58 @@ import { root } from './paths.mjs';
 /** A failure whose message says all that the user needs, with no stack trace. */
 export class ToolError extends Error {}
 
+const onWindows = process.platform === 'win32';
+
+/**
+ * The files that a program's name may stand for. On Windows, one with no extension is a script for
+ * some other system.
+ * @param {string} name
+ */
+function spellings(name) {
+  if (!onWindows) return [name];
+  const extensions = (process.env.PATHEXT ?? '.COM;.EXE;.BAT;.CMD').toLowerCase().split(';');
+  if (extensions.includes(extname(name).toLowerCase() || '.')) return [name];
+  return extensions.filter(Boolean).map((extension) => name + extension);
+}
+
+/** @param {string} path */
+function isFile(path) {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
 /**
  * @param {string[]} names
  * @returns {string | undefined} The path of the first of these programs that is on PATH.
  */
 export function findProgram(...names) {
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
+  return names
+    .flatMap((name) => (isAbsolute(name) ? name : folders.map((folder) => join(folder, name))))
+    .flatMap(spellings)
+    .find(isFile);
+}
+
+/**
+ * On Windows, npm, conda and emcc are batch files, which only cmd.exe can start.
+ * @param {string} program
+ * @param {string[]} args
+ * @param {import('node:child_process').SpawnOptions} options
+ */
+function start(program, args, options) {
+  const file = (onWindows && findProgram(program)) || program;
+  if (!onWindows || !/\.(bat|cmd)$/i.test(file)) return spawn(file, args, options);
+  const words = [file, ...args].map((word) => {
+    // Quotes do not make cmd.exe take these as text.
+    if (/["%\r\n]/.test(word)) throw new ToolError(`Cannot pass ${word} to a batch file.`);
+    return `"${word.replace(/\\+$/, '$&$&')}"`;
+  });
+  const flags = ['/d', '/v:off', '/s', '/c', `"${words.join(' ')}"`];
+  const shell = process.env.ComSpec ?? 'cmd.exe';
+  return spawn(shell, flags, { ...options, windowsVerbatimArguments: true });
 }
 
 /**
@@ -27,7 +72,7 @@ export function findProgram(...names) {
  * @param {'inherit' | 'pipe'} output
  */
 async function execute(program, args, { cwd = root, env }, output) {
-  const child = spawn(program, args, {
+  const child = start(program, args, {
     cwd,
     env: { ...process.env, ...env },
     stdio: ['ignore', output, output],

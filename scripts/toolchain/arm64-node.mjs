@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { once } from '../lib/once.mjs';
 import { toolCache } from '../lib/paths.mjs';
 import { capture, findProgram } from '../lib/programs.mjs';
+import { installOnce } from './cache.mjs';
 
 const sysroot = join(toolCache, 'node-arm64');
 
@@ -51,7 +52,7 @@ export const arm64Node = once(async () => {
   if (!qemu) return undefined;
   if (!existsSync(sysroot)) {
     if (!findProgram('apt-get')) return undefined;
-    await install();
+    await installOnce(sysroot, () => existsSync(sysroot), install);
   }
   return [qemu, '-L', sysroot, join(sysroot, 'usr', 'bin', 'node')];
 });

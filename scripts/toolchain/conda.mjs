@@ -1,9 +1,9 @@
-import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 
 import { toolCache } from '../lib/paths.mjs';
 import { capture, findProgram } from '../lib/programs.mjs';
+import { installOnce } from './cache.mjs';
 
 /**
  * Installs one conda-forge package into a folder of its own in the tool cache, unless it is there.
@@ -13,15 +13,17 @@ import { capture, findProgram } from '../lib/programs.mjs';
  */
 export async function condaPackage(name, version) {
   const prefix = join(toolCache, `${name}-${version}`);
-  // Clients write the history last, so it marks a finished install.
-  if (existsSync(join(prefix, 'conda-meta', 'history'))) return prefix;
+  // Clients create the history first, empty, and write to it last.
+  const history = join(prefix, 'conda-meta', 'history');
+  const isFinished = () => Boolean(statSync(history, { throwIfNoEntry: false })?.size);
+  if (isFinished()) return prefix;
 
   const client = findProgram('micromamba', 'mamba', 'conda');
   if (!client) return undefined;
-  console.error(`Installing ${name} ${version} from conda-forge into ${prefix}, once.`);
-  // micromamba refuses the remains of a failed attempt.
-  await rm(prefix, { recursive: true, force: true });
-  const channel = ['--override-channels', '--channel', 'conda-forge'];
-  await capture(client, ['create', '--yes', '--prefix', prefix, ...channel, `${name}=${version}`]);
+  await installOnce(prefix, isFinished, async () => {
+    console.error(`Installing ${name} ${version} from conda-forge into ${prefix}, once.`);
+    const what = ['--override-channels', '--channel', 'conda-forge', `${name}=${version}`];
+    await capture(client, ['create', '--yes', '--prefix', prefix, ...what]);
+  });
   return prefix;
 }
