@@ -36,7 +36,7 @@ int64_t Call::lanes(size_t item) const {
 }
 
 void Call::note(Method method) const {
-  if (probe() != nullptr) probe()->methods |= 1U << static_cast<unsigned>(method);
+  if (probe() != nullptr) probe()->methods |= uint64_t{1} << static_cast<unsigned>(method);
 }
 
 int64_t Call::scaled(int64_t amount) const {

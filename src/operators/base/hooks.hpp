@@ -37,9 +37,11 @@ struct Probe {
   /// Divides the tiles' byte budgets and minimum sizes.
   size_t shrink = 1;
   /// Bit m is set once Method m has run.
-  std::atomic<uint32_t> methods{0};
+  std::atomic<uint64_t> methods{0};
   /// The most working memory that one task has taken.
   std::atomic<size_t> most_scratch{0};
+  /// Tasks take their working memory, and then fail as if they had not got it.
+  bool rehearses = false;
 };
 
 /// While it lives, it applies to the operators that its thread calls.

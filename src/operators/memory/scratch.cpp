@@ -56,10 +56,10 @@ void* Scratch::allocate(int64_t count, size_t size) {
 }
 
 std::byte* Scratch::new_block(size_t bytes) {
+  held_ += bytes;
   void* memory = std::malloc(bytes + line_bytes);
   failed_ = memory == nullptr;
   if (failed_) return nullptr;
-  held_ += bytes;
   *static_cast<void**>(memory) = latest_;
   latest_ = memory;
   std::byte* start = static_cast<std::byte*>(memory) +

@@ -30,8 +30,10 @@ class Scratch {
     return {take<std::byte>(bytes), bytes};
   }
 
-  [[nodiscard]] bool failed() const { return failed_; }
-  /// The bytes that it has from the heap.
+  [[nodiscard]] bool failed() const { return failed_ || doomed_; }
+  /// Makes it report a failure, however much it goes on to take.
+  void doom() { doomed_ = true; }
+  /// The bytes that it has asked of the heap.
   [[nodiscard]] size_t held() const { return held_; }
 
  private:
@@ -51,6 +53,7 @@ class Scratch {
   void* latest_ = nullptr;
   size_t held_ = 0;
   bool failed_ = false;
+  bool doomed_ = false;
 };
 
 }  // namespace poolpack::detail

@@ -11,10 +11,12 @@ Status run_tasks(const Call& call, size_t count, FunctionRef<void(Scratch&, size
   std::atomic<bool> starved = false;
   call.parallel_for(tasks, [&](size_t index) {
     const auto bound = [&](uint64_t i) { return static_cast<size_t>(i * count / tasks); };
+    Probe* const probe = call.probe();
     Scratch scratch;
+    if (probe != nullptr && probe->rehearses) scratch.doom();
     task(scratch, bound(index), bound(index + 1));
     if (scratch.failed()) starved = true;
-    if (Probe* probe = call.probe(); probe != nullptr && probe->most_scratch < scratch.held())
+    if (probe != nullptr && probe->most_scratch < scratch.held())
       probe->most_scratch = scratch.held();
   });
   return starved ? call.out_of_memory() : Status{};

@@ -1,49 +1,96 @@
 #include "harness/argument.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstdlib>
 #include <cstring>
+#include <vector>
 
 namespace poolpack::test {
 
-Argument::Argument(DataType type, const Shape& shape, const Storage& storage)
-    : type_(type),
-      shape_(shape),
-      remote_(storage.remote),
-      gap_(shape.empty() ? 0 : static_cast<size_t>(storage.extra_channels)),
-      run_length_(gap_ > 0 ? static_cast<size_t>(shape[shape.size() - 1]) : element_count(shape)),
-      runs_(run_length_ > 0 ? element_count(shape) / run_length_ : 0),
-      buffer_(runs_ > 0 ? runs_ * (run_length_ + gap_) - gap_ : 0, size_of(type),
-              storage.placement) {}
-
-Argument::Argument(const Array& contents, const Storage& storage)
-    : Argument(contents.type(), contents.shape(), storage) {
-  const size_t bytes = run_length_ * size_of(type_);
-  for (size_t i = 0; i < runs_; ++i) std::memcpy(run(i), &contents.bytes()[i * bytes], bytes);
+Argument::Extent::Extent(const Shape& shape, const Storage& storage, const Array* contents)
+    : length(static_cast<int64_t>(element_count(shape))) {
+  if (storage.view) {
+    strides = strides_of(*storage.view, shape, contents);
+  } else if (storage.extra_channels > 0) {
+    strides = strides_of({.margin = storage.extra_channels, .cropped = 1}, shape, contents);
+  }
+  if (strides.empty() || length == 0) return;
+  length = 1;
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    const int64_t reach = (shape[axis] - 1) * strides[axis];
+    origin -= std::min<int64_t>(reach, 0);
+    length += std::abs(reach);
+  }
 }
 
-uint8_t* Argument::run(size_t i) const {
-  return buffer_.data() + i * (run_length_ + gap_) * size_of(type_);
+template <class Visit>
+void Argument::for_each_run(const Visit& visit) const {
+  const size_t item = size_of(type_);
+  const size_t count = element_count(shape_);
+  const List<int64_t>& strides = extent_.strides;
+  size_t outer = strides.size();
+  size_t run = strides.empty() ? count : 1;
+  while (outer > 0 && strides[outer - 1] == static_cast<int64_t>(run)) {
+    run *= static_cast<size_t>(shape_[--outer]);
+  }
+
+  std::array<int64_t, max_rank> at{};
+  int64_t offset = extent_.origin;
+  for (size_t done = 0; done < count; done += run) {
+    visit(static_cast<size_t>(offset) * item, done * item, run * item);
+    for (size_t axis = outer; axis-- > 0;) {
+      offset += strides[axis];
+      if (++at[axis] < shape_[axis]) break;
+      offset -= at[axis] * strides[axis];
+      at[axis] = 0;
+    }
+  }
+}
+
+Argument::Argument(DataType type, const Shape& shape, const Storage& storage, const Array* contents)
+    : type_(type),
+      shape_(shape),
+      storage_(storage),
+      extent_(shape, storage, contents),
+      buffer_(static_cast<size_t>(extent_.length), size_of(type), storage.placement) {}
+
+Argument::Argument(const Array& contents, const Storage& storage)
+    : Argument(contents.type(), contents.shape(), storage, &contents) {
+  for_each_run([&](size_t here, size_t dense, size_t bytes) {
+    std::memcpy(buffer_.data() + here, &contents.bytes()[dense], bytes);
+  });
 }
 
 Tensor Argument::tensor(detail::Hooks* hooks) {
-  if (remote_) return {hooks->add(*this), type_, shape_};
-  return {buffer_.data(), type_, shape_, static_cast<int64_t>(gap_ > 0 ? run_length_ + gap_ : 0)};
+  Tensor tensor{buffer_.data() + static_cast<size_t>(extent_.origin) * size_of(type_), type_,
+                shape_};
+  if (storage_.remote) tensor.data = hooks->add(*this);
+  if (storage_.view) {
+    tensor.strides = extent_.strides;
+  } else if (!extent_.strides.empty()) {
+    tensor.pixel_stride = shape_[shape_.size() - 1] + storage_.extra_channels;
+  }
+  return tensor;
 }
 
 Array Argument::contents() const {
   Array array(type_, shape_);
-  const size_t bytes = run_length_ * size_of(type_);
-  for (size_t i = 0; i < runs_; ++i) std::memcpy(array.data() + i * bytes, run(i), bytes);
+  for_each_run([&](size_t here, size_t dense, size_t bytes) {
+    std::memcpy(array.data() + dense, buffer_.data() + here, bytes);
+  });
   return array;
 }
 
 const char* Argument::fault() const {
   if (!buffer_.surroundings_intact()) return "a write outside a tensor";
-  for (size_t i = 1; i < runs_; ++i) {
-    if (!std::all_of(run(i) - gap_ * size_of(type_), run(i),
-                     [](uint8_t byte) { return byte == FencedBuffer::pattern; })) {
-      return "a write between the pixels of a slice";
-    }
+  if (!extent_.strides.empty()) {
+    std::vector<uint8_t> gaps(buffer_.data(), buffer_.data() + buffer_.size());
+    for_each_run([&](size_t here, size_t, size_t bytes) {
+      std::memset(&gaps[here], FencedBuffer::pattern, bytes);
+    });
+    if (!FencedBuffer::is_pattern(gaps.data(), gaps.size()))
+      return "a write between the elements of a view";
   }
   return transfer_fault_;
 }
@@ -56,16 +103,19 @@ void Argument::copy(const detail::Transfer& transfer, bool to_staging) {
   if (reinterpret_cast<uintptr_t>(transfer.staging) % size != 0) {
     transfer_fault_ = "a misaligned staging area";
   }
+  const int64_t run = transfer.step == 1 ? transfer.length : 1;
+  const size_t bytes = static_cast<size_t>(run) * size;
   std::byte* there = transfer.staging;
   for (int64_t row = 0; row < transfer.rows; ++row) {
-    for (int64_t i = 0; i < transfer.length; ++i, there += size) {
-      const int64_t at = transfer.offset + row * transfer.stride + i * transfer.step;
-      if (at < 0 || at >= static_cast<int64_t>(run_length_)) {
+    for (int64_t i = 0; i < transfer.length; i += run, there += bytes) {
+      const int64_t at =
+          extent_.origin + transfer.offset + row * transfer.stride + i * transfer.step;
+      if (at < 0 || at + run > extent_.length) {
         transfer_fault_ = "a transfer outside a remote tensor";
         return;
       }
       void* here = buffer_.data() + static_cast<size_t>(at) * size;
-      std::memcpy(to_staging ? there : here, to_staging ? here : there, size);
+      std::memcpy(to_staging ? there : here, to_staging ? here : there, bytes);
     }
   }
 }

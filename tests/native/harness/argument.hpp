@@ -14,7 +14,8 @@ namespace poolpack::test {
 class Argument final : public detail::Remote {
  public:
   /// An output, whose bytes hold a pattern.
-  Argument(DataType type, const Shape& shape, const Storage& storage);
+  Argument(DataType type, const Shape& shape, const Storage& storage)
+      : Argument(type, shape, storage, nullptr) {}
   Argument(const Array& contents, const Storage& storage);
 
   /// A remote one needs the hooks of its call.
@@ -24,18 +25,29 @@ class Argument final : public detail::Remote {
   [[nodiscard]] const char* fault() const;
 
  private:
+  /// Where the elements lie in the buffer.
+  struct Extent {
+    Extent(const Shape& shape, const Storage& storage, const Array* contents);
+
+    /// Empty for dense elements.
+    List<int64_t> strides;
+    int64_t origin = 0;
+    int64_t length;
+  };
+
+  Argument(DataType type, const Shape& shape, const Storage& storage, const Array* contents);
+
   void read(const detail::Transfer& transfer) override;
   void write(const detail::Transfer& transfer) override;
   void copy(const detail::Transfer& transfer, bool to_staging);
-  [[nodiscard]] uint8_t* run(size_t i) const;
+  /// Calls `visit(offset in the buffer, offset in dense order, size)`, all in bytes.
+  template <class Visit>
+  void for_each_run(const Visit& visit) const;
 
   DataType type_;
   Shape shape_;
-  bool remote_;
-  // The elements lie in `runs_` runs, with `gap_` others between each two.
-  size_t gap_;
-  size_t run_length_;
-  size_t runs_;
+  Storage storage_;
+  Extent extent_;
   FencedBuffer buffer_;
   const char* transfer_fault_ = nullptr;
 };

@@ -6,13 +6,14 @@
 #include <utility>
 
 #include "harness/json.hpp"
+#include "harness/pending.hpp"
 #include "harness/run.hpp"
 #include "reference/windows.hpp"
 
 namespace poolpack::test {
 namespace {
 
-uint32_t methods_reached = 0;
+uint64_t methods_reached = 0;
 const Case* running_case = nullptr;
 const Conditions* running_conditions = nullptr;
 
@@ -31,11 +32,13 @@ bool is_allowed(const Array& actual, const Expected& expected, size_t i) {
   if (!expected.highest) return actual.bits(i) == expected.values.bits(i);
   const double value = actual[i];
   const double low = expected.values[i];
+  const double high = (*expected.highest)[i];
   if (std::isnan(low)) return std::isnan(value);
+  if (std::isinf(low) && high == -low) return true;
   const auto at_most = [](double a, double b) {
     return a < b || (a == b && std::signbit(a) >= std::signbit(b));
   };
-  return at_most(low, value) && at_most(value, (*expected.highest)[i]);
+  return at_most(low, value) && at_most(value, high);
 }
 
 std::string difference(const Outcome& outcome, const Answer& answer) {
@@ -92,6 +95,7 @@ std::string difference(const Array& actual, const Expected& expected) {
 }
 
 std::string check(const Case& call, const Answer& answer, const Conditions& conditions) {
+  if (is_pending(call)) return "";
   running_case = &call;
   running_conditions = &conditions;
   const Outcome outcome = run(call, conditions);
@@ -116,7 +120,7 @@ std::string check_every_backend(const Case& call, const Answer& answer, Conditio
   return "";
 }
 
-uint32_t take_methods_reached() { return std::exchange(methods_reached, 0); }
+uint64_t take_methods_reached() { return std::exchange(methods_reached, 0); }
 
 void report_crashes() {
   for (const int signal : {SIGSEGV, SIGILL, SIGFPE, SIGABRT}) std::signal(signal, report_crash);

@@ -21,7 +21,7 @@ std::string check(const Case& call, const Answer& answer, const Conditions& cond
 std::string check_every_backend(const Case& call, const Answer& answer, Conditions conditions);
 
 /// The `Probe` bits of all checks since the last call.
-uint32_t take_methods_reached();
+uint64_t take_methods_reached();
 
 /// Makes a crash during a check print the case first, where the platform has signals.
 void report_crashes();

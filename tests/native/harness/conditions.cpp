@@ -1,11 +1,12 @@
 #include "harness/conditions.hpp"
 
+#include "harness/pending.hpp"
+
 namespace poolpack::test {
 namespace {
 
 bool takes_slices(const Case& call) {
-  const size_t spatial_rank =
-      (call.op <= Operator::arg_max_pool ? call.pool.window : call.size).size();
+  const size_t spatial_rank = (is_pool(call.op) ? call.pool.window : call.size).size();
   return call.op <= Operator::max_unpool && call.pool.layout == Layout::nhwc &&
          call.input.shape().size() > spatial_rank;
 }
@@ -15,16 +16,24 @@ bool takes_slices(const Case& call) {
 Conditions random_conditions(Choices& choices, const Case& call) {
   Conditions conditions{.shrink = choices.pick<size_t>({1, 16, 256, 4096})};
   const bool staged = choices.one_in(3);
-  const bool sliced = !staged && takes_slices(call) && choices.one_in(2);
+  const bool strided = choices.one_in(3) && !is_pending("views", call.op);
+  const bool sliced = !staged && takes_slices(call) && choices.one_in(3);
   for (Storage& storage : conditions.tensors) {
     storage.placement = {!choices.one_in(3), choices.one_in(3) ? choices.below(64) : 0};
     storage.remote = staged && !choices.one_in(3);
-    storage.extra_channels = sliced ? choices.pick({0, 1, 3, 16}) : 0;
+    if (strided && !choices.one_in(3)) {
+      storage.view = random_view(choices);
+    } else if (sliced) {
+      storage.extra_channels = choices.pick({0, 1, 3, 16});
+    }
   }
+  // A footprint has no channels.
+  if (is_pool(call.op)) conditions.tensors[1].extra_channels = 0;
   if (!staged && choices.one_in(2)) conditions.shuffled = choices.pick<size_t>({1, 2, 3, 7, 64});
   conditions.altered_float_mode = choices.one_in(4);
-  conditions.in_place = (call.op == Operator::softmax || call.op == Operator::log_softmax) &&
-                        !call.widen && choices.one_in(3);
+  conditions.in_place = is_softmax(call.op) && !call.widen && choices.one_in(3);
+  std::optional<View>& input = conditions.tensors[0].view;
+  if (input && (conditions.in_place || call.op == Operator::fill)) input->repeats = false;
   return conditions;
 }
 
@@ -38,10 +47,12 @@ std::string describe(const Conditions& conditions) {
   }
   if (conditions.altered_float_mode) text += ", flush-to-zero and rounding upward";
   if (conditions.in_place) text += ", in place";
-  constexpr std::array names{"input", "mask or indices", "output 0", "output 1"};
+  constexpr std::array names{"input",    "mask or indices", "output 0",
+                             "output 1", "output 2",        "output 3"};
   for (size_t i = 0; i < names.size(); ++i) {
     const Storage& storage = conditions.tensors[i];
     text += std::string("; ") + names[i] + ": ";
+    if (storage.view) text += describe(*storage.view) + ", ";
     if (storage.remote) {
       text += "remote";
       continue;

@@ -3,10 +3,12 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "harness/choices.hpp"
 #include "harness/fenced_buffer.hpp"
+#include "harness/view.hpp"
 #include "poolpack/backend.hpp"
 #include "poolpack/context.hpp"
 #include "reference/case.hpp"
@@ -20,6 +22,8 @@ struct Storage {
   bool remote = false;
   /// Makes the channels a slice of a tensor that has this many more.
   int64_t extra_channels = 0;
+  /// Gives the tensor strides.
+  std::optional<View> view{};
 };
 
 /// Everything about a call that must not change its result.
@@ -27,8 +31,8 @@ struct Conditions {
   const Backend* backend = nullptr;
   /// Divides the sizes of tiles.
   size_t shrink = 1;
-  /// The input, the mask or indices, and the two outputs.
-  std::array<Storage, 4> tensors{};
+  /// The input, the mask or indices, and the outputs.
+  std::array<Storage, 6> tensors{};
   /// Unless 0, the concurrency of an executor that runs its tasks in a shuffled order.
   size_t shuffled = 0;
   /// Another executor.

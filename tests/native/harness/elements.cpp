@@ -2,13 +2,26 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "reference/numbers.hpp"
+#include "reference/windows.hpp"
 
 namespace poolpack::test {
 namespace {
 
-enum class Texture : uint8_t { spread, ties, zeros, ramp, constant, noise, huge, tiny, masked };
+enum class Texture : uint8_t {
+  spread,
+  ties,
+  zeros,
+  ramp,
+  constant,
+  noise,
+  huge,
+  tiny,
+  masked,
+  close
+};
 
 double fraction(Choices& random) {
   return static_cast<double>(random.between(-(1 << 24), 1 << 24)) * 0x1p-24;
@@ -16,6 +29,7 @@ double fraction(Choices& random) {
 
 double element_of(Texture texture, Choices& random, DataType type, double progress) {
   const bool half = type == DataType::float16;
+  const bool wide = type == DataType::float64;
   const double scale = is_float(type) ? 8 : highest_of(type);
   switch (texture) {
     case Texture::ties:
@@ -25,15 +39,47 @@ double element_of(Texture texture, Choices& random, DataType type, double progre
     case Texture::ramp:
       return progress * scale;
     case Texture::huge:
+      if (wide) return fraction(random) * 1e300;
       return (1 - std::fabs(fraction(random)) / 64) *
              (is_float(type) ? (half ? 65504 : 3.4e38) : scale);
     case Texture::tiny:
+      if (wide) return fraction(random) * 0x1p-1020;
       return fraction(random) * (half ? 0x1p-14 : 0x1p-70);
     case Texture::masked:
       return random.one_in(8) ? fraction(random) * scale : lowest_of(type);
+    case Texture::close: {
+      // Neighbours that would tie in a narrower type, or in their upper halves.
+      const auto steps = static_cast<double>(random.between(0, 3));
+      if (!is_float(type)) return std::floor(scale / 2) + steps - 1;
+      return 1 + steps * (wide ? 0x1p-52 : (half ? 0x1p-10 : 0x1p-23));
+    }
     default:
       return fraction(random) * scale;
   }
+}
+
+/// Calls `visit` for a share of the positions, which come singly or in runs.
+template <class Visit>
+void for_some(Choices& choices, size_t size, const Visit& visit) {
+  const int64_t sixteenths = choices.pick({0, 1, 2, 8, 8, 14, 15, 16});
+  const auto run = choices.pick<size_t>({1, 1, 3, 7, 100});
+  Choices random(choices.below(256));
+  bool chosen = false;
+  for (size_t i = 0; i < size; ++i) {
+    if (i % run == 0) chosen = random.between(0, 15) < sixteenths;
+    if (chosen) visit(i, random);
+  }
+}
+
+double random_ignore(Choices& choices, const Array& array) {
+  constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+  const DataType type = array.type();
+  const double present = array.size() > 0 ? array[choices.below(array.size())] : 1;
+  if (choices.one_in(2))
+    return choices.pick({present, present, lowest_of(type), highest_of(type), 0.0});
+  if (is_float(type))
+    return choices.one_in(3) ? choices.pick({-9999.0, -0.0, 0.1, 1e39}) : not_a_number;
+  return choices.one_in(3) ? choices.pick({not_a_number, 0.5, highest_of(type) + 1, -9999.0}) : 7;
 }
 
 }  // namespace
@@ -47,6 +93,12 @@ std::vector<uint64_t> special_bits(DataType type) {
     return {0x7E00, 0xFE00, 0x7C01, 0xFDFF, 0x7FFF, 0x0000, 0x8000,
             0x0001, 0x83FF, 0x7C00, 0xFC00, 0x7BFF, 0xFBFF};
   }
+  if (type == DataType::float64) {
+    return {0x7FF8000000000000, 0xFFF8000000000000, 0x7FF0000000000001, 0xFFF7FFFFFFFFFFFF,
+            0x7FFFFFFFFFFFFFFF, 0x0000000000000000, 0x8000000000000000, 0x0000000000000001,
+            0x800FFFFFFFFFFFFF, 0x7FF0000000000000, 0xFFF0000000000000, 0x7FEFFFFFFFFFFFFF,
+            0xFFEFFFFFFFFFFFFF};
+  }
   const uint64_t top = uint64_t{1} << (8 * size_of(type) - 1);
   return {0, 1, top - 1, top, top + (top - 1)};
 }
@@ -56,8 +108,8 @@ Array random_array(Choices& choices, DataType type, const Shape& shape) {
   const size_t size = array.size();
   if (size == 0) return array;
   using enum Texture;
-  const Texture texture =
-      choices.pick({spread, spread, ties, ties, zeros, ramp, constant, noise, huge, tiny, masked});
+  const Texture texture = choices.pick(
+      {spread, spread, ties, ties, zeros, ramp, constant, noise, huge, tiny, masked, close});
   const double sign = choices.one_in(3) && lowest_of(type) < 0 ? -1 : 1;
   // Tiny float32 values either lose their squares, or are subnormal themselves.
   const double gain =
@@ -81,6 +133,43 @@ Array random_array(Choices& choices, DataType type, const Shape& shape) {
     array.set_bits(at, specials[choices.below(specials.size())]);
   }
   return array;
+}
+
+void repeat_along(Array& array, size_t axis) {
+  const size_t step = step_along(array.shape(), axis);
+  const auto length = static_cast<size_t>(array.shape()[axis]);
+  for (size_t i = 0; i < array.size(); ++i) {
+    if (i / step % length != 0) array.set_bits(i, array.bits(i - step));
+  }
+}
+
+Array random_mask(Choices& choices, const Shape& shape) {
+  using enum DataType;
+  const DataType type = choices.pick({uint8, uint8, int8, uint16, int16, int32, uint32, int64});
+  Array mask(type, choices.one_in(3) ? Shape{static_cast<int64_t>(element_count(shape))} : shape);
+  // Any single bit must count, however high.
+  for_some(choices, mask.size(), [&](size_t i, Choices& random) {
+    mask.set_bits(i, uint64_t{1} << random.below(8 * size_of(type)));
+  });
+  return mask;
+}
+
+double plant_gaps(Choices& choices, Array& array) {
+  const DataType type = array.type();
+  const double ignore = random_ignore(choices, array);
+  if (!holds(type, ignore)) return ignore;
+  // The ends of the range are data, though an implementation may well put them in for the gaps.
+  if (choices.one_in(2)) {
+    const double end = choices.pick({lowest_of(type), highest_of(type)});
+    for_some(choices, array.size(), [&](size_t i, Choices&) { array.set(i, end); });
+  }
+  std::vector<uint64_t> forms = special_bits(type);
+  std::erase_if(forms, [&](uint64_t bits) { return !matches(ignore, decode(type, bits)); });
+  forms.push_back(encode(type, ignore));
+  for_some(choices, array.size(), [&](size_t i, Choices& random) {
+    array.set_bits(i, forms[random.below(forms.size())]);
+  });
+  return ignore;
 }
 
 double random_number(Choices& choices, DataType type) {

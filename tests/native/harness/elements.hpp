@@ -16,6 +16,15 @@ std::vector<uint64_t> special_bits(DataType type);
 /// Elements in one of several textures, most of them rich in ties, with special values among them.
 Array random_array(Choices& choices, DataType type, const Shape& shape);
 
+/// Makes every slice along one axis a copy of the first, so that a view may have a stride of 0.
+void repeat_along(Array& array, size_t axis);
+
+/// Entries of any integer type, from none to all of them set, singly or in runs.
+Array random_mask(Choices& choices, const Shape& shape);
+
+/// Picks an `ignore`, and writes it over anything from none to all of the elements.
+double plant_gaps(Choices& choices, Array& array);
+
 /// A number that the type holds, perhaps by rounding.
 double random_number(Choices& choices, DataType type);
 Clamp random_clamp(Choices& choices, DataType type);

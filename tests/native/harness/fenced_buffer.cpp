@@ -44,11 +44,6 @@ constexpr size_t readable_fence_bytes = fence_bytes;
 constexpr size_t readable_fence_bytes = 0;
 #endif
 
-bool is_pattern(const uint8_t* bytes, size_t count) {
-  return count == 0 ||
-         (bytes[0] == FencedBuffer::pattern && std::memcmp(bytes, bytes + 1, count - 1) == 0);
-}
-
 }  // namespace
 
 class FencedBuffer::Mapping {
@@ -98,6 +93,10 @@ FencedBuffer::FencedBuffer(size_t count, size_t element_size, Placement placemen
 }
 
 FencedBuffer::~FencedBuffer() { spare_mappings().push_back(std::move(mapping_)); }
+
+bool FencedBuffer::is_pattern(const uint8_t* bytes, size_t count) {
+  return count == 0 || (bytes[0] == pattern && std::memcmp(bytes, bytes + 1, count - 1) == 0);
+}
 
 bool FencedBuffer::surroundings_intact() const {
   return is_pattern(data_ - before_, before_) && is_pattern(data_ + bytes_, after_);

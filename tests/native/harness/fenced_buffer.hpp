@@ -27,7 +27,10 @@ class FencedBuffer {
   ~FencedBuffer();
 
   [[nodiscard]] uint8_t* data() const { return data_; }
+  [[nodiscard]] size_t size() const { return bytes_; }
   [[nodiscard]] bool surroundings_intact() const;
+
+  static bool is_pattern(const uint8_t* bytes, size_t count);
 
  private:
   class Mapping;

@@ -5,18 +5,16 @@
 #include <vector>
 
 #include "harness/elements.hpp"
+#include "harness/pending.hpp"
 
 namespace poolpack::test {
 namespace {
 
 DataType random_type(Choices& choices, Operator op) {
-  using enum Operator;
   using enum DataType;
-  if (op == l2_pool || op == reduce_mean || op == softmax || op == log_softmax || op == label_map) {
-    return choices.pick({float32, float32, float16});
-  }
-  if ((op == max_unpool || op == fill || op == pad) && choices.one_in(6)) return int32;
-  return choices.pick({float32, float32, float16, uint8, int8, int16});
+  if (needs_floats(op)) return choices.pick({float32, float32, float16});
+  return choices.pick({float32, float32, float32, float16, float64, uint8, uint8, int8, uint16,
+                       int16, uint32, int32});
 }
 
 /// Every whole number in the options.
@@ -34,9 +32,12 @@ std::vector<int64_t*> integers_of(Case& call) {
     }
   }
   // NOLINTEND(modernize-loop-convert)
-  for (std::optional<int64_t>* number :
-       {&pool.strides.all, &pool.dilations.all, &call.axis, &call.buckets, &call.bucket_size}) {
+  for (std::optional<int64_t>* number : {&pool.strides.all, &pool.dilations.all, &call.axis,
+                                         &call.buckets, &call.bucket_size, &call.background}) {
     if (*number) all.push_back(&**number);
+  }
+  for (std::vector<int64_t>* list : {&call.edges, &call.labels}) {
+    if (!list->empty()) all.insert(all.end(), {&list->front(), &list->back()});
   }
   if (call.op == Operator::top_k) all.push_back(&call.k);
   return all;
@@ -58,6 +59,8 @@ void lengthen_list(Choices& choices, Case& call) {
   }
   if (call.op == Operator::pad && choices.one_in(2)) call.padding.push_back(1);
   if (!call.colour.empty()) call.colour.push_back(1);
+  if (!call.labels.empty()) call.labels.push_back(1);
+  if (!call.edges.empty()) call.edges.push_back(1);
 }
 
 void spoil_second(Choices& choices, Array& second) {
@@ -73,7 +76,35 @@ void spoil_second(Choices& choices, Array& second) {
   }
 }
 
+constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+
+/// An option that the operator refuses, or that does not go with the others.
+void spoil_option(Choices& choices, Case& call) {
+  if (call.op == Operator::l2_pool && choices.one_in(2)) {
+    call.pool.ignore = 0;
+  } else if (is_pool(call.op)) {
+    // The reference draws the whole ellipse.
+    if (element_count(call.pool.window) > 1000 || call.second) return;
+    call.pool.footprint = Footprint::ellipse;
+  } else if (is_softmax(call.op)) {
+    call.temperature = choices.pick({0.0, -1.0, 9e-31, 2e30, not_a_number});
+  } else if (call.op == Operator::envelope) {
+    call.edges.resize(choices.pick<size_t>({0, 1, 2}));
+  } else if (call.op == Operator::label_map && choices.one_in(2)) {
+    call.background = choices.pick<std::optional<int64_t>>({{}, 256, int64_t{INT32_MIN} - 1});
+  } else if (call.op == Operator::label_map || call.op == Operator::find_peaks) {
+    call.threshold = choices.pick<std::optional<double>>({{}, 0.0, not_a_number});
+  }
+}
+
 }  // namespace
+
+void choose_input(Choices& choices, DataType type, const Shape& shape, Case& call) {
+  call.input = random_array(choices, type, shape);
+  const bool takes_ignore = !needs_floats(call.op) && call.op < Operator::fill;
+  if (takes_ignore && choices.one_in(3)) call.pool.ignore = plant_gaps(choices, call.input);
+  if (!shape.empty() && choices.one_in(16)) repeat_along(call.input, choices.below(shape.size()));
+}
 
 int64_t random_size(Choices& choices, int64_t most) {
   if (most <= 1) return 1;
@@ -99,28 +130,31 @@ Case random_case(Choices& choices, Operator op) {
   } else {
     choose_axis_case(choices, type, budget, call);
   }
+  if (is_pending(call)) return random_case(choices, stand_in_for(op));
   return call;
 }
 
 void spoil(Choices& choices, Case& call) {
-  switch (choices.below(8)) {
+  switch (choices.below(9)) {
     case 0:
       lengthen_list(choices, call);
       break;
     case 1:
-      call.input = Array(static_cast<DataType>(choices.below(8)), call.input.shape());
+      call.input = Array(static_cast<DataType>(choices.below(type_count)), call.input.shape());
       call.widen = false;
       break;
     case 2:
       call.pool.layout = Layout::unspecified;
       break;
     case 3: {
-      const double bad = choices.pick(
-          {0.5, -129.0, 65536.0, 0x1p31, -1e300, std::numeric_limits<double>::quiet_NaN()});
+      const double bad = choices.pick({0.5, -129.0, 65536.0, 0x1p31, -1e300, not_a_number});
       (call.colour.empty() ? call.value : call.colour.back()) = bad;
       if (call.pool.clamp) call.pool.clamp->high = bad;
       break;
     }
+    case 4:
+      spoil_option(choices, call);
+      break;
     default:
       if (call.second && choices.one_in(2)) {
         spoil_second(choices, *call.second);

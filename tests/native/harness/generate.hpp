@@ -19,6 +19,9 @@ void spoil(Choices& choices, Case& call);
 void choose_spatial_case(Choices& choices, DataType type, int64_t budget, Case& call);
 void choose_axis_case(Choices& choices, DataType type, int64_t budget, Case& call);
 
+/// Gives the case its input, and perhaps an `ignore`.
+void choose_input(Choices& choices, DataType type, const Shape& shape, Case& call);
+
 /// A size from 1 to `most`, often next to a multiple of a vector's width.
 int64_t random_size(Choices& choices, int64_t most);
 

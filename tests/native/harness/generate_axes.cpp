@@ -26,31 +26,15 @@ int64_t spell(Choices& choices, size_t axis, const Shape& shape) {
   return static_cast<int64_t>(axis) - (choices.one_in(2) ? std::ssize(shape) : 0);
 }
 
-Array random_mask(Choices& choices, const Shape& shape, size_t axis) {
-  Shape leading;
-  for (size_t i = 0; i <= axis; ++i) leading.push_back(shape[i]);
-  if (choices.one_in(3)) leading = {static_cast<int64_t>(element_count(leading))};
-  const auto type = static_cast<DataType>(choices.between(2, 7));
-  Array mask(type, leading);
-  const int64_t eighths_kept = choices.pick({0, 1, 4, 7, 8});
-  const auto run = choices.pick<size_t>({1, 1, 7, 100});
-  Choices random(choices.below(256));
-  bool kept = false;
-  for (size_t i = 0; i < mask.size(); ++i) {
-    if (i % run == 0) kept = random.between(0, 7) < eighths_kept;
-    // Any single bit must count, however high.
-    if (kept) mask.set_bits(i, uint64_t{1} << random.below(8 * size_of(type)));
-  }
-  return mask;
-}
-
 void choose_reduction(Choices& choices, size_t axis, Case& call) {
   const Shape& shape = call.input.shape();
   call.keep_dims = choices.one_in(2);
   if (shape.empty() || choices.one_in(8)) return;
   call.axes = {spell(choices, axis, shape)};
   if (choices.one_in(3)) {
-    call.second = random_mask(choices, shape, axis);
+    Shape leading;
+    for (size_t i = 0; i <= axis; ++i) leading.push_back(shape[i]);
+    call.second = random_mask(choices, leading);
     return;
   }
   const bool alternate = choices.one_in(2);
@@ -59,6 +43,22 @@ void choose_reduction(Choices& choices, size_t axis, Case& call) {
       call.axes.push_back(spell(choices, other, shape));
     }
   }
+}
+
+void choose_buckets(Choices& choices, int64_t length, Case& call) {
+  call.with_indices = choices.one_in(3);
+  if (choices.one_in(3)) {
+    // Near or past one edge an element, many buckets are empty.
+    call.edges.resize(static_cast<size_t>(1 + random_size(choices, length + 3)));
+    Choices random(choices.below(256));
+    for (int64_t& edge : call.edges) edge = random.between(0, length);
+    std::ranges::sort(call.edges);
+    if (choices.one_in(2)) call.edges.front() = 0;
+    if (choices.one_in(2)) call.edges.back() = length;
+    return;
+  }
+  (choices.one_in(2) ? call.buckets : call.bucket_size) = random_size(choices, length + 3);
+  if (call.bucket_size && choices.one_in(16)) call.bucket_size = max_elements;
 }
 
 void choose_paint(Choices& choices, int64_t last_size, Case& call) {
@@ -104,7 +104,7 @@ void choose_axis_case(Choices& choices, DataType type, int64_t budget, Case& cal
   using enum Operator;
   const Operator op = call.op;
   const Shape shape = random_shape(choices, op == pad ? budget / 4 : budget);
-  call.input = random_array(choices, type, shape);
+  choose_input(choices, type, shape, call);
   const size_t axis = shape.empty() ? 0 : choices.below(shape.size());
   const int64_t length = shape[axis];
 
@@ -123,8 +123,9 @@ void choose_axis_case(Choices& choices, DataType type, int64_t budget, Case& cal
     if (choices.one_in(6)) call.axis.reset();
     call.byte_indices = call.axis && length <= 257 && choices.one_in(2);
   } else if (op == envelope) {
-    (choices.one_in(2) ? call.buckets : call.bucket_size) = random_size(choices, length + 3);
-    if (call.bucket_size && choices.one_in(16)) call.bucket_size = max_elements;
+    choose_buckets(choices, length, call);
+  } else if (is_softmax(op) && choices.one_in(3)) {
+    call.temperature = choices.pick({0.7, 0.01, 2.0, 300.0, 1e-30, 1e30});
   } else if (op == top_k) {
     call.k = choices.one_in(8) ? choices.pick<int64_t>({0, length}) : random_size(choices, length);
     call.largest = !choices.one_in(3);

@@ -5,6 +5,7 @@
 #include "harness/elements.hpp"
 #include "harness/generate.hpp"
 #include "reference/reference.hpp"
+#include "reference/windows.hpp"
 
 namespace poolpack::test {
 namespace {
@@ -122,17 +123,54 @@ void choose_geometry(Choices& choices, const Image& image, PoolOptions& pool) {
   }
 }
 
-/// Turns a case of `arg_max_pool` into the `max_unpool` of its result.
+/// A footprint, and a geometry in which its centre mostly falls inside the input.
+void choose_footprint(Choices& choices, const Image& image, Case& call) {
+  PoolOptions& pool = call.pool;
+  const bool round = image.spatial.size() == 2 && choices.one_in(2);
+  int64_t work = std::min<int64_t>(work_for(image), 2000);
+  Shape centre;
+  for (const int64_t size : image.spatial) {
+    const int64_t most = std::min<int64_t>(work, choices.pick<int64_t>({4, 9, 45, size + 2}));
+    const int64_t window =
+        round ? 2 * random_size(choices, most / 2) + 1 : random_size(choices, most);
+    const int64_t dilation = choices.one_in(5) ? random_size(choices, size / window + 2) : 1;
+    work = std::max<int64_t>(work / window, 3);
+    centre.push_back(window / 2);
+    Pad pad{window / 2 * dilation, (window - 1) / 2 * dilation};
+    if ((window - 1) * dilation < size && choices.one_in(2)) {
+      pad = {choices.between(0, pad.before), choices.between(0, pad.after)};
+    }
+    // Past the centre, only some footprints still reach the input.
+    if (choices.one_in(8)) (choices.one_in(2) ? pad.before : pad.after) += choices.between(1, 3);
+    pool.window.push_back(window);
+    pool.dilations.each.push_back(dilation);
+    pool.strides.each.push_back(choices.pick<int64_t>({1, 1, 1, 2, 3, window + 1}));
+    pool.padding.each.push_back(pad);
+  }
+  pool.ceil_mode = choices.one_in(6);
+  if (round) {
+    pool.footprint = Footprint::ellipse;
+    return;
+  }
+  Array mask = random_mask(choices, pool.window);
+  if (!choices.one_in(6)) mask.set(offset_of(centre, pool.window), 1);
+  call.second = mask;
+}
+
+/// Replaces the case's input with the result of `arg_max_pool` on it.
 void choose_unpool(Choices& choices, const Image& image, Case& call) {
+  call.op = Operator::arg_max_pool;
   const Answer pooled = reference_pool(call);
   const Array& found = pooled.empty() ? call.input : pooled[1].values;
-  Array indices(choices.pick({DataType::int32, DataType::uint32, DataType::int64}), found.shape());
+  const DataType third = call.pool.ignore ? DataType::int32 : DataType::uint32;
+  Array indices(choices.pick({DataType::int32, DataType::int64, third}), found.shape());
   const Indexing indexing = call.pool.indexing;
   const size_t range = element_count(indexing == Indexing::flat ? image.shape : image.spatial);
   const bool anywhere = indexing != Indexing::window && choices.one_in(2);
   Choices random(choices.below(256));
   for (size_t i = 0; i < indices.size() && !pooled.empty(); ++i) {
-    indices.set_bits(i, anywhere ? random.below(range) : found.bits(i));
+    indices.set(i,
+                anywhere && found[i] != -1 ? static_cast<double>(random.below(range)) : found[i]);
   }
   const DataType type = call.input.type();
   call.op = Operator::max_unpool;
@@ -140,7 +178,32 @@ void choose_unpool(Choices& choices, const Image& image, Case& call) {
   call.second = indices;
   call.size = image.spatial;
   if (choices.one_in(2)) call.value = random_number(choices, type);
-  if (anywhere) call.pool = {.layout = call.pool.layout, .indexing = indexing};
+  if (anywhere)
+    call.pool = {.layout = call.pool.layout, .indexing = indexing, .ignore = call.pool.ignore};
+}
+
+/// At or next to an element. One that the element type cannot hold must not be rounded to it.
+double random_threshold(Choices& choices, const Array& input) {
+  const double level = input.size() > 0 ? input[choices.below(input.size())] : 0;
+  const double threshold = level * choices.pick({1.0, 1 - 0x1p-40, 1 + 0x1p-40, 0.5, 1e30});
+  return std::isnan(threshold) ? lowest_of(DataType::float64) : threshold;
+}
+
+void choose_labels(Choices& choices, const Image& image, Case& call) {
+  call.align_corners = choices.one_in(2);
+  call.byte_indices = choices.one_in(2);
+  Choices random(choices.below(256));
+  const auto label = [&] {
+    return call.byte_indices ? random.between(0, UINT8_MAX) : random.between(INT32_MIN, UINT32_MAX);
+  };
+  if (image.channels <= 256 && choices.one_in(3)) {
+    call.labels.resize(static_cast<size_t>(image.channels));
+    std::ranges::generate(call.labels, label);
+  }
+  if (choices.one_in(3)) {
+    call.threshold = random_threshold(choices, call.input);
+    call.background = label();
+  }
 }
 
 void choose_peaks(Choices& choices, const Image& image, Case& call) {
@@ -151,13 +214,9 @@ void choose_peaks(Choices& choices, const Image& image, Case& call) {
     work = std::max<int64_t>(work / std::min(window, size), 1);
     call.pool.window.push_back(window);
   }
-  if (!choices.one_in(3)) {
-    const Array& input = call.input;
-    const double level = input.size() > 0 ? input[choices.below(input.size())] : 0;
-    // A threshold that the element type cannot hold must not be rounded to it.
-    const double threshold = level * choices.pick({1.0, 1 - 0x1p-40, 1 + 0x1p-40, 0.5, 1e30});
-    if (!std::isnan(threshold)) call.threshold = threshold;
-  }
+  if (!choices.one_in(3)) call.threshold = random_threshold(choices, call.input);
+  call.largest = !choices.one_in(3);
+  if (choices.one_in(3)) call.plateaus = Plateaus::first;
   if (choices.one_in(2)) call.limit = choices.pick({0, 1, 2, 10, 100, 2147483647});
 }
 
@@ -169,7 +228,7 @@ void choose_spatial_case(Choices& choices, DataType type, int64_t budget, Case& 
   const size_t rank = op == label_map ? 2 : choices.pick<size_t>({1, 2, 2, 3});
   const Image image =
       random_image(choices, rank, op == label_map ? budget / 4 : budget, call.pool.layout);
-  call.input = random_array(choices, type, image.shape);
+  choose_input(choices, type, image.shape, call);
 
   if (op == find_peaks) {
     choose_peaks(choices, image, call);
@@ -179,14 +238,16 @@ void choose_spatial_case(Choices& choices, DataType type, int64_t budget, Case& 
       call.size.push_back(
           choices.pick<int64_t>({1, size, random_size(choices, most), random_size(choices, most)}));
     }
-    call.align_corners = op == label_map && choices.one_in(2);
-    call.byte_indices = op == label_map && choices.one_in(2);
+    if (op == label_map) choose_labels(choices, image, call);
   } else {
-    choose_geometry(choices, image, call.pool);
+    if (op <= min_pool && choices.one_in(4)) {
+      choose_footprint(choices, image, call);
+    } else {
+      choose_geometry(choices, image, call.pool);
+    }
     if (op <= average_pool && choices.one_in(4)) call.pool.clamp = random_clamp(choices, type);
     call.pool.count_padding = op == average_pool && choices.one_in(2);
-    if (op == arg_max_pool || op == max_unpool) {
-      call.op = arg_max_pool;
+    if (is_arg_pool(op) || op == max_unpool) {
       call.pool.indexing = choices.pick({Indexing::plane, Indexing::flat, Indexing::window});
     }
     if (op == max_unpool) choose_unpool(choices, image, call);

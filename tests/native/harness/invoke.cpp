@@ -10,19 +10,25 @@ FillValue paint_of(const Case& call) {
 /// The options of every operator.
 struct Options {
   Options(const Case& call, const Operands& operands)
-      : adaptive{call.size, call.pool.layout},
-        unpool{call.size, call.pool, call.value},
-        reduce{call.axes, call.keep_dims, operands.second},
-        arg{call.axis, call.keep_dims},
-        top{call.k, call.axis.value_or(-1), call.largest},
-        soft{top.axis},
-        buckets{call.buckets, call.bucket_size, top.axis},
-        peaks{call.pool.window, call.pool.layout, call.threshold.value_or(PeakOptions{}.threshold),
-              call.limit},
-        labels{call.size, call.pool.layout, call.align_corners},
+      : pool(call.pool),
+        adaptive{call.size, pool.layout, pool.ignore},
+        unpool{call.size, pool, call.value},
+        reduce{call.axes, call.keep_dims, operands.second, pool.ignore},
+        arg{call.axis, call.keep_dims, pool.ignore},
+        top{call.k, call.axis.value_or(-1), call.largest, pool.ignore},
+        soft{top.axis, call.temperature},
+        buckets{call.buckets, call.bucket_size, top.axis, pool.ignore, call.edges},
+        peaks{pool.window, pool.layout,   call.threshold.value_or(PeakOptions{}.threshold),
+              call.limit,  call.plateaus, call.largest,
+              pool.ignore},
+        labels{call.size,   pool.layout,    call.align_corners,
+               call.labels, call.threshold, call.background},
         box{paint_of(call), call.start, call.size},
-        border{call.padding, paint_of(call)} {}
+        border{call.padding, paint_of(call)} {
+    if (operands.second) pool.footprint = *operands.second;
+  }
 
+  PoolOptions pool;
   AdaptivePoolOptions adaptive;
   UnpoolOptions unpool;
   ReduceOptions reduce;
@@ -49,9 +55,11 @@ std::vector<DataType> output_types(const Case& call) {
     case Operator::label_map:
       return {call.index_type()};
     case Operator::arg_max_pool:
+    case Operator::arg_min_pool:
     case Operator::top_k:
       return {values, DataType::int32};
     case Operator::envelope:
+      if (call.with_indices) return {values, values, DataType::int32, DataType::int32};
       return {values, values};
     default:
       return {values};
@@ -62,7 +70,7 @@ Status output_shape(const Case& call, const Operands& operands, Shape& shape) {
   const Options options(call, operands);
   const Shape& input = operands.input.shape;
   const Operator op = call.op;
-  if (op <= Operator::arg_max_pool) return pool_shape(input, call.pool, shape);
+  if (is_pool(op)) return pool_shape(input, options.pool, shape);
   if (op <= Operator::adaptive_average_pool) {
     return adaptive_pool_shape(input, options.adaptive, shape);
   }
@@ -80,18 +88,20 @@ Status output_shape(const Case& call, const Operands& operands, Shape& shape) {
 Status invoke(const Case& call, const Operands& operands, Peaks& peaks, const Context& context) {
   const Options options(call, operands);
   const ConstTensor in = operands.input;
-  const auto& [out, other_out] = operands.outputs;
+  const auto& [out, other_out, min_indices, max_indices] = operands.outputs;
   switch (call.op) {
     case Operator::max_pool:
-      return max_pool(in, call.pool, out, context);
+      return max_pool(in, options.pool, out, context);
     case Operator::min_pool:
-      return min_pool(in, call.pool, out, context);
+      return min_pool(in, options.pool, out, context);
     case Operator::average_pool:
-      return average_pool(in, call.pool, out, context);
+      return average_pool(in, options.pool, out, context);
     case Operator::l2_pool:
-      return l2_pool(in, call.pool, out, context);
+      return l2_pool(in, options.pool, out, context);
     case Operator::arg_max_pool:
-      return arg_max_pool(in, call.pool, out, other_out, context);
+      return arg_max_pool(in, options.pool, out, other_out, context);
+    case Operator::arg_min_pool:
+      return arg_min_pool(in, options.pool, out, other_out, context);
     case Operator::adaptive_max_pool:
       return adaptive_max_pool(in, options.adaptive, out, context);
     case Operator::adaptive_min_pool:
@@ -117,6 +127,9 @@ Status invoke(const Case& call, const Operands& operands, Peaks& peaks, const Co
     case Operator::log_softmax:
       return log_softmax(in, options.soft, out, context);
     case Operator::envelope:
+      if (call.with_indices) {
+        return arg_envelope(in, options.buckets, out, other_out, min_indices, max_indices, context);
+      }
       return envelope(in, options.buckets, out, other_out, context);
     case Operator::find_peaks:
       return find_peaks(in, options.peaks, peaks, context);

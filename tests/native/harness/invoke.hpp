@@ -13,7 +13,7 @@ namespace poolpack::test {
 struct Operands {
   Tensor input{};
   std::optional<ConstTensor> second{};
-  std::array<Tensor, 2> outputs{};
+  std::array<Tensor, 4> outputs{};
 };
 
 /// The types of the outputs that the caller provides: none for `fill` and `find_peaks`.

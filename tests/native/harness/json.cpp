@@ -85,11 +85,21 @@ std::string options_of(const Case& call, const ElementWriter& elements) {
   add("axes", json(call.axes));
   add("axis", json(call.axis));
   add("keepDims", "true", call.keep_dims);
-  if (call.second && op != Operator::max_unpool) add("mask", to_json(*call.second, elements));
+  if (call.second && op != Operator::max_unpool) {
+    add(is_pool(op) ? "footprint" : "mask", to_json(*call.second, elements));
+  }
+  add("footprint", quoted("ellipse"), pool.footprint.rule == Footprint::ellipse);
+  add("ignore", json(pool.ignore));
   add("k", json(call.k), op == Operator::top_k);
   add("largest", "false", !call.largest);
   add("buckets", json(call.buckets));
   add("bucketSize", json(call.bucket_size));
+  add("edges", json_list(call.edges));
+  add("indices", "true", call.with_indices);
+  add("temperature", json(call.temperature), call.temperature != 1);
+  add("plateaus", quoted("first"), call.plateaus == Plateaus::first);
+  add("labels", json_list(call.labels));
+  add("background", json(call.background));
   add("threshold", json(call.threshold));
   add("limit", json(call.limit));
   add("alignCorners", "true", call.align_corners);
@@ -106,6 +116,7 @@ const char* name_of(Operator op) {
                                                           "averagePool",
                                                           "l2Pool",
                                                           "argMaxPool",
+                                                          "argMinPool",
                                                           "adaptiveMaxPool",
                                                           "adaptiveMinPool",
                                                           "adaptiveAveragePool",

@@ -16,7 +16,7 @@ struct Outcome {
   /// A broken promise other than a wrong result, such as a stray write. Empty if there was none.
   std::string fault;
   /// The `Probe`'s bits.
-  uint32_t methods = 0;
+  uint64_t methods = 0;
 };
 
 /// Makes the call in the library.

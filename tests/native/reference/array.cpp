@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cinttypes>
 #include <cmath>
 #include <cstdio>
 #include <cstring>
@@ -48,25 +49,33 @@ void copy_element(void* to, const void* from, DataType type) {
 }  // namespace
 
 const char* name_of(DataType type) {
-  constexpr std::array names{"float32", "float16", "uint8",  "int8",
-                             "int16",   "int32",   "uint32", "int64"};
+  constexpr std::array<const char*, type_count> names{"float32", "float16", "uint8",  "int8",
+                                                      "int16",   "int32",   "uint32", "int64",
+                                                      "float64", "uint16"};
   return names[static_cast<size_t>(type)];
 }
 
-bool is_float(DataType type) { return type == DataType::float32 || type == DataType::float16; }
+bool is_float(DataType type) {
+  return type == DataType::float32 || type == DataType::float16 || type == DataType::float64;
+}
 
 double highest_of(DataType type) {
-  constexpr std::array<double, 8> highest{infinity,  infinity,  UINT8_MAX,  INT8_MAX,
-                                          INT16_MAX, INT32_MAX, UINT32_MAX, 0x1p63 - 1024};
+  constexpr std::array<double, type_count> highest{infinity,  infinity,  UINT8_MAX,  INT8_MAX,
+                                                   INT16_MAX, INT32_MAX, UINT32_MAX, 0x1p63 - 1024,
+                                                   infinity,  UINT16_MAX};
   return highest[static_cast<size_t>(type)];
 }
 
 double lowest_of(DataType type) {
-  return type == DataType::uint8 || type == DataType::uint32 ? 0 : -highest_of(type) - 1;
+  using enum DataType;
+  return type == uint8 || type == uint16 || type == uint32 ? 0 : -highest_of(type) - 1;
 }
 
 uint64_t encode(DataType type, double value) {
   if (type == DataType::float16) return encode_half(value);
+  if (type == DataType::float64) {
+    return std::isnan(value) ? 0x7FF8000000000000 : std::bit_cast<uint64_t>(value);
+  }
   if (type != DataType::float32) return static_cast<uint64_t>(static_cast<int64_t>(value));
   return std::isnan(value) ? 0x7FC00000 : std::bit_cast<uint32_t>(static_cast<float>(value));
 }
@@ -77,10 +86,14 @@ double decode(DataType type, uint64_t bits) {
       return static_cast<double>(std::bit_cast<float>(static_cast<uint32_t>(bits)));
     case DataType::float16:
       return decode_half(bits);
+    case DataType::float64:
+      return std::bit_cast<double>(bits);
     case DataType::uint8:
       return static_cast<uint8_t>(bits);
     case DataType::int8:
       return static_cast<int8_t>(bits);
+    case DataType::uint16:
+      return static_cast<uint16_t>(bits);
     case DataType::int16:
       return static_cast<int16_t>(bits);
     case DataType::int32:
@@ -125,9 +138,9 @@ std::vector<double> Array::numbers() const {
 std::string Array::show(size_t i) const {
   std::array<char, 32> text{};
   if (std::isnan((*this)[i])) {
-    std::snprintf(text.data(), text.size(), "NaN:%X", static_cast<unsigned>(bits(i)));
+    std::snprintf(text.data(), text.size(), "NaN:%" PRIX64, bits(i));
   } else {
-    std::snprintf(text.data(), text.size(), "%.10g", (*this)[i]);
+    std::snprintf(text.data(), text.size(), "%.*g", size_of(type_) == 8 ? 17 : 10, (*this)[i]);
   }
   return text.data();
 }

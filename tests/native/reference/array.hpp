@@ -10,6 +10,8 @@
 
 namespace poolpack::test {
 
+inline constexpr size_t type_count = static_cast<size_t>(DataType::uint16) + 1;
+
 const char* name_of(DataType type);
 bool is_float(DataType type);
 /// The ends of a type's range, which for floats are the infinities.

@@ -28,6 +28,23 @@ float blend(float a, float b, float weight) {
   return weight == 0 ? a : (1 - weight) * a + weight * b;
 }
 
+bool labels_suit(const Case& call, int64_t channels) {
+  const auto can_write = [&](int64_t label) {
+    return call.byte_indices ? label >= 0 && label <= UINT8_MAX
+                             : label >= INT32_MIN && label <= UINT32_MAX;
+  };
+  return (call.labels.empty() || std::ssize(call.labels) == channels) &&
+         std::ranges::all_of(call.labels, can_write) && can_write(call.background.value_or(0)) &&
+         call.threshold.has_value() == call.background.has_value() &&
+         !std::isnan(call.threshold.value_or(0));
+}
+
+int64_t label_of(std::span<const double> scores, const Case& call) {
+  const size_t best = first_best(scores);
+  if (call.threshold && !(scores[best] > *call.threshold)) return call.background.value_or(0);
+  return call.labels.empty() ? static_cast<int64_t>(best) : call.labels[best];
+}
+
 }  // namespace
 
 Answer reference_label_map(const Case& call) {
@@ -43,6 +60,7 @@ Answer reference_label_map(const Case& call) {
   if (channels * height * width == 0 || (call.byte_indices && channels > 256) || !fits(pixels)) {
     return {};
   }
+  if (!labels_suit(call, channels)) return {};
 
   const std::vector<double> numbers = call.input.numbers();
   Array labels(call.index_type(), shape.size() == 4 ? pixels : call.size);
@@ -62,7 +80,7 @@ Answer reference_label_map(const Case& call) {
       const float lower = blend(score(y.b, x.a), score(y.b, x.b), x.weight);
       scores.push_back(static_cast<double>(blend(upper, lower, y.weight)));
     }
-    labels.set_bits(i, first_best(scores));
+    labels.set_bits(i, static_cast<uint64_t>(label_of(scores, call)));
   }
   return {{labels}};
 }

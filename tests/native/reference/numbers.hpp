@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -47,6 +48,17 @@ inline size_t first_best(std::span<const double> values, double sign = 1) {
 inline bool holds(DataType type, double value) {
   return is_float(type) ||
          (value == std::floor(value) && value >= lowest_of(type) && value <= highest_of(type));
+}
+
+/// The case's `ignore` as an element of its input, unless it has none or the type cannot hold it.
+inline std::optional<double> ignored_by(const Case& call) {
+  const DataType type = call.input.type();
+  if (!call.pool.ignore || !holds(type, *call.pool.ignore)) return {};
+  return decode(type, encode(type, *call.pool.ignore));
+}
+
+inline bool matches(std::optional<double> ignored, double value) {
+  return ignored && (std::isnan(*ignored) ? std::isnan(value) : value == *ignored);
 }
 
 /// The results that are allowed, before the rounding to the element type.

@@ -70,7 +70,7 @@ std::vector<Span> spans_of(const Slide& slide) {
     const int64_t count = taps_before(slide.size) - skipped;
     if (count == 0) return {};
     spans.push_back({start + skipped * slide.dilation, count, slide.dilation, skipped,
-                     taps_before(slide.size + slide.pad.after)});
+                     taps_before(slide.size + slide.pad.after), slide.window});
   }
   return spans;
 }
@@ -108,16 +108,12 @@ std::optional<Spans> pool_spans(const Shape& shape, const PoolOptions& options, 
   return spans;
 }
 
-size_t index_of(size_t offset, const Window& window, const Case& call, Plane plane) {
+size_t index_of(const Window& window, size_t winner, const Case& call, Plane plane) {
+  const Shape& shape = call.input.shape();
+  const size_t offset = window.offsets[winner];
   if (call.pool.indexing == Indexing::flat) return offset;
-  Shape at = plane.part_of(coordinates_of(offset, call.input.shape()));
-  if (call.pool.indexing == Indexing::plane)
-    return offset_of(at, plane.part_of(call.input.shape()));
-  for (size_t i = 0; i < plane.rank; ++i) {
-    const Span& span = window.spans[plane.first + i];
-    at[i] = span.skipped + (at[i] - span.first) / span.step;
-  }
-  return offset_of(at, call.pool.window);
+  if (call.pool.indexing == Indexing::window) return window.places[winner];
+  return offset_of(plane.part_of(coordinates_of(offset, shape)), plane.part_of(shape));
 }
 
 /// The offset in `shape` that an index at `at` stands for. `spans` serve window indices.
@@ -142,15 +138,57 @@ std::optional<size_t> target_of(double index, Shape at, const Shape& shape, cons
 Fold fold_of_pool(Operator op) {
   if (op == Operator::max_pool || op == Operator::adaptive_max_pool) return Fold::max;
   if (op == Operator::min_pool || op == Operator::adaptive_min_pool) return Fold::min;
-  return op == Operator::l2_pool ? Fold::l2 : Fold::mean;
+  return op == Operator::l2_pool ? Fold::l2 : Fold::average;
 }
 
 bool clamp_suits(const Case& call) {
   const std::optional<Clamp>& clamp = call.pool.clamp;
   if (!clamp) return true;
-  return call.op != Operator::l2_pool && call.op != Operator::arg_max_pool &&
-         clamp->low <= clamp->high && holds(call.input.type(), clamp->low) &&
-         holds(call.input.type(), clamp->high);
+  return call.op != Operator::l2_pool && !is_arg_pool(call.op) && clamp->low <= clamp->high &&
+         holds(call.input.type(), clamp->low) && holds(call.input.type(), clamp->high);
+}
+
+std::optional<Array> ellipse_of(const List<int64_t>& window) {
+  if (window.size() != 2 || element_count(window) % 2 == 0 || std::min(window[0], window[1]) < 3) {
+    return {};
+  }
+  const int64_t ry = window[0] / 2;
+  const int64_t rx = window[1] / 2;
+  Array mask(DataType::uint8, window);
+  for (size_t i = 0; i < mask.size(); ++i) {
+    const Shape at = coordinates_of(i, window);
+    const double dy = static_cast<double>(at[0] - ry) / static_cast<double>(ry);
+    const int64_t reach = std::llround(static_cast<double>(rx) * std::sqrt(1 - dy * dy));
+    mask.set_bits(i, std::abs(at[1] - rx) <= reach ? 1 : 0);
+  }
+  return mask;
+}
+
+/// The filter of the case's footprint, or nothing if that does not suit the call.
+std::optional<Filter> footprint_of(const Case& call, const Spans& spans, Plane plane) {
+  const List<int64_t>& window = call.pool.window;
+  const std::optional<Array> mask = call.second ? call.second : ellipse_of(window);
+  if (call.op > Operator::min_pool || !mask || !is_mask_of(*mask, window)) return {};
+  Filter filter{.keeps = [taps = *mask](size_t, size_t place) { return taps.bits(place) != 0; }};
+
+  const auto first = spans.begin() + static_cast<ptrdiff_t>(plane.first);
+  bool all_have_taps = true;
+  for_each_window({DataType::uint8, plane.part_of(call.input.shape())},
+                  Spans(first, first + std::ssize(window)), filter,
+                  [&](const Window& taps) { all_have_taps &= !taps.values.empty(); });
+  return all_have_taps ? std::optional(filter) : std::nullopt;
+}
+
+/// Whether an element is the best of its window, and with `Plateaus::first` the first such.
+bool tops(size_t offset, const Window& window, const Case& call) {
+  const double value = call.input[offset];
+  for (size_t i = 0; i < window.values.size(); ++i) {
+    const double other = window.values[i];
+    if (std::isnan(other) || (call.largest ? other > value : other < value)) return false;
+    if (call.plateaus == Plateaus::first && other == value && window.offsets[i] < offset)
+      return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -161,17 +199,22 @@ Answer reference_pool(const Case& call) {
   if (!plane || !clamp_suits(call)) return {};
   const std::optional<Spans> spans = pool_spans(input.shape(), call.pool, *plane);
   if (!spans) return {};
+  const bool has_footprint = call.second || call.pool.footprint.rule == Footprint::ellipse;
+  std::optional<Filter> filter = has_footprint ? footprint_of(call, *spans, *plane) : Filter{};
+  if (!filter || (call.op == Operator::l2_pool && call.pool.ignore)) return {};
+  const std::optional<double> ignored = filter->ignored = ignored_by(call);
   const Shape shape = shape_of(*spans);
-  if (call.op != Operator::arg_max_pool) {
-    return {fold_windows(input, *spans, shape, fold_of_pool(call.op), call.pool)};
+  if (!is_arg_pool(call.op)) {
+    return {fold_windows(input, *spans, *filter, shape, fold_of_pool(call.op), call.pool)};
   }
 
-  Array values(input.type(), shape);
-  Array indices(DataType::int32, shape);
-  for_each_window(input, *spans, [&](const Window& window) {
-    const size_t offset = window.offsets[first_best(window.values)];
-    values.set_bits(window.index, input.bits(offset));
-    indices.set_bits(window.index, index_of(offset, window, call, *plane));
+  Array values(input.type(), shape, ignored.value_or(0));
+  Array indices(DataType::int32, shape, -1);
+  for_each_window(input, *spans, *filter, [&](const Window& window) {
+    if (window.values.empty()) return;
+    const size_t winner = first_best(window.values, call.op == Operator::arg_max_pool ? 1 : -1);
+    values.set_bits(window.index, input.bits(window.offsets[winner]));
+    indices.set_bits(window.index, index_of(window, winner, call, *plane));
   });
   return {{values}, {indices}};
 }
@@ -185,7 +228,8 @@ Answer reference_adaptive_pool(const Case& call) {
   for (size_t i = 0; i < plane->rank; ++i) {
     spans[plane->first + i] = adaptive_spans(shape[plane->first + i], call.size[i]);
   }
-  return {fold_windows(call.input, spans, shape_of(spans), fold_of_pool(call.op))};
+  return {
+      fold_windows(call.input, spans, {ignored_by(call)}, shape_of(spans), fold_of_pool(call.op))};
 }
 
 Answer reference_max_unpool(const Case& call) {
@@ -194,7 +238,8 @@ Answer reference_max_unpool(const Case& call) {
   if (!plane || !call.second || !holds(values.type(), call.value)) return {};
   const Array& indices = *call.second;
   const Shape shape = plane->replaced(values.shape(), call.size);
-  if (indices.type() < DataType::int32 || indices.shape() != values.shape() || !fits(shape)) {
+  if (is_float(indices.type()) || size_of(indices.type()) < 4 ||
+      indices.shape() != values.shape() || !fits(shape)) {
     return {};
   }
 
@@ -208,6 +253,7 @@ Answer reference_max_unpool(const Case& call) {
 
   Array output(values.type(), shape, call.value);
   for (size_t i = 0; i < values.size(); ++i) {
+    if (indices[i] == -1 && ignored_by(call)) continue;
     const std::optional<size_t> target =
         target_of(indices[i], coordinates_of(i, values.shape()), shape, call, *plane, spans);
     if (!target) return {};
@@ -223,14 +269,21 @@ Answer reference_find_peaks(const Case& call) {
   if (!plane || element_count(centred.window) % 2 == 0 || call.limit.value_or(0) < 0) return {};
 
   std::vector<size_t> peaks;
-  const double threshold = call.threshold.value_or(lowest_of(DataType::float32));
+  const double unbounded = lowest_of(DataType::float64);
+  double threshold = call.threshold.value_or(unbounded);
+  if (std::isnan(threshold)) return {};
+  if (!call.largest && threshold == unbounded) threshold = -unbounded;
   if (const std::optional<Spans> spans = pool_spans(input.shape(), centred, *plane)) {
-    const Array maxima = fold_windows(input, *spans, input.shape(), Fold::max).values;
-    for (size_t i = 0; i < input.size(); ++i) {
-      if (input[i] > threshold && input[i] == maxima[i]) peaks.push_back(i);
-    }
+    const Filter filter{ignored_by(call)};
+    for_each_window(input, *spans, filter, [&](const Window& window) {
+      const double value = input[window.index];
+      const bool passes = call.largest ? value > threshold : value < threshold;
+      if (passes && !matches(filter.ignored, value) && tops(window.index, window, call)) {
+        peaks.push_back(window.index);
+      }
+    });
   }
-  sort_by_rank(peaks, input.numbers(), true);
+  sort_by_rank(peaks, input.numbers(), call.largest);
 
   const size_t rank = input.shape().size();
   const int64_t count =

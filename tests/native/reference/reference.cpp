@@ -1,17 +1,11 @@
 #include "reference/reference.hpp"
 
 namespace poolpack::test {
-namespace {
 
 bool takes(Operator op, DataType type) {
-  using enum Operator;
-  if (op == l2_pool || op == reduce_mean || op == softmax || op == log_softmax || op == label_map) {
-    return is_float(type);
-  }
-  return type <= (op == max_unpool || op == fill || op == pad ? DataType::int32 : DataType::int16);
+  if (needs_floats(op)) return type == DataType::float32 || type == DataType::float16;
+  return type != DataType::int64;
 }
-
-}  // namespace
 
 Answer reference(const Case& call) {
   using enum Operator;
@@ -22,6 +16,7 @@ Answer reference(const Case& call) {
     case average_pool:
     case l2_pool:
     case arg_max_pool:
+    case arg_min_pool:
       return reference_pool(call);
     case adaptive_max_pool:
     case adaptive_min_pool:

@@ -16,7 +16,7 @@ namespace poolpack::test {
 struct Expected {
   /// The exact bits; or, with `highest`, the lower bounds, where a NaN stands for any NaN.
   Array values;
-  /// The upper bounds of a float sum.
+  /// The upper bounds of a float sum. Bounds of -infinity and infinity allow a NaN too.
   std::optional<Array> highest{};
 };
 
@@ -24,6 +24,8 @@ struct Expected {
 using Answer = std::vector<Expected>;
 
 Answer reference(const Case& call);
+
+bool takes(Operator op, DataType type);
 
 // The operators, by family.
 

@@ -8,25 +8,61 @@
 namespace poolpack::test {
 namespace {
 
-void gather(const Shape& shape, size_t axis, int64_t offset, Window& window) {
+void gather(const Shape& shape, size_t axis, int64_t offset, int64_t place, Window& window) {
   if (axis == shape.size()) {
     window.offsets.push_back(static_cast<size_t>(offset));
+    window.places.push_back(static_cast<size_t>(place));
     return;
   }
   const Span& span = window.spans[axis];
   for (int64_t tap = 0; tap < span.count; ++tap) {
-    gather(shape, axis + 1, offset * shape[axis] + span.first + tap * span.step, window);
+    gather(shape, axis + 1, offset * shape[axis] + span.first + tap * span.step,
+           place * span.taps + span.skipped + tap, window);
   }
 }
 
+void apply(const Filter& filter, Window& window) {
+  size_t kept = 0;
+  for (size_t i = 0; i < window.values.size(); ++i) {
+    if (matches(filter.ignored, window.values[i])) continue;
+    if (filter.keeps && !filter.keeps(window.offsets[i], window.places[i])) continue;
+    window.offsets[kept] = window.offsets[i];
+    window.places[kept] = window.places[i];
+    window.values[kept++] = window.values[i];
+  }
+  window.dropped = window.values.size() - kept;
+  window.offsets.resize(kept);
+  window.places.resize(kept);
+  window.values.resize(kept);
+}
+
+/// The bound is too tight for a plain sum to judge, so each addition's error is carried along.
+/// Nothing is promised where the sum may overflow.
+std::optional<Interval> mean_of_float64(std::span<const double> values, double divisor) {
+  double sum = 0;
+  double lost = 0;
+  double sizes = 0;
+  for (const double x : values) {
+    const double next = sum + x;
+    lost += std::fabs(sum) >= std::fabs(x) ? (sum - next) + x : (x - next) + sum;
+    sum = next;
+    if (std::isfinite(x)) sizes += std::fabs(x);
+  }
+  if (sizes > 1e308) return {};
+  return around((std::isfinite(sum) ? sum + lost : sum) / divisor,
+                1e-12 * sizes / divisor + 1e-300);
+}
+
 // A float64 sum of n terms is within n * 2^-53 of the sum of their sizes: for ten million terms,
-// a ten-thousandth of the error that is allowed. Sums of integers are exact.
-Interval fold_values(std::span<const double> values, Fold fold, DataType type, double divisor) {
+// a ten-thousandth of the error that is allowed. Sums of up to a million integers are exact.
+std::optional<Interval> fold_values(std::span<const double> values, Fold fold, DataType type,
+                                    double divisor) {
   if (fold == Fold::max || fold == Fold::min) {
     double best = fold == Fold::max ? lowest_of(type) : highest_of(type);
     for (const double x : values) best = fold == Fold::max ? maximum(best, x) : minimum(best, x);
-    return {best, best};
+    return Interval{best, best};
   }
+  if (type == DataType::float64) return mean_of_float64(values, divisor);
   double sum = 0;
   double sizes = 0;
   for (const double x : values) {
@@ -35,7 +71,8 @@ Interval fold_values(std::span<const double> values, Fold fold, DataType type, d
   }
   if (fold == Fold::l2) return around(std::sqrt(sum), 1e-5 * std::sqrt(sum) + 1e-37);
   if (is_float(type)) return around(sum / divisor, 1e-5 * sizes / divisor + 1e-37);
-  return around(std::round(sum / divisor), 0);
+  const double quotient = fold == Fold::mean ? sum / divisor : std::round(sum / divisor);
+  return Interval{quotient, quotient};
 }
 
 }  // namespace
@@ -65,7 +102,7 @@ Shape shape_of(const Spans& spans) {
   return shape;
 }
 
-void for_each_window(const Array& input, const Spans& spans,
+void for_each_window(const Array& input, const Spans& spans, const Filter& filter,
                      const std::function<void(const Window&)>& visit) {
   const std::vector<double> numbers = input.numbers();
   const Shape outputs = shape_of(spans);
@@ -77,38 +114,38 @@ void for_each_window(const Array& input, const Spans& spans,
       window.spans[axis] = spans[axis][static_cast<size_t>(at[axis])];
     }
     window.offsets.clear();
-    window.offsets.reserve(numbers.size());
-    gather(input.shape(), 0, 0, window);
+    window.places.clear();
+    gather(input.shape(), 0, 0, 0, window);
     window.values.resize(window.offsets.size());
     for (size_t i = 0; i < window.values.size(); ++i) window.values[i] = numbers[window.offsets[i]];
+    if (filter.ignored || filter.keeps) apply(filter, window);
     visit(window);
   }
 }
 
-Expected fold_windows(const Array& input, const Spans& spans, const Shape& shape, Fold fold,
-                      const PoolOptions& options, const std::function<bool(size_t)>& keeps) {
-  const DataType type = input.type();
+Expected fold_windows(const Array& input, const Spans& spans, const Filter& filter,
+                      const Shape& shape, Fold fold, const PoolOptions& options) {
+  const DataType type =
+      fold == Fold::mean && !is_float(input.type()) ? DataType::float64 : input.type();
   const bool exact = fold == Fold::max || fold == Fold::min || !is_float(type);
   Expected expected = exact ? Expected{Array(type, shape)} : bounded(type, shape);
-  std::vector<double> kept;
-  for_each_window(input, spans, [&](const Window& window) {
-    kept.clear();
-    for (size_t i = 0; keeps && i < window.values.size(); ++i) {
-      if (keeps(window.offsets[i])) kept.push_back(window.values[i]);
+  for_each_window(input, spans, filter, [&](const Window& window) {
+    if (window.values.empty() && filter.ignored) {
+      allow(expected, window.index, {*filter.ignored, *filter.ignored});
+      return;
     }
-    const std::vector<double>& values = keeps ? kept : window.values;
-
-    auto divisor = static_cast<double>(values.size());
+    auto divisor = static_cast<double>(window.values.size());
     if (options.count_padding) {
       divisor = 1;
       for (const Span& span : window.spans) divisor *= static_cast<double>(span.padded_count);
+      divisor -= static_cast<double>(window.dropped);
     }
-    Interval result = fold_values(values, fold, type, divisor);
-    if (const std::optional<Clamp>& clamp = options.clamp) {
-      result = {minimum(maximum(result.low, clamp->low), clamp->high),
-                minimum(maximum(result.high, clamp->low), clamp->high)};
+    std::optional<Interval> result = fold_values(window.values, fold, input.type(), divisor);
+    if (const std::optional<Clamp>& clamp = options.clamp; clamp && result) {
+      result = {minimum(maximum(result->low, clamp->low), clamp->high),
+                minimum(maximum(result->high, clamp->low), clamp->high)};
     }
-    allow(expected, window.index, result);
+    allow(expected, window.index, result.value_or(Interval{lowest_of(type), highest_of(type)}));
   });
   return expected;
 }
@@ -128,6 +165,12 @@ size_t offset_of(const Shape& coordinates, const Shape& shape) {
     offset = offset * shape[axis] + coordinates[axis];
   }
   return static_cast<size_t>(offset);
+}
+
+size_t step_along(const Shape& shape, size_t axis) {
+  size_t step = 1;
+  while (++axis < shape.size()) step *= static_cast<size_t>(shape[axis]);
+  return step;
 }
 
 bool fits(const Shape& shape) {

@@ -22,6 +22,8 @@ struct Span {
   int64_t skipped = 0;
   /// The taps in the input and in declared padding.
   int64_t padded_count = 1;
+  /// All the taps of the window, wherever they fall.
+  int64_t taps = 1;
 };
 
 /// For each axis of the input, the span of each output position.
@@ -31,9 +33,20 @@ struct Window {
   /// The row-major position among the outputs.
   size_t index = 0;
   std::vector<Span> spans;
-  /// The elements' offsets in the input, in row-major order, and their values.
+  /// The elements that take part, in row-major order: their offsets in the input, their row-major
+  /// places among all the window's taps, and their values.
   std::vector<size_t> offsets;
+  std::vector<size_t> places;
   std::vector<double> values;
+  /// How many elements were left out.
+  size_t dropped = 0;
+};
+
+/// Which elements of a window take part.
+struct Filter {
+  std::optional<double> ignored{};
+  /// A mask or a footprint.
+  std::function<bool(size_t offset, size_t place)> keeps{};
 };
 
 /// Windows of one element each, for the caller to change on some axes.
@@ -41,19 +54,21 @@ Spans single_elements(const Shape& shape, const std::function<bool(size_t axis)>
 std::vector<Span> adaptive_spans(int64_t size, int64_t outputs);
 
 Shape shape_of(const Spans& spans);
-void for_each_window(const Array& input, const Spans& spans,
+void for_each_window(const Array& input, const Spans& spans, const Filter& filter,
                      const std::function<void(const Window&)>& visit);
 
-enum class Fold : uint8_t { max, min, mean, l2 };
+/// An `average` has the input's type, but the `mean` of integers is a `float64`.
+enum class Fold : uint8_t { max, min, average, mean, l2 };
 
 /// Folds every window into an output of `shape`. Reads the clamp and `count_padding` from
-/// `options`, and leaves out the offsets for which `keeps` is false.
-Expected fold_windows(const Array& input, const Spans& spans, const Shape& shape, Fold fold,
-                      const PoolOptions& options = {},
-                      const std::function<bool(size_t offset)>& keeps = {});
+/// `options`.
+Expected fold_windows(const Array& input, const Spans& spans, const Filter& filter,
+                      const Shape& shape, Fold fold, const PoolOptions& options = {});
 
 Shape coordinates_of(size_t offset, const Shape& shape);
 size_t offset_of(const Shape& coordinates, const Shape& shape);
+/// The elements from one position to the next along an axis of a dense tensor.
+size_t step_along(const Shape& shape, size_t axis);
 
 inline bool in_range(int64_t value, int64_t least) {
   return value >= least && value <= max_elements;
@@ -61,6 +76,12 @@ inline bool in_range(int64_t value, int64_t least) {
 
 /// Whether a shape is within the limits on sizes and elements.
 bool fits(const Shape& shape);
+
+/// Whether a mask has an integer type, and the shape or one axis of as many entries.
+inline bool is_mask_of(const Array& mask, const Shape& shape) {
+  const Shape bare{static_cast<int64_t>(element_count(shape))};
+  return !is_float(mask.type()) && (mask.shape() == shape || mask.shape() == bare);
+}
 
 /// Where the spatial axes start, given one positive size for each; nothing if these do not suit
 /// the shape and layout.

@@ -14,9 +14,12 @@ namespace poolpack::test {
 inline constexpr double inf = std::numeric_limits<double>::infinity();
 inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
-inline constexpr std::array float_types{DataType::float32, DataType::float16};
-inline constexpr std::array element_types{DataType::float32, DataType::float16, DataType::uint8,
-                                          DataType::int8, DataType::int16};
+inline constexpr std::array float_types{DataType::float32, DataType::float16, DataType::float64};
+inline constexpr std::array integer_types{DataType::uint8, DataType::int8,   DataType::uint16,
+                                          DataType::int16, DataType::uint32, DataType::int32};
+inline constexpr std::array element_types{DataType::float32, DataType::float16, DataType::float64,
+                                          DataType::uint8,   DataType::int8,    DataType::uint16,
+                                          DataType::int16,   DataType::uint32,  DataType::int32};
 
 inline bool has_vectors() { return std::string_view(backends().front()->name) != "scalar"; }
 

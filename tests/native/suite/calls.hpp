@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "reference/case.hpp"
+#include "reference/reference.hpp"
 
 namespace poolpack::test {
 
@@ -15,17 +15,17 @@ inline std::vector<Case> calls_along(const Array& matrix, int64_t axis) {
   const int64_t length = matrix.shape()[static_cast<size_t>(axis)];
   const Layout layout = axis == 0 ? Layout::nhwc : Layout::nchw;
   const PoolOptions whole{.window = {length}, .strides = 1, .layout = layout};
-  const bool real = is_float(matrix.type());
 
   std::vector<Case> calls;
-  for (const Operator op : {max_pool, min_pool, average_pool, l2_pool, arg_max_pool}) {
-    if (real || op != l2_pool) calls.push_back({.op = op, .input = matrix, .pool = whole});
+  for (const Operator op :
+       {max_pool, min_pool, average_pool, l2_pool, arg_max_pool, arg_min_pool}) {
+    calls.push_back({.op = op, .input = matrix, .pool = whole});
   }
   for (const Operator op : {reduce_max, reduce_min, reduce_mean}) {
-    if (real || op != reduce_mean) calls.push_back({.op = op, .input = matrix, .axes = {axis}});
+    calls.push_back({.op = op, .input = matrix, .axes = {axis}});
   }
   for (const Operator op : {arg_max, arg_min, softmax, log_softmax}) {
-    if (real || op <= arg_min) calls.push_back({.op = op, .input = matrix, .axis = axis});
+    calls.push_back({.op = op, .input = matrix, .axis = axis});
   }
   for (const bool largest : {true, false}) {
     calls.push_back({.op = top_k,
@@ -34,7 +34,11 @@ inline std::vector<Case> calls_along(const Array& matrix, int64_t axis) {
                      .k = std::min<int64_t>(length, 2),
                      .largest = largest});
   }
-  calls.push_back({.op = envelope, .input = matrix, .axis = axis, .buckets = 1});
+  for (const bool indices : {false, true}) {
+    calls.push_back(
+        {.op = envelope, .input = matrix, .axis = axis, .buckets = 1, .with_indices = indices});
+  }
+  std::erase_if(calls, [](const Case& call) { return !takes(call.op, call.input.type()); });
   return calls;
 }
 

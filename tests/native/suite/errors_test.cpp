@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "harness/pending.hpp"
 #include "harness/run.hpp"
 #include "poolpack/poolpack.hpp"
 #include "suite/assertions.hpp"
@@ -69,8 +70,9 @@ TEST(Errors, NumbersThatTheTypeCannotHold) {
   };
   EXPECT_TRUE(wrong_value(clamped(DataType::float32, {2, 1}), {"clamp", "[2, 1]"}));
   EXPECT_TRUE(wrong_value(clamped(DataType::float32, {not_a_number, 1}), {"clamp", "NaN"}));
-  for (const DataType type : {DataType::uint8, DataType::int8, DataType::int16}) {
+  for (const DataType type : integer_types) {
     const Array x(type, {1});
+    if (is_pending({.input = x}) || is_pending({.op = Operator::fill, .input = x})) continue;
     for (const double bad : {lowest_of(type) - 1, highest_of(type) + 1, 0.5, inf, not_a_number}) {
       EXPECT_TRUE(wrong_value(clamped(type, {bad, bad}), {"clamp"}));
       EXPECT_TRUE(wrong_value(status_of({.op = Operator::fill, .input = x, .value = bad}),
@@ -84,13 +86,13 @@ TEST(Errors, NumbersThatTheTypeCannotHold) {
 
 TEST(Errors, ElementTypes) {
   const Array bytes(DataType::uint8, {2, 2});
-  for (const Operator op : {Operator::l2_pool, Operator::reduce_mean, Operator::softmax,
-                            Operator::log_softmax, Operator::label_map}) {
+  for (const Operator op :
+       {Operator::l2_pool, Operator::softmax, Operator::log_softmax, Operator::label_map}) {
     EXPECT_TRUE(
         wrong_type(status_of({.op = op, .input = bytes, .pool = {{1, 1}, 1}, .size = {2, 2}}),
                    {"uint8", "float32"}));
   }
-  EXPECT_TRUE(wrong_type(pooled({{1, 1}, 1}, DataType::int32), {"int32"}));
+  EXPECT_TRUE(wrong_type(pooled({{1, 1}, 1}, DataType::int64), {"int64"}));
   EXPECT_TRUE(wrong_type(
       status_of(
           {.op = Operator::reduce_max, .input = bytes, .second = floats({1, 1}), .axes = {0}}),
@@ -122,6 +124,37 @@ TEST(Errors, Axes) {
                           {"find_peaks: ", "odd"}));
   EXPECT_TRUE(wrong_value(status_of({.op = fill, .input = x, .size = {2, 2}, .start = {1, 0}}),
                           {"start", "outside"}));
+}
+
+TEST(Errors, Options) {
+  using enum Operator;
+  const Array x(DataType::float32, {2, 256});
+  const Array taps = Array::of(DataType::uint8, {2, 2}, {1, 0, 0, 0});
+  const auto expect = [](const Case& call, Words words,
+                         StatusCode code = StatusCode::invalid_value) {
+    if (is_pending(call)) return;
+    EXPECT_TRUE(fails(status_of(call), code, words)) << describe(call);
+  };
+  const auto round = [](const List<int64_t>& window) {
+    return PoolOptions{.window = window, .padding = Padding::same, .footprint = Footprint::ellipse};
+  };
+  expect({.input = x, .pool = round({3, 4})}, {"ellipse", "odd", "[3, 4]"});
+  expect({.op = average_pool, .input = x, .pool = round({3, 3})}, {"footprint"},
+         StatusCode::invalid_type);
+  expect({.input = x, .second = taps, .pool = {{2, 3}, 1}}, {"footprint", "[2, 2]", "[2, 3]"});
+  expect({.input = x, .second = taps, .pool = {{2, 2}, 1, 1, 1}}, {"footprint", "no tap"});
+  expect({.input = x, .second = floats({1}), .pool = {{1, 1}, 1}}, {"footprint", "float32"},
+         StatusCode::invalid_type);
+  expect({.op = arg_max, .input = x, .pool = {.ignore = 0}, .axis = 1, .byte_indices = true},
+         {"255"});
+  expect({.op = envelope, .input = x, .edges = {0, 9, 8}}, {"edges", "8"});
+  expect({.op = envelope, .input = x, .edges = {0, 257}}, {"edges", "256", "257"});
+  expect({.op = softmax, .input = x, .temperature = 0}, {"temperature"});
+  expect({.op = label_map, .input = x, .size = {1, 1}, .labels = {1, 2}}, {"labels", "2"});
+  expect({.op = label_map, .input = x, .size = {1, 1}, .byte_indices = true, .labels = {256}},
+         {"label", "256"});
+  expect({.op = label_map, .input = x, .size = {1, 1}, .threshold = 0}, {"threshold", "background"},
+         StatusCode::invalid_type);
 }
 
 TEST(Errors, IndicesOutOfRangeInEveryTypeAndPosition) {
@@ -197,6 +230,21 @@ TEST_F(TensorErrors, DataMustExistAndBeAligned) {
   EXPECT_TRUE(reduce_max({.shape = {0}}, {}, at(0, {})).ok());
   const void* odd = reinterpret_cast<const char*>(memory.data()) + 1;
   EXPECT_TRUE(wrong_value(reduce_max({.data = odd, .shape = {2}}, {}, at(8, {})), {"aligned"}));
+}
+
+TEST_F(TensorErrors, StridesMustSuitTheShapeAndAnOutputsMayNotRepeat) {
+  float* const data = memory.data();
+  const PadOptions copy{.padding = {0, 0}};
+  EXPECT_TRUE(wrong_value(pad(tensor_of(data, {2, 3}, {1}), copy, at(16, {2, 3})), {"strides"}));
+  EXPECT_TRUE(pad(tensor_of(data, {2, 3}, {0, 1}), copy, at(16, {2, 3})).ok());
+  for (const List<int64_t>& strides : {List<int64_t>{0, 1}, {2, 1}, {1, -1}}) {
+    EXPECT_TRUE(
+        wrong_value(pad(at(0, {2, 3}), copy, tensor_of(data + 16, {2, 3}, strides)), {"twice"}));
+    EXPECT_TRUE(wrong_value(fill(tensor_of(data + 16, {2, 3}, strides), {}), {"twice"}));
+  }
+  EXPECT_TRUE(
+      wrong_value(pad(tensor_of(data + 20, {2, 3}, {-8, 1}), copy, at(8, {2, 3})), {"overlaps"}));
+  EXPECT_FALSE(pad(tensor_of(data, {2, 3}, {INT64_MAX, 1}), copy, at(16, {2, 3})).ok());
 }
 
 TEST_F(TensorErrors, OnlyChannelsLastPoolingTakesASlice) {

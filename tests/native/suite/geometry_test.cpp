@@ -36,7 +36,8 @@ TEST(Geometry, EverySmallWindow) {
   Choices choices(1);
   for (PoolOptions pool : small_geometries()) {
     for (int64_t size = 1; size <= 6; ++size) {
-      const Array input = random_array(choices, element_types[choices.below(5)], {size});
+      const Array input =
+          random_array(choices, element_types[choices.below(element_types.size())], {size});
       ASSERT_TRUE(matches_reference({.op = Operator::min_pool, .input = input, .pool = pool}));
       pool.indexing = Indexing::window;
       ASSERT_TRUE(matches_reference({.op = Operator::arg_max_pool, .input = input, .pool = pool}));
@@ -108,6 +109,30 @@ TEST(Geometry, EveryMaskOfAShortRow) {
       const Array row = Array::of(DataType::float32, {length}, {-3, -1, -4, -2, -5});
       for (const Operator op : {Operator::reduce_max, Operator::reduce_mean})
         ASSERT_TRUE(agrees({.op = op, .input = row, .second = mask, .axes = {0}}));
+    }
+  }
+}
+
+TEST(Geometry, EveryFootprintOfASmallWindow) {
+  Choices choices(1);
+  for (unsigned bits = 0; bits < 1U << 9; ++bits) {
+    Array mask(DataType::uint8, {3, 3});
+    for (size_t i = 0; i < mask.size(); ++i) mask.set(i, bits >> i & 1);
+    const Array input = random_array(choices, DataType::uint8, {1 + bits % 3, 5});
+    ASSERT_TRUE(matches_reference({.input = input, .second = mask, .pool = {{3, 3}, 1, 1, 1}}));
+  }
+}
+
+TEST(Geometry, EverySmallEllipse) {
+  // The result is the footprint itself.
+  Array dot(DataType::uint8, {21, 21});
+  dot.set(dot.size() / 2, 1);
+  for (int64_t height = 1; height <= 21; height += 2) {
+    for (int64_t width = 2 + height % 4; width <= 21; width += 4) {
+      ASSERT_TRUE(matches_reference({.input = dot,
+                                     .pool = {.window = {height, width},
+                                              .padding = Padding::same,
+                                              .footprint = Footprint::ellipse}}));
     }
   }
 }

@@ -39,6 +39,23 @@ TEST(Harness, StrayWritesShow) {
   }
 }
 
+TEST(Harness, ViewsLieWhereTheirStridesSay) {
+  const Array rows = Array::of(DataType::uint8, {2, 3}, {1, 2, 3, 4, 5, 6});
+  Argument view(rows, {.view = View{.step = 2, .margin = 1, .cropped = 1, .flipped = 2}});
+  const Tensor tensor = view.tensor();
+  ASSERT_EQ(tensor.strides, (List<int64_t>{-7, 2}));
+  auto* first = static_cast<uint8_t*>(tensor.data);
+  EXPECT_EQ(first[-7 + 2], 5);
+  EXPECT_EQ(view.contents(), rows);
+  EXPECT_EQ(view.fault(), nullptr);
+  first[1] = 0;
+  EXPECT_NE(view.fault(), nullptr);
+
+  const Array repeated = Array::of(DataType::uint8, {2, 3}, {1, 2, 3});
+  EXPECT_EQ(Argument(repeated, {.view = View{.repeats = true}}).tensor().strides,
+            (List<int64_t>{0, 1}));
+}
+
 TEST(Harness, StrayTransfersShow) {
   Argument remote(DataType::uint8, {6}, {.remote = true});
   std::array<std::byte, 4> staging{};

@@ -140,6 +140,89 @@ TEST(KnownAnswer, LabelsComeFromTheResizedScores) {
   EXPECT_TRUE(gives(call, {Array::of(DataType::int32, {1, 4}, {0, 1, 1, 1})}));
 }
 
+TEST(KnownAnswer, IgnoredElementsTakeNoPart) {
+  using enum Operator;
+  const Array x = row_of(DataType::int16, {-99, 4, 9, -99, -99, -99});
+  Case call{.input = x, .pool = {.window = {3}, .strides = 3, .clamp = Clamp{0, 8}, .ignore = -99}};
+  EXPECT_TRUE(gives(call, {row_of(x.type(), {8, -99})}));
+  call.op = average_pool;
+  EXPECT_TRUE(gives(call, {row_of(x.type(), {7, -99})}));
+  call.pool = {.window = {5}, .strides = 9, .padding = 2, .count_padding = true, .ignore = -99};
+  EXPECT_TRUE(gives(call, {row_of(x.type(), {3})}));
+  EXPECT_TRUE(
+      gives({.op = arg_min_pool, .input = x, .pool = {.window = {3}, .strides = 3, .ignore = -99}},
+            {row_of(x.type(), {4, -99}), int32s({1, -1})}));
+  EXPECT_TRUE(gives({.op = top_k, .input = x, .pool = {.ignore = -99}, .k = 3},
+                    {row_of(x.type(), {9, 4, -99}), int32s({2, 1, -1})}));
+  EXPECT_TRUE(gives({.op = reduce_mean, .input = x, .pool = {.ignore = -99}, .keep_dims = true},
+                    {row_of(DataType::float64, {6.5})}));
+  EXPECT_TRUE(gives({.op = max_unpool,
+                     .input = floats({5, 6}),
+                     .second = int32s({-1, 0}),
+                     .pool = {.ignore = 0},
+                     .size = {2}},
+                    {floats({6, 0})}));
+}
+
+TEST(KnownAnswer, IgnoreIsRoundedToAFloatButNotToAnInteger) {
+  const auto least = [](const Array& x, double ignore) {
+    return Case{
+        .op = Operator::reduce_min, .input = x, .pool = {.ignore = ignore}, .keep_dims = true};
+  };
+  EXPECT_TRUE(gives(least(floats({0.1, 2}), 0.1), {floats({2})}));
+  EXPECT_TRUE(gives(least(floats({0.0, -0.0, 2}), 0), {floats({2})}));
+  EXPECT_TRUE(gives(least(row_of(DataType::uint8, {0, 2}), 256), {row_of(DataType::uint8, {0})}));
+}
+
+TEST(KnownAnswer, FootprintsAreNotMirrored) {
+  EXPECT_TRUE(gives({.input = floats({8, 2, not_a_number, 1, 5}),
+                     .second = int32s({1, 1, 0, 1}),
+                     .pool = {{4}, 1}},
+                    {floats({8, not_a_number})}));
+  Array dot(DataType::uint8, {3, 7});
+  dot.set(3, 1);
+  EXPECT_TRUE(
+      gives({.input = dot,
+             .pool = {.window = {5, 7}, .padding = Padding::same, .footprint = Footprint::ellipse}},
+            {Array::of(dot.type(), dot.shape(),
+                       {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 0})}));
+}
+
+TEST(KnownAnswer, BucketsBetweenEdgesMayBeEmpty) {
+  EXPECT_TRUE(
+      gives({.op = Operator::envelope,
+             .input = floats({0, 3, 8, 3, 6, 9}),
+             .edges = {1, 1, 4, 5},
+             .with_indices = true},
+            {floats({inf, 3, 6}), floats({-inf, 8, 6}), int32s({-1, 1, 4}), int32s({-1, 2, 4})}));
+}
+
+TEST(KnownAnswer, ValleysAndTheFirstPointOfAPlateau) {
+  EXPECT_TRUE(gives({.op = Operator::find_peaks,
+                     .input = floats({5, 2, 2, 5, 1, 5}),
+                     .pool = {{3}},
+                     .largest = false,
+                     .plateaus = Plateaus::first},
+                    {floats({1, 2}), Array::of(DataType::int32, {2, 1}, {4, 1})}));
+}
+
+TEST(KnownAnswer, LabelsAreBitPatternsAndAThresholdIsStrict) {
+  EXPECT_TRUE(
+      gives({.op = Operator::label_map,
+             .input = Array::of(DataType::float32, {2, 1, 4}, {3, 0, 1, not_a_number, 0, 2, 0, 9}),
+             .pool = {.layout = Layout::nchw},
+             .size = {1, 4},
+             .threshold = 1,
+             .labels = {UINT32_MAX, 20},
+             .background = 30},
+            {Array::of(DataType::int32, {1, 4}, {-1, 20, 30, 30})}));
+}
+
+TEST(KnownAnswer, ATemperatureDividesTheLogits) {
+  EXPECT_TRUE(gives({.op = Operator::softmax, .input = floats({0, 4.394449}), .temperature = 2},
+                    {floats({0.1, 0.9})}));
+}
+
 TEST(KnownAnswer, AColourSpansTheWholeLastAxis) {
   const Array x(DataType::int16, {1, 3}, -1);
   EXPECT_TRUE(gives({.op = Operator::fill, .input = x, .start = {0, 1}, .colour = {4, 5, 6}},

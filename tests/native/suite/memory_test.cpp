@@ -1,8 +1,17 @@
-// No operator may touch a byte outside its tensors, wherever they lie.
+// No operator may touch a byte outside its tensors, wherever they lie, nor take more working
+// memory than the manual promises.
 #include <gtest/gtest.h>
 
+#include <string>
+#include <utility>
+#include <vector>
+
 #include "harness/generate.hpp"
+#include "harness/json.hpp"
+#include "harness/pending.hpp"
+#include "harness/rehearsal.hpp"
 #include "suite/assertions.hpp"
+#include "suite/calls.hpp"
 
 namespace poolpack::test {
 namespace {
@@ -20,6 +29,93 @@ TEST(Memory, EveryOperatorAtBothFencesAndEveryAlignment) {
         ASSERT_TRUE(passes(check_every_backend(call, answer, conditions)));
       }
     }
+  }
+}
+
+/// Rehearses a case on a remote input of `shape`, for elements of each width.
+void expect_bounded(const Shape& shape, Case call) {
+  // The heap's own overhead and the module's data need some of the 32 MiB.
+  constexpr size_t bound = 30 << 20;
+  for (const DataType type :
+       {DataType::uint8, DataType::float16, DataType::float32, DataType::float64}) {
+    call.input = Array(type, {0});
+    if (!takes(call.op, type) || is_pending(call) || is_pending("memory", call.op)) continue;
+    const Rehearsal rehearsal = rehearse(call, shape);
+    const std::string what = to_json(shape) + ' ' + describe(call);
+    ASSERT_EQ(rehearsal.status.code(), StatusCode::out_of_memory)
+        << rehearsal.status.message() << what;
+    ASSERT_LE(rehearsal.bytes, bound) << what;
+  }
+}
+
+TEST(WorkingMemory, OfWindows) {
+  using enum Operator;
+  const auto same = [](const List<int64_t>& window, Layout layout = Layout::nhwc) {
+    return PoolOptions{.window = window, .padding = Padding::same, .layout = layout};
+  };
+  const std::vector<std::pair<Shape, PoolOptions>> geometries{
+      {{4000, 4000}, same({1001, 1001})},
+      {{12000, 12000}, same({3001, 3001})},
+      {{300, 300, 10000}, same({101, 101})},
+      {{9, 30000, 3000}, same({20001, 3}, Layout::nchw)},
+      {{1000, 1000, 1000}, same({201, 201, 201})},
+      {{3, 3, 200'000'000}, same({3, 3})},
+      {{1'000'000'000}, same({100'000'001})},
+      {{30'000'000}, {.window = {3}, .strides = 1, .dilations = 10'000'000}},
+      {{40000, 40000}, {.window = {9, 9}, .strides = 1, .dilations = 4000}},
+      {{40000, 40000}, {.window = {2, 2}, .strides = 9000}},
+  };
+  for (const auto& [shape, pool] : geometries) {
+    for (const Operator op : {max_pool, average_pool, l2_pool, arg_max_pool, find_peaks}) {
+      if (op == find_peaks && pool.padding.rule != Padding::same) continue;
+      Case call{.op = op, .pool = pool, .limit = 10};
+      expect_bounded(shape, call);
+      call.pool.ignore = 0;
+      if (op != l2_pool) expect_bounded(shape, call);
+    }
+    if (pool.window.size() == 2 && pool.window[0] % 2 == 1) {
+      Case round{.pool = pool};
+      round.pool.footprint = Footprint::ellipse;
+      expect_bounded(shape, round);
+    }
+  }
+}
+
+TEST(WorkingMemory, OfResizing) {
+  using enum Operator;
+  const PoolOptions last{.layout = Layout::nhwc};
+  for (const auto& [shape, size] : {std::pair<Shape, Shape>{{40000, 40000, 1}, {7, 9}},
+                                    {{1, 2, 2}, {1, 200'000'000}},
+                                    {{1, 400'000'000, 3}, {1, 100'000'001}},
+                                    {{400'000'000, 1, 3}, {100'000'001, 1}},
+                                    {{2, 2, 40'000'000}, {3, 3}}}) {
+    for (const Operator op : {adaptive_max_pool, adaptive_average_pool, label_map}) {
+      expect_bounded(shape, {.op = op, .pool = last, .size = size});
+    }
+  }
+  const Array indices(DataType::int64, {0});
+  expect_bounded({2}, {.op = max_unpool, .second = indices, .size = {500'000'000}});
+  expect_bounded({2, 2, 50'000'000},
+                 {.op = max_unpool, .second = indices, .pool = last, .size = {4, 4}});
+  expect_bounded({9000, 9000, 3},
+                 {.op = max_unpool, .second = indices, .pool = last, .size = {18000, 18000}});
+}
+
+TEST(WorkingMemory, AlongAnAxis) {
+  for (const Shape& shape :
+       {Shape{1'000'000'000, 2}, Shape{2, 1'000'000'000}, Shape{40000, 40000}}) {
+    for (const int64_t axis : {0, 1}) {
+      for (Case& call : calls_along(Array(DataType::float32, {2, 2}), axis)) {
+        if (is_pool(call.op)) continue;
+        if (call.buckets) call.buckets = shape[static_cast<size_t>(axis)] / 3 + 1;
+        expect_bounded(shape, call);
+        if (call.axes.empty()) continue;
+        call.second = Array(DataType::int64, {0});
+        expect_bounded(shape, call);
+      }
+    }
+    expect_bounded(shape, {.op = Operator::fill});
+    expect_bounded(shape, {.op = Operator::pad, .padding = {0, 0}});
   }
 }
 

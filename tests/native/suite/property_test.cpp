@@ -1,6 +1,7 @@
 // Random cases of every operator, run in random ways on every backend.
 //
 // POOLPACK_SEED=n runs one case alone, and POOLPACK_CASES=n runs n cases of each operator.
+// POOLPACK_ONLY=topK,argMax keeps to some operators.
 #include <gtest/gtest.h>
 
 #include <cstdint>
@@ -46,10 +47,21 @@ TEST(Property, EveryOperatorAgreesWithTheReferenceByEveryMethod) {
   }
 
   take_methods_reached();
-  const uint64_t cases = number_from_environment("POOLPACK_CASES").value_or(400);
-  for (size_t op = 0; op < operator_count; ++op) expect_property(static_cast<Operator>(op), cases);
+  const uint64_t cases = number_from_environment("POOLPACK_CASES").value_or(500);
+  const char* only = std::getenv("POOLPACK_ONLY");
+  const std::string names = ',' + std::string(only != nullptr ? only : "") + ',';
+  int operators = 0;
+  for (size_t i = 0; i < operator_count; ++i) {
+    const auto op = static_cast<Operator>(i);
+    const bool named = names.find(',' + std::string(name_of(op)) + ',') != std::string::npos;
+    if (only != nullptr && !named) continue;
+    expect_property(op, cases);
+    ++operators;
+  }
+  ASSERT_GT(operators, 0) << "POOLPACK_ONLY names no operator";
+  if (only != nullptr) return;
 
-  const uint32_t reached = take_methods_reached();
+  const uint64_t reached = take_methods_reached();
   for (int method = 0; method < static_cast<int>(detail::Method::count); ++method) {
     const bool needs_lanes = method == static_cast<int>(detail::Method::slide) ||
                              method == static_cast<int>(detail::Method::turned);

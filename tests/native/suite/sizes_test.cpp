@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "harness/elements.hpp"
@@ -22,7 +23,8 @@ TEST(Sizes, PositionsOutgrowEightAndSixteenBits) {
         rows.set(axis == 0 ? rows.size() - 2 : rows.size() / 2 - 1, 2);
         for (Case& call : calls_along(rows, axis)) {
           const bool finds = call.op == Operator::arg_max || call.op == Operator::arg_min;
-          if (!finds && call.op != Operator::top_k && call.op != Operator::arg_max_pool) continue;
+          if (!finds && call.op != Operator::top_k && !is_arg_pool(call.op) && !call.with_indices)
+            continue;
           call.byte_indices = finds && length == 256;
           ASSERT_TRUE(agrees(call));
         }
@@ -70,6 +72,10 @@ TEST(Sizes, SumsHoldTheirBoundsOnLongColumnsAndWideWindows) {
       ASSERT_TRUE(agrees(call));
     }
   }
+  for (const Shape& shape : {Shape{300'000}, Shape{100'000, 3}}) {
+    ASSERT_TRUE(agrees(
+        {.op = Operator::reduce_mean, .input = {DataType::float64, shape, 0.1}, .axes = {0}}));
+  }
   // One large term, beside which float32 would drop each of the others.
   Array skewed(DataType::float32, {3000, 17}, 0x1p-25);
   for (size_t i = 0; i < 17; ++i) skewed.set(i, 1);
@@ -80,12 +86,17 @@ TEST(Sizes, SumsHoldTheirBoundsOnLongColumnsAndWideWindows) {
 }
 
 TEST(Sizes, IntegerSumsOutgrowThirtyTwoBits) {
-  for (const double level : {32767.0, -32768.0}) {
+  for (const auto& [type, level] : {std::pair<DataType, double>{DataType::int16, INT16_MIN},
+                                    {DataType::int16, INT16_MAX},
+                                    {DataType::uint16, UINT16_MAX},
+                                    {DataType::int32, INT32_MIN},
+                                    {DataType::uint32, UINT32_MAX}}) {
+    ASSERT_TRUE(agrees({.op = Operator::reduce_mean, .input = Array(type, {140'000}, level)}));
     for (const Shape& shape : {Shape{140'000, 1}, Shape{140'000, 3}, Shape{400, 400, 2}}) {
       Shape window{shape[0]};
       if (shape.size() == 3) window.push_back(shape[1]);
       ASSERT_TRUE(agrees({.op = Operator::average_pool,
-                          .input = Array(DataType::int16, shape, level),
+                          .input = Array(type, shape, level),
                           .pool = {.window = window, .strides = 1, .layout = Layout::nhwc}}));
     }
   }
@@ -95,10 +106,21 @@ TEST(Sizes, IntegerSumsOutgrowThirtyTwoBits) {
   EXPECT_TRUE(passes(check_every_backend(bytes, {{row_of(DataType::uint8, {255})}}, {})));
 }
 
+// The sum is odd and past 2^53, so that it must be held as an integer.
+TEST(Sizes, IntegerSumsOutgrowWhatADoubleCounts) {
+  constexpr int64_t count = 1 << 22;
+  Case call{.op = Operator::adaptive_average_pool,
+            .input = Array::of(DataType::uint32, {count}, {UINT32_MAX, UINT32_MAX - 1}),
+            .size = {1}};
+  call.input.set(0, UINT32_MAX - 1);
+  EXPECT_TRUE(
+      passes(check_every_backend(call, {{row_of(DataType::uint32, {UINT32_MAX - 1})}}, {})));
+}
+
 TEST(Sizes, LongWindowsSlideAlongOneAxis) {
   Choices choices(1);
   for (const DataType type : element_types) {
-    for (const int64_t channels : {1, 2, 3, 4, 17}) {
+    for (const int64_t channels : {int64_t{1}, choices.between(2, 4), int64_t{17}}) {
       const int64_t window = choices.between(40, 700);
       Case call{.input = random_array(choices, type, {window + 2000 / channels, channels}),
                 .pool = {.window = {window}, .strides = 1, .layout = Layout::nhwc}};

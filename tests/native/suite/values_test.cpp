@@ -47,6 +47,24 @@ TEST(Values, EachSpecialValueAtEachPosition) {
   }
 }
 
+TEST(Values, TheEndsOfTheRangeAreDataAmongGaps) {
+  for (const DataType type : element_types) {
+    const double gap = is_float(type) ? not_a_number : 7;
+    for (const double end : {lowest_of(type), highest_of(type)}) {
+      // The first row and column are all gaps.
+      Array matrix = with_diagonal(type, row_length, gap, encode(type, end));
+      matrix.set(0, gap);
+      for (const int64_t axis : {0, 1}) {
+        for (Case& call : calls_along(matrix, axis)) {
+          if (needs_floats(call.op)) continue;
+          call.pool.ignore = gap;
+          ASSERT_TRUE(agrees(call));
+        }
+      }
+    }
+  }
+}
+
 TEST(Values, ANanAffectsOnlyTheWindowsThatHoldIt) {
   using enum Operator;
   for (const DataType type : float_types) {
@@ -58,6 +76,7 @@ TEST(Values, ANanAffectsOnlyTheWindowsThatHoldIt) {
         const PoolOptions pool{
             .window = {window}, .padding = Padding::same, .layout = Layout::nhwc};
         for (const Operator op : {max_pool, min_pool, average_pool, l2_pool, arg_max_pool}) {
+          if (!takes(op, type)) continue;
           ASSERT_TRUE(agrees({.op = op, .input = pixels, .pool = pool}));
         }
       }
@@ -67,7 +86,7 @@ TEST(Values, ANanAffectsOnlyTheWindowsThatHoldIt) {
 
 TEST(Values, OppositeInfinitiesAreNoNanToAMaximum) {
   for (const DataType type : float_types) {
-    const double most = type == DataType::float32 ? 3e38 : 6e4;
+    const double most = type == DataType::float16 ? 6e4 : 3e38;
     ASSERT_TRUE(agrees_along_both_axes(Array::of(type, {row_length, row_length}, {inf, -inf})));
     ASSERT_TRUE(
         agrees_along_both_axes(Array::of(type, {row_length, row_length}, {most, most, -inf})));
@@ -122,7 +141,7 @@ TEST(Values, SumsThatLeaveTheRangeOfFloat32AreStillRight) {
 }
 
 TEST(Values, IntegerAveragesRoundEveryRemainderRightly) {
-  for (const DataType type : {DataType::uint8, DataType::int8, DataType::int16}) {
+  for (const DataType type : integer_types) {
     for (const double level :
          {lowest_of(type), std::max(lowest_of(type), -1.0), highest_of(type) - 1}) {
       for (const int64_t window : {2, 3, 4, 6, 9, 10, 49, 130, 258, 1000}) {
