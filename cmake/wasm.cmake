@@ -14,10 +14,9 @@ else()
                       "it must be scalar, simd or relaxed-simd.")
 endif()
 
-# The kernels are unrolled, inlined and vectorised by hand. They stay out of link-time optimisation,
-# which shrinks the rest.
-target_compile_options(poolpack PRIVATE $<$<CONFIG:Release>:-Oz -flto -fmerge-all-constants>)
-poolpack_add_backend(${backend} $<$<CONFIG:Release>:-Os> -fno-lto -fno-unroll-loops -fno-vectorize
+# The kernels are unrolled and vectorised by hand.
+target_compile_options(poolpack PRIVATE $<$<CONFIG:Release>:-Os>)
+poolpack_add_backend(${backend} $<$<CONFIG:Release>:-O2> -fno-unroll-loops -fno-vectorize
                      -fno-slp-vectorize)
 
 # conda-forge's Emscripten warns about the newer Binaryen that it needs to link at -O3.

@@ -32,15 +32,11 @@ async function buildModule(target) {
  * @returns {import('esbuild').Plugin}
  */
 function gluePlugin(glue) {
-  // What follows the factory exports it to CommonJS and AMD, which would mislead users' bundlers.
-  const factory = glue.slice(0, glue.lastIndexOf("if (typeof exports === 'object'"));
   return {
     name: 'glue',
     setup(build) {
       build.onResolve({ filter: /\/glue\.js$/ }, () => ({ path: 'glue', namespace: 'glue' }));
-      build.onLoad({ filter: /^/, namespace: 'glue' }, () => ({
-        contents: `${factory}\nexport default Module;`,
-      }));
+      build.onLoad({ filter: /^/, namespace: 'glue' }, () => ({ contents: glue }));
     },
   };
 }
@@ -81,6 +77,8 @@ async function bundle(glue) {
       loader: { '.wasm': 'binary' },
       plugins: [gluePlugin(glue)],
       ...options,
+      // The glue also offers itself to AMD loaders, which would mislead users' bundlers.
+      define: { define: 'undefined', ...options.define },
     });
   }
 }
@@ -96,7 +94,7 @@ await main(async () => {
   await mkdir(join(dist, 'wasm'), { recursive: true });
   const glues = new Set();
   for (const target of values.target) glues.add(await buildModule(target));
-  // Import names are minified, so one glue serves all modules only if they all came out alike.
+  // One glue serves all modules, which is right only if they all came out alike.
   if (glues.size > 1) throw new ToolError('Emscripten gave the modules different glue.');
 
   await bundle([...glues][0]);

@@ -4,10 +4,9 @@
 target_sources(poolpack PRIVATE platform.cpp)
 
 add_executable(poolpack_module EXCLUDE_FROM_ALL bindings/call.cpp bindings/instance.cpp
-                                                bindings/operators.cpp bindings/unused.cpp)
+                                                bindings/operators.cpp)
 target_link_libraries(poolpack_module PRIVATE poolpack poolpack_internal)
-target_compile_options(poolpack_module PRIVATE -fno-exceptions -fno-rtti
-                                               $<$<CONFIG:Release>:-Oz -flto -fmerge-all-constants>)
+target_compile_options(poolpack_module PRIVATE -fno-exceptions -fno-rtti $<$<CONFIG:Release>:-Os>)
 target_compile_definitions(
   poolpack_module PRIVATE EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0 POOLPACK_VERSION="${PROJECT_VERSION}")
 
@@ -20,10 +19,10 @@ target_link_options(
   poolpack_module
   PRIVATE
   --no-entry
-  $<$<CONFIG:Release>:-Oz>
-  --profiling-funcs
+  $<$<CONFIG:Release>:-O2>
+  # For profilers: poolpack.js.symbols names each function by its index.
+  --emit-symbol-map
   -fno-rtti
-  # In this order, so that imports.js overrides Embind.
   -lembind
   --js-library=${imports}
   --pre-js=${prelude}
@@ -46,23 +45,3 @@ target_link_options(
   -sSTACK_SIZE=256KB
   -Wl,--stack-first
   -sEXPORTED_RUNTIME_METHODS=wasmMemory)
-
-# Sorted by name, each kernel lies beside its twins for the other types, which gzips 5 KB smaller.
-# The lowest kilobyte is the far end of the stack, so offsets may fold into loads and stores.
-# named.wasm is the same module with its function names, for profilers.
-execute_process(
-  COMMAND ${EMSCRIPTEN_ROOT_PATH}/em-config BINARYEN_ROOT
-  OUTPUT_VARIABLE binaryen
-  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-set(wasm_opt ${binaryen}/bin/wasm-opt --enable-bulk-memory --enable-sign-ext
-             --enable-nontrapping-float-to-int)
-if(NOT POOLPACK_WASM_TARGET STREQUAL "scalar")
-  list(APPEND wasm_opt --enable-simd --enable-${POOLPACK_WASM_TARGET})
-endif()
-add_custom_command(
-  TARGET poolpack_module
-  POST_BUILD
-  COMMAND ${wasm_opt} poolpack.wasm --low-memory-unused -Oz --gufa -Oz --converge --reorder-functions-by-name -g -o
-          named.wasm
-  COMMAND ${wasm_opt} named.wasm --strip-debug --optimize-level=2 --shrink-level=2 -o poolpack.wasm
-  VERBATIM)
