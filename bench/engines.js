@@ -3,7 +3,7 @@
 /** @import { Library } from './web/entrants/poolpack.js' */
 import { existsSync } from 'node:fs';
 import { cp } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 
@@ -18,6 +18,12 @@ import { runSuite } from './web/suite.js';
 /** @typedef {Awaited<ReturnType<typeof runSuite>> & { version: string }} Outcome */
 
 const importFile = (/** @type {string[]} */ ...path) => import(pathToFileURL(join(...path)).href);
+
+/** @param {string} folder */
+export function builtPackage(folder) {
+  if (existsSync(join(folder, 'node.js'))) return resolve(folder);
+  throw new ToolError(`${folder} is not a built dist/ folder: it has no node.js.`);
+}
 
 /** @param {{ build: boolean, browser: boolean }} needs */
 export async function installAndBuild({ build, browser }) {

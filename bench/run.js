@@ -1,7 +1,6 @@
 /** @import { Results, Settings } from './types.js' */
-import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 
 import { root } from '../scripts/lib/paths.mjs';
 import { main, ToolError } from '../scripts/lib/programs.mjs';
@@ -13,7 +12,13 @@ import {
   parseFilter,
   progress,
 } from './common.js';
-import { importLibrary, installAndBuild, runInBrowser, runInNode } from './engines.js';
+import {
+  builtPackage,
+  importLibrary,
+  installAndBuild,
+  runInBrowser,
+  runInNode,
+} from './engines.js';
 import manifest from './package.json' with { type: 'json' };
 import { drawChart } from './report/chart.js';
 import { anyFailed, formatNumber } from './report/format.js';
@@ -56,12 +61,6 @@ const OPTIONS = /** @type {const} */ ({
 });
 
 const parse = () => parseCommand({ options: OPTIONS, allowPositionals: true }, USAGE);
-
-/** @param {string} folder */
-function builtPackage(folder) {
-  if (existsSync(join(folder, 'node.js'))) return resolve(folder);
-  throw new ToolError(`${folder} is not a built dist/ folder: it has no node.js.`);
-}
 
 /**
  * @param {ReturnType<typeof parse>} command

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <string>
 #include <vector>
 
 #include "problem.hpp"
@@ -12,6 +13,8 @@ struct Attempt {
   std::function<void()> run;
   /// What the last run wrote, in the job's own layout.
   std::function<Outputs()> outputs;
+  /// How many pixels at each border it computes by another rule.
+  size_t margin = 0;
 };
 
 /// The ways that an entrant has of doing a job, if any. The fastest one is timed.
@@ -25,5 +28,17 @@ Shape pooled_shape(const Job& job, const Shape& input, Layout layout);
 // A peer gets the layout and the element type that suit it, with no conversion charged.
 Attempts xnnpack_attempts(const Job& job, const Array& input);
 Attempts onednn_attempts(const Job& job, const Array& input);
+Attempts opencv_attempts(const Job& job, const Array& input);
+
+// Each names its peer, and the widest vectors that the peer now allows itself.
+/// Also holds XNNPACK to the backend that POOLPACK_BACKEND names, so it comes before any attempt.
+std::string prepare_xnnpack();
+std::string describe_onednn();
+std::string describe_opencv();
+
+inline std::string describe_vectors(bool avx2, bool avx512) {
+  if (avx512) return " up to AVX-512";
+  return avx2 ? " up to AVX2" : " without AVX2";
+}
 
 }  // namespace poolpack::bench

@@ -7,8 +7,11 @@
 #include <cstdlib>
 #include <cstring>
 #include <exception>
+#include <fstream>
+#include <iostream>
 #include <map>
 #include <optional>
+#include <stdexcept>
 #include <string>
 
 #ifdef _OPENMP
@@ -23,47 +26,22 @@ namespace {
 struct Entrant {
   std::string name;
   std::function<Attempts(const Job&, const Array&)> attempts;
+  bool is_peer = false;
 };
 
-std::vector<Job> list_jobs() {
-  std::vector<Job> jobs{
-#include "jobs.inc"
-  };
-  // Long and bound by arithmetic, so that a second thread can pay.
-  const std::vector<Job> threaded{
-      {.set = "threads",
-       .name = "dilate-31",
-       .op = Operator::max_pool,
-       .type = DataType::float32,
-       .shape = {1, 3, 1080, 1920},
-       .window = {31, 31},
-       .padding = 15,
-       .layout = Layout::nchw},
-      {.set = "threads",
-       .name = "blur-15",
-       .op = Operator::average_pool,
-       .type = DataType::float32,
-       .shape = {1, 3, 720, 1280},
-       .window = {15, 15},
-       .padding = 7,
-       .layout = Layout::nchw},
-      {.set = "threads",
-       .name = "argmaxpool-7",
-       .op = Operator::arg_max_pool,
-       .type = DataType::float32,
-       .shape = {1, 128, 128, 64},
-       .window = {7, 7},
-       .padding = 3,
-       .layout = Layout::nhwc},
-      {.set = "threads",
-       .name = "label-map-1080p",
-       .op = Operator::label_map,
-       .type = DataType::float32,
-       .shape = {1, 150, 128, 128},
-       .layout = Layout::nchw,
-       .size = {1080, 1920}},
-  };
-  jobs.insert(jobs.end(), threaded.begin(), threaded.end());
+/// Past this many taps, a peer that visits each one takes many times as long as OpenCV.
+constexpr size_t most_taps = 200;
+/// A peer that is this many times slower than another decides no lead, and takes fewer turns.
+constexpr int outclassed = 3;
+
+/// Each line of a file in bench/jobs/, but for the outer brackets, is a job.
+std::vector<Job> read_jobs(const std::string& set) {
+  std::ifstream file(POOLPACK_BENCH_JOBS "/" + set + ".json");
+  if (!file) throw std::runtime_error("cannot read " POOLPACK_BENCH_JOBS "/" + set + ".json");
+  std::vector<Job> jobs;
+  for (std::string line; std::getline(file, line);) {
+    if (line.find('{') != std::string::npos) jobs.emplace_back(line);
+  }
   return jobs;
 }
 
@@ -78,9 +56,9 @@ Attempts copy_attempts(const Job& /*job*/, const Array& input) {
   return {{.run = [=] { std::memcpy(copy.data, input.data, input.bytes()); }, .outputs = nullptr}};
 }
 
-std::vector<Entrant> list_entrants(const Job& job) {
+std::vector<Entrant> list_entrants(const std::string& set) {
   std::vector<Entrant> entrants{{"copy", copy_attempts}};
-  if (job.set == "threads") {
+  if (set == "threads") {
     entrants.push_back(ours("1-thread", {}));
 #ifdef _OPENMP
     static OpenMpExecutor two_threads(2);
@@ -91,11 +69,15 @@ std::vector<Entrant> list_entrants(const Job& job) {
   for (const Backend* backend : backends()) {
     entrants.push_back(ours(backend->name, {.backend = backend}));
   }
+#ifdef POOLPACK_BENCH_OPENCV
+  // First, since it decides whether the other peers enter.
+  entrants.push_back({"opencv", opencv_attempts, true});
+#endif
 #ifdef POOLPACK_BENCH_XNNPACK
-  entrants.push_back({"xnnpack", xnnpack_attempts});
+  entrants.push_back({"xnnpack", xnnpack_attempts, true});
 #endif
 #ifdef POOLPACK_BENCH_ONEDNN
-  entrants.push_back({"onednn", onednn_attempts});
+  entrants.push_back({"onednn", onednn_attempts, true});
 #endif
   return entrants;
 }
@@ -112,65 +94,88 @@ std::chrono::nanoseconds trial(const Attempt& attempt) {
   return best;
 }
 
-/// A job's data, and each entrant's fastest attempt. The scalar backend gives the expected result,
-/// so a peer that agrees also vouches for it.
+/// An entrant's fastest attempt at a job.
+struct Lane {
+  Attempt attempt;
+  std::chrono::nanoseconds time = std::chrono::nanoseconds::max();
+  bool is_peer = false;
+  /// Why there is no attempt, if there is none.
+  std::string skipped = "it has no operator for some jobs";
+};
+
+/// A job's data, and its lanes. The scalar backend gives the expected result, so a peer that agrees
+/// also vouches for it. Two threads are checked against one.
 class Race {
  public:
-  explicit Race(const Job& job) : job_(&job), input_(random_input(job)) {
-    const Attempt scalar = poolpack_attempt(job, input_, {.backend = backends().back()});
-    scalar.run();
-    expected_ = scalar.outputs();
+  Race(const Job& job, const std::string& set) : job_(&job), input_(random_input(job)) {
+    const Backend* judge = set == "threads" ? nullptr : backends().back();
+    const Attempt attempt = poolpack_attempt(job, input_, {.backend = judge});
+    attempt.run();
+    expected_ = attempt.outputs();
   }
 
   [[nodiscard]] bool is_of(const Job& job) const { return job_ == &job; }
 
-  /// Empty if the entrant cannot do the job. Throws if it answers wrongly.
-  const std::optional<Attempt>& attempt_of(const Entrant& entrant) {
-    if (!chosen_.contains(entrant.name)) chosen_.emplace(entrant.name, choose(entrant));
-    return chosen_.at(entrant.name);
+  /// Throws if the entrant answers wrongly.
+  const Lane& lane_of(const Entrant& entrant) {
+    if (!lanes_.contains(entrant.name)) lanes_.emplace(entrant.name, choose(entrant));
+    return lanes_.at(entrant.name);
+  }
+
+  [[nodiscard]] bool is_outclassed(const Lane& lane) const {
+    return lane.is_peer && std::ranges::any_of(lanes_, [&](const auto& other) {
+             return other.second.is_peer && other.second.time < lane.time / outclassed;
+           });
   }
 
  private:
-  [[nodiscard]] std::optional<Attempt> choose(const Entrant& entrant) const {
-    std::optional<Attempt> fastest;
-    auto best = std::chrono::nanoseconds::max();
+  [[nodiscard]] Lane choose(const Entrant& entrant) const {
+    Lane lane{.attempt = {}, .is_peer = entrant.is_peer};
+    const bool has_opencv = lanes_.contains("opencv") && lanes_.at("opencv").attempt.run;
+    if (has_opencv && job_->strides == 1 && element_count(job_->window) > most_taps) {
+      lane.skipped = "it visits every tap, so OpenCV races alone on windows of over " +
+                     std::to_string(most_taps);
+      return lane;
+    }
     for (const Attempt& attempt : entrant.attempts(*job_, input_)) {
       const auto time = trial(attempt);
-      if (attempt.outputs) check(*job_, attempt.outputs(), expected_);
-      if (time < best) fastest = attempt;
-      best = std::min(best, time);
+      if (attempt.outputs) check(*job_, attempt.outputs(), expected_, attempt.margin);
+      if (time < lane.time) lane.attempt = attempt;
+      lane.time = std::min(lane.time, time);
     }
-    return fastest;
+    return lane;
   }
 
   const Job* job_;
   Array input_;
   Outputs expected_;
-  std::map<std::string, std::optional<Attempt>> chosen_;
+  std::map<std::string, Lane> lanes_;
 };
 
-void measure(benchmark::State& state, const Job& job, const Entrant& entrant,
-             std::optional<Race>& race) {
+void measure(benchmark::State& state, const std::string& set, const Job& job,
+             const Entrant& entrant, std::optional<Race>& race) {
   try {
-    if (!race || !race->is_of(job)) race.emplace(job);
-    const std::optional<Attempt>& attempt = race->attempt_of(entrant);
-    if (!attempt) {
-      state.SkipWithError("skipped: it has no operator for some jobs");
-      return;
-    }
-    attempt->run();  // The last entrant has emptied the caches.
-    while (state.KeepRunning()) attempt->run();
+    if (!race || !race->is_of(job)) race.emplace(job, set);
+    const Lane& lane = race->lane_of(entrant);
+    if (!lane.attempt.run) return state.SkipWithError(("skipped: " + lane.skipped).c_str());
+    if (state.range() % 4 > 0 && race->is_outclassed(lane)) return state.SkipWithError("resting");
+    // The last entrant has emptied the caches, which a short call would notice.
+    if (lane.time < std::chrono::milliseconds(10)) lane.attempt.run();
+    while (state.KeepRunning()) lane.attempt.run();
   } catch (const std::exception& error) {
     state.SkipWithError(error.what());
   }
 }
 
-void register_job(const Job& job, int64_t rounds, std::optional<Race>& race) {
-  const std::vector<Entrant> entrants = list_entrants(job);
-  const std::string prefix = std::string(job.set) + "/" + std::string(job.name) + "/";
+void register_job(const std::string& set, const Job& job, int64_t rounds,
+                  std::optional<Race>& race) {
+  const std::vector<Entrant> entrants = list_entrants(set);
+  const std::string prefix = set + "/" + job.fields.word("name") + "/";
   for (int64_t round = 0; round < rounds; ++round) {
     for (const Entrant& entrant : entrants) {
-      const auto body = [&job, &race, entrant](auto& state) { measure(state, job, entrant, race); };
+      const auto body = [&set, &job, &race, entrant](auto& state) {
+        measure(state, set, job, entrant, race);
+      };
       benchmark::RegisterBenchmark((prefix + entrant.name).c_str(), body)
           ->Arg(round)
           ->UseRealTime()
@@ -179,20 +184,39 @@ void register_job(const Job& job, int64_t rounds, std::optional<Race>& race) {
   }
 }
 
+void run_sets() {
+#ifdef POOLPACK_BENCH_XNNPACK
+  benchmark::AddCustomContext("xnnpack", prepare_xnnpack());
+#endif
+#ifdef POOLPACK_BENCH_ONEDNN
+  benchmark::AddCustomContext("onednn", describe_onednn());
+#endif
+#ifdef POOLPACK_BENCH_OPENCV
+  benchmark::AddCustomContext("opencv", describe_opencv());
+#endif
+  const char* rounds = std::getenv("POOLPACK_BENCH_ROUNDS");
+  std::map<std::string, std::vector<Job>> sets;
+  std::optional<Race> race;
+  for (const char* name : {"core", "image", "fused", "awkward", "ellipse", "threads"}) {
+    const auto& [set, jobs] = *sets.emplace(name, read_jobs(name)).first;
+    for (const Job& job : jobs) {
+      register_job(set, job, rounds != nullptr ? std::strtol(rounds, nullptr, 10) : 1, race);
+    }
+  }
+  benchmark::RunSpecifiedBenchmarks();
+  benchmark::Shutdown();
+}
+
 }  // namespace
 }  // namespace poolpack::bench
 
 int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 1;
-
-  const char* rounds = std::getenv("POOLPACK_BENCH_ROUNDS");
-  const auto jobs = poolpack::bench::list_jobs();
-  std::optional<poolpack::bench::Race> race;
-  for (const auto& job : jobs) {
-    poolpack::bench::register_job(job, rounds != nullptr ? std::strtol(rounds, nullptr, 10) : 1,
-                                  race);
+  try {
+    poolpack::bench::run_sets();
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
   }
-  benchmark::RunSpecifiedBenchmarks();
-  benchmark::Shutdown();
 }

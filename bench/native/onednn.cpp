@@ -62,8 +62,8 @@ Attempts pooling(const Job& job, const Array& original) {
   const Array output(input.type, pooled_shape(job, input.shape, Layout::nchw));
   const size_t axes = job.window.size();
   const auto each = [&](int64_t value) { return memory::dims(axes, value); };
-  const auto method = job.op == Operator::max_pool ? algorithm::pooling_max
-                                                   : algorithm::pooling_avg_exclude_padding;
+  const auto method =
+      job.op == "maxPool" ? algorithm::pooling_max : algorithm::pooling_avg_exclude_padding;
   // Channels first, channels last, and channels in blocks of 16 and of 8.
   const std::vector<std::vector<Tag>> formats{
       {Tag::ncw, Tag::nwc, Tag::nCw16c, Tag::nCw8c},
@@ -99,23 +99,24 @@ Attempt softmax_along(int64_t axis, const Array& input) {
 }  // namespace
 
 Attempts onednn_attempts(const Job& job, const Array& input) {
+  if (job.fields.has("footprint")) return {};
   omp_set_num_threads(1);
   const Array operand = size_of(job.type) == 1 ? input : input.as_float32();
-  switch (job.op) {
-    case Operator::max_pool:
-    case Operator::average_pool:
-      return pooling(job, operand);
-    case Operator::reduce_max:
-      return {reduction(job, algorithm::reduction_max, operand)};
-    case Operator::reduce_min:
-      return {reduction(job, algorithm::reduction_min, operand)};
-    case Operator::reduce_mean:
-      return {reduction(job, algorithm::reduction_mean, operand)};
-    case Operator::softmax:
-      return {softmax_along(job.axis, operand)};
-    default:
-      return {};
-  }
+  if (job.op == "maxPool" || job.op == "averagePool") return pooling(job, operand);
+  if (job.op == "reduceMax") return {reduction(job, algorithm::reduction_max, operand)};
+  if (job.op == "reduceMin") return {reduction(job, algorithm::reduction_min, operand)};
+  if (job.op == "reduceMean") return {reduction(job, algorithm::reduction_mean, operand)};
+  return job.op == "softmax" ? Attempts{softmax_along(job.axis, operand)} : Attempts{};
+}
+
+std::string describe_onednn() {
+  const dnnl::version_t& version = *dnnl::version();
+  const auto has = [](dnnl::cpu_isa isa) {
+    const auto wanted = static_cast<unsigned>(isa);
+    return (static_cast<unsigned>(dnnl::get_effective_cpu_isa()) & wanted) == wanted;
+  };
+  return "oneDNN " + std::to_string(version.major) + "." + std::to_string(version.minor) +
+         describe_vectors(has(dnnl::cpu_isa::avx2), has(dnnl::cpu_isa::avx512_core));
 }
 
 }  // namespace poolpack::bench

@@ -1,6 +1,7 @@
 #include "problem.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 #include <random>
@@ -22,9 +23,19 @@ double decode_finite_float16(uint16_t bits) {
 
 double tolerance(const Job& job, double expected) {
   // Looser than poolpack's own bound, since a peer may sum a long row in float32.
-  if (job.op == Operator::softmax) return 1e-3 * expected;
-  if (job.op != Operator::average_pool && job.op != Operator::reduce_mean) return 0;
+  if (job.op == "softmax") return 1e-3 * expected;
+  if (job.op != "averagePool" && job.op != "reduceMean") return 0;
   return job.type == DataType::float32 ? 1e-5 : 1;  // Peers round integers their own way.
+}
+
+/// For a batch of images that pooling leaves at their size.
+bool is_near_border(const Job& job, size_t index, size_t margin) {
+  const int64_t rows = job.layout == Layout::nhwc ? 1 : 2;
+  return std::ranges::any_of(std::array{rows, rows + 1}, [&](int64_t axis) {
+    const Extents extents(job.shape, axis);
+    const size_t position = index / extents.inner % extents.length;
+    return position < margin || position + margin >= extents.length;
+  });
 }
 
 }  // namespace
@@ -104,7 +115,7 @@ Array random_input(const Job& job) {
   return input;
 }
 
-void check(const Job& job, const Outputs& outputs, const Outputs& expected) {
+void check(const Job& job, const Outputs& outputs, const Outputs& expected, size_t margin) {
   if (outputs.empty()) throw std::runtime_error("there is no output");
   for (size_t n = 0; n < outputs.size(); ++n) {
     const Array& got = outputs[n];
@@ -113,6 +124,7 @@ void check(const Job& job, const Outputs& outputs, const Outputs& expected) {
     if (got.count() != wanted.count()) throw std::runtime_error(name + " has the wrong size");
     for (size_t i = 0; i < got.count(); ++i) {
       if (std::abs(got[i] - wanted[i]) <= tolerance(job, wanted[i])) continue;
+      if (margin > 0 && is_near_border(job, i, margin)) continue;
       throw std::runtime_error("element " + std::to_string(i) + " of " + name + " is " +
                                std::to_string(got[i]) + ", not " + std::to_string(wanted[i]));
     }

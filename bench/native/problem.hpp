@@ -3,48 +3,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <poolpack/poolpack.hpp>
-#include <string_view>
 #include <vector>
 
+#include "job.hpp"
+
 namespace poolpack::bench {
-
-enum class Operator : uint8_t {
-  max_pool,
-  min_pool,
-  average_pool,
-  arg_max_pool,
-  reduce_max,
-  reduce_min,
-  reduce_mean,
-  arg_max,
-  softmax,
-  top_k,
-  envelope,
-  find_peaks,
-  label_map,
-};
-
-/// An entry of bench/jobs/. It sets only the options of its own operator.
-struct Job {
-  std::string_view set;
-  std::string_view name;
-  Operator op;
-  DataType type;
-  Shape shape;
-  List<int64_t> window{};
-  int64_t strides = 1;
-  int64_t padding = 0;
-  int64_t dilations = 1;
-  Layout layout = Layout::unspecified;
-  int64_t axis = 0;
-  int64_t k = 0;
-  int64_t limit = 0;
-  List<int64_t> size{};
-  int64_t buckets = 0;
-
-  [[nodiscard]] bool is_pooling() const { return op <= Operator::arg_max_pool; }
-};
 
 /// A shape seen as [outer, length, inner] around one axis.
 struct Extents {
@@ -81,7 +44,7 @@ using Outputs = std::vector<Array>;
 /// Seeded and uniform: over [-1, 1) for floats, and over the whole range for integers.
 Array random_input(const Job& job);
 
-/// Throws at the first difference.
-void check(const Job& job, const Outputs& outputs, const Outputs& expected);
+/// Throws at the first difference. The outer `margin` pixels of a pooled image are not compared.
+void check(const Job& job, const Outputs& outputs, const Outputs& expected, size_t margin);
 
 }  // namespace poolpack::bench

@@ -5,77 +5,98 @@ import {
   fastestOf,
   figuresOf,
   judgeEach,
+  judgeFailures,
   judgeMean,
   notesSection,
   raceTable,
+  ratio,
   timeOf,
   verdictSection,
 } from '../report/format.js';
 
-export const PEERS = ['xnnpack', 'onednn'];
+const TITLES = { xnnpack: 'XNNPACK', onednn: 'oneDNN', opencv: 'OpenCV' };
+export const PEERS = Object.keys(TITLES);
 export const THREADS = ['1-thread', '2-threads'];
 
 export const SETS = {
-  core: 'Jobs from real models',
+  core: 'Model jobs',
+  image: 'Image jobs',
   fused: 'Fused operators',
   awkward: 'Awkward shapes',
+  ellipse: 'Elliptic windows',
   threads: 'Threads',
 };
 
-/** @typedef {Layout & { note: string, verdicts: Verdict[] }} Section */
+/** @typedef {Layout & { note: string }} Section */
 
-/** @type {(rows: Row[], subject: string, backends: string[]) => Section} */
-function contest(rows, subject, backends) {
-  const lead = (/** @type {Row} */ row) =>
-    timeOf(row, fastestOf(row, PEERS)) / timeOf(row, subject);
-  const leads = figuresOf(rows, lead);
+/** @type {(subject: string) => (row: Row) => number} */
+const lead = (subject) => (row) => ratio(fastestOf(row, PEERS), subject)(row);
+
+const gain = ratio('1-thread', '2-threads');
+
+/** @type {(subject: string, backends: string[]) => Section} */
+function contest(subject, backends) {
   /** @type {Layout['times']} */
-  const ours = backends.map((name) => [name, name]);
+  const ours = [...backends, 'baseline'].map((name) => [name, name]);
+  /** @type {Layout['times']} */
+  const peers = Object.entries(TITLES).map(([lane, title]) => [title, lane]);
   return {
-    note: `Milliseconds. The lead is the faster peer's time over that of ${subject}.`,
-    times: [...ours, ['XNNPACK', 'xnnpack'], ['oneDNN', 'onednn'], ['copy', 'copy']],
-    ratios: [['lead', lead]],
-    verdicts: [
-      ...judgeMean('Native lead', leads, 2.5),
-      ...judgeEach('Native lead, every job', leads, '≥', 0.9),
+    note: `Milliseconds. The lead is the fastest peer's time over that of ${subject}.`,
+    times: [...ours, ...peers, ['copy', 'copy']],
+    peers: TITLES,
+    ratios: [
+      ['lead', lead(subject)],
+      ['over baseline', ratio('baseline', subject)],
     ],
   };
 }
 
-/** @type {(rows: Row[]) => Section} */
-function threads(rows) {
-  const gain = (/** @type {Row} */ row) => timeOf(row, '1-thread') / timeOf(row, '2-threads');
-  const long = rows.filter((row) => timeOf(row, '1-thread') > 1);
-  return {
-    note: 'Milliseconds, on the default backend, with the OpenMP executor for two threads.',
-    times: [
-      ['1 thread', '1-thread'],
-      ['2 threads', '2-threads'],
-      ['copy', 'copy'],
-    ],
-    ratios: [['gain', gain]],
-    verdicts: judgeEach(
-      'Two threads over one, on jobs of over 1 ms',
-      figuresOf(long, gain),
-      '≥',
-      1.6,
-    ),
-  };
+/** @type {Section} */
+const THREAD_SECTION = {
+  note: 'Milliseconds, with the OpenMP executor for two threads.',
+  times: [
+    ['1 thread', '1-thread'],
+    ['2 threads', '2-threads'],
+    ['baseline, 1 thread', 'baseline'],
+    ['copy', 'copy'],
+  ],
+  ratios: [
+    ['gain', gain],
+    ['over baseline', ratio('baseline', '1-thread')],
+  ],
+};
+
+/** @type {(results: Results) => Verdict[]} */
+function judge({ subject, sets }) {
+  /** @type {(...names: string[]) => ReturnType<typeof figuresOf>} */
+  const leads = (...names) =>
+    figuresOf(
+      names.flatMap((set) => sets[set] ?? []),
+      lead(subject),
+    );
+  const long = (sets.threads ?? []).filter((row) => timeOf(row, '1-thread') > 1);
+  return [
+    ...judgeMean('Native lead, model and image jobs', leads('core', 'image'), 1.7),
+    ...judgeEach('Native lead, each of those', leads('core', 'image'), '≥', 0.95),
+    ...judgeEach('Native lead, awkward shapes', leads('awkward'), '≥', 0.9),
+    ...judgeMean("Native 'ellipse' over OpenCV", leads('ellipse'), 1),
+    ...judgeEach('Two threads over one, on jobs of over 1 ms', figuresOf(long, gain), '≥', 1.6),
+    ...Object.entries(SETS).flatMap(([set, title]) => judgeFailures(title, sets[set] ?? [])),
+  ];
 }
 
 /** @type {(results: Results, backends: string[]) => string} */
-export function toMarkdown({ about, subject, sets }, backends) {
-  const blocks = [about.map((line) => `- ${line}`).join('\n')];
-  const targets = [];
-  for (const [set, title] of Object.entries(SETS)) {
-    const rows = sets[set];
-    if (!rows) continue;
-    const { note, verdicts, ...layout } =
-      set === 'threads' ? threads(rows) : contest(rows, subject, backends);
-    blocks.push(`### ${title}`, note, raceTable(rows, layout));
-    if (set === 'core' || set === 'threads') targets.push(...verdicts);
-  }
-  return [...blocks, ...verdictSection(targets), ...notesSection(Object.values(sets).flat())].join(
-    '\n\n',
-  );
+export function toMarkdown(results, backends) {
+  const { about, subject, sets } = results;
+  const tables = Object.entries(SETS).flatMap(([set, title]) => {
+    if (!sets[set]) return [];
+    const { note, ...layout } = set === 'threads' ? THREAD_SECTION : contest(subject, backends);
+    return [`### ${title}`, note, raceTable(sets[set], layout)];
+  });
+  return [
+    about.map((line) => `- ${line}`).join('\n'),
+    ...tables,
+    ...verdictSection(judge(results)),
+    ...notesSection(Object.values(sets).flat()),
+  ].join('\n\n');
 }

@@ -1,13 +1,9 @@
 /** @import { Row } from '../types.js' */
-import { existsSync } from 'node:fs';
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-import { buildFolder } from '../../scripts/lib/paths.mjs';
 import { capture, main, ToolError } from '../../scripts/lib/programs.mjs';
-import { buildPreset } from '../../scripts/toolchain/cmake.mjs';
-import { onednn } from '../../scripts/toolchain/onednn.mjs';
 import {
   describeMachine,
   parseChoices,
@@ -18,15 +14,14 @@ import {
 } from '../common.js';
 import { anyFailed } from '../report/format.js';
 import { median } from '../web/timing.js';
+import { baselineProgram, holdTo, ownProgram, PRESET } from './programs.js';
 import { PEERS, SETS, THREADS, toMarkdown } from './report.js';
-
-const PRESET = 'bench-native';
-const PROGRAM = join(buildFolder(PRESET), 'bench', 'native', 'poolpack_bench');
 
 /** Why an entrant may be missing from the program. */
 const OPTIONAL = new Map([
   ['xnnpack', 'it was not found (Debian has libxnnpack-dev and libpthreadpool-dev)'],
   ['onednn', 'it was not found (it needs OpenMP, and comes through micromamba or conda)'],
+  ['opencv', 'it was not found (it comes through micromamba or conda)'],
   ['2-threads', 'OpenMP was not found'],
 ]);
 
@@ -36,6 +31,9 @@ const USAGE = `Usage: npm run bench:native -- [options] [regular expressions on 
   --entrants A,B   This processor's backends, such as avx2 or scalar, and
                    ${[...PEERS, 'copy', ...THREADS].join(', ')}
                    The first backend named stands for poolpack in the ratios.
+  --backend NAME   Race this backend alone, and hold the peers to its instruction set.
+  --baseline FOLDER  Race the library of another checkout as well. It is built once, and runs
+                   in a process of its own, before and after the others on each job.
   --rounds N       Turns for each entrant (5).
   --sample MS      The least length of a turn (10).
   --no-build       Use build/${PRESET} as it is.
@@ -44,6 +42,8 @@ const USAGE = `Usage: npm run bench:native -- [options] [regular expressions on 
 const OPTIONS = /** @type {const} */ ({
   sets: { type: 'string' },
   entrants: { type: 'string' },
+  backend: { type: 'string' },
+  baseline: { type: 'string' },
   rounds: { type: 'string', default: '5' },
   sample: { type: 'string', default: '10' },
   'no-build': { type: 'boolean' },
@@ -54,20 +54,15 @@ const OPTIONS = /** @type {const} */ ({
 /**
  * @typedef {{ set: string, name: string, entrants: string[] }} Race
  * @typedef {{ name: string, real_time: number, error_message?: string }} Turn
+ * @typedef {{ program: string, env: NodeJS.ProcessEnv, rounds: number, sample: number }} Runner
  */
 
-async function build() {
-  const prefix = await onednn();
-  progress(`Building in build/${PRESET}`);
-  await buildPreset(PRESET, {
-    variables: prefix ? { dnnl_DIR: join(prefix, 'lib/cmake/dnnl') } : {},
-  });
-}
-
-/** Every job, with the entrants that the program has for it. Backends come fastest first. */
-async function listRaces() {
-  if (!existsSync(PROGRAM)) throw new ToolError(`${PROGRAM} is not built. Leave out --no-build.`);
-  const list = await capture(PROGRAM, ['--benchmark_list_tests'], {
+/**
+ * Every job, with the entrants that the program has for it. Backends come fastest first.
+ * @param {string} program
+ */
+async function listRaces(program) {
+  const list = await capture(program, ['--benchmark_list_tests'], {
     env: { POOLPACK_BENCH_ROUNDS: '1' },
   });
   /** @type {Map<string, Race>} */
@@ -83,10 +78,10 @@ async function listRaces() {
 /**
  * Runs all the entrants of one job, in turns, in one process.
  * @param {Race} race
- * @param {{ rounds: number, sample: number }} pace
- * @returns {Promise<Turn[]>}
+ * @param {Runner} runner
+ * @returns {Promise<{ benchmarks: Turn[], context: Record<string, string> }>}
  */
-async function takeTurns({ set, name, entrants }, { rounds, sample }) {
+async function takeTurns({ set, name, entrants }, { program, env, rounds, sample }) {
   const folder = await mkdtemp(join(tmpdir(), 'poolpack-bench-'));
   const file = join(folder, 'turns.json');
   const flags = [
@@ -95,8 +90,8 @@ async function takeTurns({ set, name, entrants }, { rounds, sample }) {
     `--benchmark_out=${file}`,
   ];
   try {
-    await capture(PROGRAM, flags, { env: { POOLPACK_BENCH_ROUNDS: String(rounds) } });
-    return JSON.parse(await readFile(file, 'utf8')).benchmarks;
+    await capture(program, flags, { env: { ...env, POOLPACK_BENCH_ROUNDS: String(rounds) } });
+    return JSON.parse(await readFile(file, 'utf8'));
   } finally {
     await rm(folder, { recursive: true });
   }
@@ -104,16 +99,31 @@ async function takeTurns({ set, name, entrants }, { rounds, sample }) {
 
 /**
  * @param {Race} race
- * @param {string[]} chosen
- * @param {{ rounds: number, sample: number }} pace
+ * @param {{ chosen: string[], subject: string, baseline?: string }} field
+ * @param {Runner} runner
  */
-async function runRace(race, chosen, pace) {
+async function runRace(race, { chosen, subject, baseline }, runner) {
   /** @type {Row} */
   const row = { name: race.name, times: {}, skipped: {}, failed: {} };
   const entrants = race.entrants.filter((name) => chosen.includes(name));
-  const turns = await takeTurns({ ...race, entrants }, pace);
-  for (const entrant of entrants) {
-    const own = turns.filter(({ name }) => name.split('/')[2] === entrant);
+  // The baseline's structs may differ from ours, so the two cannot share a process.
+  const halfOfBaseline = async () => {
+    if (!baseline) return [];
+    const alone = { ...race, entrants: [race.set === 'threads' ? THREADS[0] : subject] };
+    const rounds = Math.ceil(runner.rounds / 2);
+    return (await takeTurns(alone, { ...runner, program: baseline, rounds })).benchmarks;
+  };
+  const before = await halfOfBaseline();
+  const { benchmarks, context } = await takeTurns({ ...race, entrants }, runner);
+  const lanes = entrants.map((entrant) => ({
+    entrant,
+    turns: benchmarks.filter(({ name }) => name.split('/')[2] === entrant),
+  }));
+  if (baseline)
+    lanes.push({ entrant: 'baseline', turns: [...before, ...(await halfOfBaseline())] });
+
+  for (const { entrant, turns } of lanes) {
+    const own = turns.filter((turn) => turn.error_message !== 'resting');
     const error = own.find((turn) => turn.error_message)?.error_message;
     if (!error) row.times[entrant] = median(own.map((turn) => turn.real_time));
     else if (error.startsWith('skipped: ')) row.skipped[entrant] = error.replace('skipped: ', '');
@@ -123,7 +133,7 @@ async function runRace(race, chosen, pace) {
     const why = OPTIONAL.get(name);
     if (why && chosen.includes(name) && !entrants.includes(name)) row.skipped[name] = why;
   }
-  return row;
+  return { row, peers: PEERS.flatMap((name) => (chosen.includes(name) && context[name]) || []) };
 }
 
 await main(async () => {
@@ -137,10 +147,14 @@ await main(async () => {
     sample: parseCount('sample', values.sample),
   };
 
-  if (!values['no-build']) await build();
-  const all = await listRaces();
+  const build = !values['no-build'];
+  const program = await ownProgram('poolpack_bench', build);
+  const baseline = values.baseline && (await baselineProgram(values.baseline, build));
+  const all = await listRaces(program);
   const others = [...PEERS, 'copy', ...THREADS];
-  const backends = all[0].entrants.filter((name) => !others.includes(name));
+  const available = all[0].entrants.filter((name) => !others.includes(name));
+  const [forced] = values.backend ? parseChoices('backend', values.backend, available) : [];
+  const backends = forced ? [forced] : available;
   const everyone = [...backends, ...others];
   const chosen = values.entrants ? parseChoices('entrants', values.entrants, everyone) : everyone;
   const races = all.filter(
@@ -153,18 +167,23 @@ await main(async () => {
     );
   }
 
+  const subject = chosen.find((name) => backends.includes(name)) ?? backends[0];
+  const runner = { program, env: holdTo(forced), ...pace };
   /** @type {Record<string, Row[]>} */
   const sets = {};
+  let peers = '';
   for (const [i, race] of races.entries()) {
     progress(`[${i + 1}/${races.length}] ${race.set}: ${race.name}`);
-    (sets[race.set] ??= []).push(await runRace(race, chosen, pace));
+    const outcome = await runRace(race, { chosen, subject, baseline }, runner);
+    (sets[race.set] ??= []).push(outcome.row);
+    peers = outcome.peers.join('; ');
   }
   progress('');
 
-  const subject = chosen.find((name) => backends.includes(name)) ?? backends[0];
   const about = [
     `Native code on ${describeMachine()}. One thread each, unless a column says otherwise.`,
-    `Medians of ${pace.rounds} turns of at least ${pace.sample} ms. poolpack is ${subject} in the leads.`,
+    ...(peers ? [`${peers}.`] : []),
+    `Medians of ${pace.rounds} turns of at least ${pace.sample} ms; a quarter as many for a peer that is far behind. poolpack is ${subject} in the leads.`,
   ];
   const results = { about, subject, sets };
   console.log(toMarkdown(results, backends));

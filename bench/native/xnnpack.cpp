@@ -1,6 +1,11 @@
 // XNNPACK, through the operator API of early 2022 that Debian 12 ships.
 #include <xnnpack.h>
 
+#ifdef POOLPACK_BENCH_CPUINFO
+#include <cpuinfo.h>
+#endif
+
+#include <cstdlib>
 #include <limits>
 #include <memory>
 #include <stdexcept>
@@ -103,18 +108,18 @@ Attempt arg_max_pooling(const Job& job, const Geometry& g, const Array& input,
 }
 
 Attempts pooling(const Job& job, const Array& original) {
-  if (job.window.size() > 2 || job.op == Operator::min_pool) return {};
-  const bool keeps_type = job.op == Operator::max_pool && size_of(job.type) == 1;
+  if (job.window.size() > 2 || job.op == "minPool") return {};
+  const bool keeps_type = job.op == "maxPool" && size_of(job.type) == 1;
   const Array input =
       (keeps_type ? original : original.as_float32()).in_layout(job.layout, Layout::nhwc);
   const Array output(input.type, pooled_shape(job, input.shape, Layout::nhwc));
   const Geometry g(job, input.shape);
-  if (job.op == Operator::arg_max_pool) {
+  if (job.op == "argMaxPool") {
     const bool tiles = g.stride_y == g.window_y && g.stride_x == g.window_x && job.padding == 0;
     return tiles ? Attempts{arg_max_pooling(job, g, input, output)} : Attempts{};
   }
-  xnn_operator_t op = job.op == Operator::max_pool ? max_pooling(g, input, output)
-                                                   : average_pooling(g, input, output);
+  xnn_operator_t op =
+      job.op == "maxPool" ? max_pooling(g, input, output) : average_pooling(g, input, output);
   return {{.run = runner(op, input),
            .outputs = [=] { return Outputs{output.in_layout(Layout::nhwc, job.layout)}; }}};
 }
@@ -129,17 +134,37 @@ Attempt softmax_of_rows(const Extents& rows, const Array& input) {
 
 }  // namespace
 
+std::string prepare_xnnpack() {
+#if defined(POOLPACK_BENCH_CPUINFO) && defined(__x86_64__)
+  // It has no switch, but picks its kernels once, by a table of the cpuinfo library that we share.
+  const char* forced = std::getenv("POOLPACK_BACKEND");
+  const std::string backend = forced != nullptr ? forced : "";
+  cpuinfo_initialize();
+  cpuinfo_x86_isa& isa = cpuinfo_isa;
+  if (backend == "avx2" || backend == "sse2") {
+    isa.avx512f = isa.avx512bw = isa.avx512dq = isa.avx512vl = false;
+  }
+  if (backend == "sse2") {
+    isa.avx2 = isa.fma3 = isa.f16c = isa.avx = isa.xop = isa.sse4_1 = isa.ssse3 = false;
+  }
+  return "XNNPACK" + describe_vectors(cpuinfo_has_x86_avx2(), cpuinfo_has_x86_avx512f());
+#else
+  return "XNNPACK with whatever the processor has (holding it takes libcpuinfo-dev, on x86-64)";
+#endif
+}
+
 Attempts xnnpack_attempts(const Job& job, const Array& input) {
+  if (job.fields.has("footprint")) return {};
   require(xnn_initialize(nullptr));
   if (job.is_pooling()) return pooling(job, input);
   const Extents extents(job.shape, job.axis);
-  if (job.op == Operator::softmax && extents.inner == 1) return {softmax_of_rows(extents, input)};
-  if (job.op != Operator::reduce_max && job.op != Operator::reduce_mean) return {};
+  if (job.op == "softmax" && extents.inner == 1) return {softmax_of_rows(extents, input)};
+  if (job.op != "reduceMax" && job.op != "reduceMean") return {};
 
   // It has no reductions, but a pool as wide as the axis is one.
   const auto length = static_cast<int64_t>(extents.length);
   Job pool = job;
-  pool.op = job.op == Operator::reduce_max ? Operator::max_pool : Operator::average_pool;
+  pool.op = job.op == "reduceMax" ? "maxPool" : "averagePool";
   pool.window = {length};
   pool.strides = length;
   pool.layout = Layout::nhwc;

@@ -2,11 +2,11 @@
 import { join } from 'node:path';
 
 import { once } from '../lib/once.mjs';
-import { buildFolder } from '../lib/paths.mjs';
 import { capture, ToolError } from '../lib/programs.mjs';
-import { configurePreset, parallelJobs } from '../toolchain/cmake.mjs';
+import { parallelJobs } from '../toolchain/cmake.mjs';
 import { emscripten } from '../toolchain/emscripten.mjs';
 import { onednn } from '../toolchain/onednn.mjs';
+import { opencvHeaders } from '../toolchain/opencv.mjs';
 
 const common = [
   '-std=c++20',
@@ -27,12 +27,10 @@ const wasmFlags = once(async () => {
   ];
 });
 
-/** Configuring writes the benchmark's list of jobs. */
 const benchmarkFlags = once(async () => {
-  const { folder } = await configurePreset('bench-native', { folder: buildFolder('lint') });
   const prefix = await onednn();
-  const folders = [join(folder, 'bench', 'native'), ...(prefix ? [join(prefix, 'include')] : [])];
-  return ['-fopenmp', ...folders.map((path) => `-isystem${path}`)];
+  const folders = [prefix && join(prefix, 'include'), opencvHeaders()].filter(Boolean);
+  return ['-fopenmp', '-DPOOLPACK_BENCH_JOBS=""', ...folders.map((path) => `-isystem${path}`)];
 });
 
 /** @param {string} file */
@@ -53,6 +51,10 @@ export async function clangTidy(files) {
     for (const file of queue) {
       if (file === 'bench/native/onednn.cpp' && !(await onednn())) {
         console.log(`Skipped ${file}: oneDNN's headers come through micromamba or conda.`);
+        continue;
+      }
+      if (file === 'bench/native/opencv.cpp' && !opencvHeaders()) {
+        console.log(`Skipped ${file}: OpenCV's headers come with libopencv-imgproc-dev on Debian.`);
         continue;
       }
       const flags = [...common, ...(await platformFlags(file))];

@@ -1,0 +1,68 @@
+// The Wasm end of runner.js. Usage: node wasm.js DIST [TARGET]
+/** @import { Call } from './calls.js' */
+import { readFileSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+
+import { importLibrary } from '../engines.js';
+import { operatorOf } from '../web/entrants/poolpack.js';
+import { product } from '../web/geometry.js';
+import { ARRAYS, uniformSource } from '../web/inputs.js';
+
+const [dist, name = 'auto'] = process.argv.slice(2);
+const library = await importLibrary(dist);
+const load = () => library.load({ target: /** @type {'auto'} */ (name) });
+const warm = await load();
+
+/** @param {number[]} shape */
+function maskOf(shape) {
+  const uniform = uniformSource(0x6b43a9b5);
+  return { data: new Uint8Array(product(shape)).map(() => Number(uniform() < 0.5)), shape };
+}
+
+/** @type {(result: number | object) => number} */
+function countOf(result) {
+  if (typeof result === 'number') return 1;
+  if ('shape' in result) return product(/** @type {number[]} */ (result.shape));
+  return Object.values(result).reduce((sum, part) => sum + countOf(part), 0);
+}
+
+/** @param {Call & { file: string, extent: number, patience: number }} call */
+async function answer({ operator, dtype, shape, view, options, file, extent, patience }) {
+  const data = Reflect.construct(ARRAYS[dtype], [
+    new Uint8Array(readFileSync(file)).buffer,
+    0,
+    extent,
+  ]);
+  /** @type {number | object} */
+  let input = { data, shape, dtype, ...(view && { strides: view.steps, offset: view.offset }) };
+  if (options.mask) options.mask = maskOf(/** @type {number[]} */ (options.mask));
+  if (options.ignore) options.ignore = Number(options.ignore);
+  if (operator === 'maxUnpool') {
+    const { outputSize, ...pooling } = options;
+    input = operatorOf(warm, 'argMaxPool')(input, pooling);
+  }
+
+  // Wasm memory never shrinks, so only a fresh instance shows what one call takes.
+  const fresh = await load();
+  const first = performance.now();
+  const out = operatorOf(fresh, operator)(input, options);
+  let best = performance.now() - first;
+
+  const takesOut = typeof out !== 'number' && operator !== 'fill' && operator !== 'findPeaks';
+  const [compute, all] = [operatorOf(warm, operator), takesOut ? { ...options, out } : options];
+  const until = performance.now() + patience;
+  for (let calls = 0; calls < 3 ? best < 100 || calls < 1 : performance.now() < until; calls++) {
+    const start = performance.now();
+    compute(input, all);
+    best = Math.min(best, performance.now() - start);
+  }
+  return [best, countOf(input) + countOf(out), fresh.memory().bytes];
+}
+
+console.log('ready');
+for await (const line of createInterface(process.stdin)) {
+  await answer(JSON.parse(line)).then(
+    (figures) => console.log('ok', figures.join(' ')),
+    (error) => console.log('failed', String(error).replaceAll('\n', ' ')),
+  );
+}
