@@ -3,6 +3,8 @@
 
 #include "configs/backends.hpp"
 #include "kernels/arg_runs.hpp"
+#include "kernels/buckets.hpp"
+#include "kernels/contest.hpp"
 #include "kernels/fill.hpp"
 #include "kernels/finish.hpp"
 #include "kernels/gather.hpp"
@@ -34,6 +36,12 @@ static consteval detail::TypeKernels type_kernels() {
       .sum_squares = {},
       .root = nullptr,
   };
+  kernels.max.buckets = best_buckets<Max>;
+  kernels.min.buckets = best_buckets<Min>;
+  kernels.sum.buckets = sum_buckets<T>;
+  kernels.arg_max.buckets = arg_buckets<T, Order::max>;
+  kernels.arg_min.buckets = arg_buckets<T, Order::min>;
+  kernels.contest = {enter<T>, play<ContestLane<T>>};
 #ifndef POOLPACK_SIMD_SCALAR
   if constexpr (is<T, float>) kernels.max.slide = SlideKernels<Max>::all;
 #endif
@@ -58,7 +66,7 @@ static constexpr detail::Kernels kernels{
     .types = {type_kernels<float, FloatBest<float, Order::max>, FloatBest<float, Order::min>>(),
               type_kernels<Half, HalfBest<Order::max>, HalfBest<Order::min>>(),
               type_kernels<uint8_t>(), type_kernels<int8_t>(), type_kernels<int16_t>()},
-    .sum_int32 = {sum_rows<int32_t>, sum_runs<int32_t>},
+    .sum_int32 = {sum_rows<int32_t>, sum_runs<int32_t>, nullptr, sum_buckets<int32_t>},
     .total = total<>,
     .has_magnitude = has_magnitude,
     .gather = gather_pixels,

@@ -74,12 +74,37 @@ inline constexpr Slide slides[] = {{2, 2, 0}, {3, 1, 1}, {3, 2, 1, true}, {5, 1,
 /// cannot accumulate.
 using SlideKernel = void (*)(const Rows&, size_t inputs, bool padded);
 
+/// The pixels from `begin` up to `end`, which may be none.
+struct Bounds {
+  uint32_t begin;
+  uint32_t end;
+};
+
+/// In each line, which has `pixels` pixels of `lines.length` channels, folds `count` buckets into a
+/// pixel each.
+struct Buckets {
+  Lines lines;
+  size_t pixels;
+  /// From one pixel to the next.
+  size_t step;
+  size_t output_step;
+  const Bounds* bounds;
+  size_t count;
+  /// The bits of an empty bucket's result.
+  uint64_t identity;
+};
+
+/// A bucket of several channels is summed in pieces of so many pixels, and then those are.
+inline constexpr size_t bucket_piece = 32;
+
 struct FoldKernels {
   void (*rows)(const Rows&);
   /// Folds each line into one output element.
   void (*runs)(const Lines&);
   /// One for each of `slides`, or null.
   const SlideKernel* slide = nullptr;
+  /// May be null.
+  void (*buckets)(const Buckets&) = nullptr;
 };
 
 /// The first best element, bit for bit, and its index. The first NaN wins, and zeros tie.
@@ -87,6 +112,37 @@ struct ArgKernels {
   void (*rows)(const Rows&, const Labels&);
   /// Only the position within each line, as a `uint32_t`.
   void (*runs)(const Lines&);
+  /// The same for buckets of one channel, or UINT32_MAX for an empty one. It is given `runs`.
+  void (*buckets)(const Buckets&, void (*runs)(const Lines&)) = nullptr;
+};
+
+/// Each entry of a contest has a key, and `plane` bytes after it a ticket. Both are signed, and as
+/// wide as an element but at least 32 bits.
+struct Entries {
+  size_t plane;
+  /// The first entry's. Each ticket is 1 below that of the place before it in memory.
+  int32_t ticket;
+  Order order;
+  /// If so, elements that match `ignored` get the lowest key and the ticket 0.
+  bool ignores;
+  uint64_t ignored;
+};
+
+inline constexpr size_t most_round_taps = 4;
+
+/// The entries that meet: 3 or 4, at so many bytes after the one that their winner replaces.
+struct Round {
+  size_t plane;
+  size_t taps;
+  /// The first is 0.
+  size_t offsets[most_round_taps];
+};
+
+struct ContestKernels {
+  /// From elements to keys.
+  void (*enter)(const Lines&, const Entries&);
+  /// Works in place on the output's keys, from the first to the last.
+  void (*play)(const Lines&, const Round&);
 };
 
 /// Elements order as these signed keys do: integers are their own key, and a float's is its
@@ -117,6 +173,7 @@ struct TypeKernels {
   /// These two are null for integers.
   FoldKernels sum_squares;
   void (*root)(const Lines&);
+  ContestKernels contest{};
 };
 
 /// One float for each line, or one for each column.

@@ -15,6 +15,7 @@ enum class Method : uint8_t {
   phases,     // Strided pixels de-interleaved first.
   runs,       // Each window reduced across the lanes.
   planes,     // The same, after de-interleaving the channels.
+  buckets,    // Uneven windows, from a table of their bounds.
   turned,     // Small planes transposed into channels, and back.
   chunks,     // A tile's input folded piece by piece.
   float64,    // Sums redone, because float32 could overflow or underflow.
@@ -22,6 +23,8 @@ enum class Method : uint8_t {
   arg_direct,
   arg_phases,
   arg_runs,
+  arg_buckets,
+  arg_contest,
   arg_chunks,
   // top_k.
   top_insertion,

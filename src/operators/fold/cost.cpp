@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <limits>
 
 namespace poolpack::detail {
 
@@ -64,6 +65,16 @@ double CostModel::phases(const Row& row, double taps, const Window& window) cons
   const double gathering = gather(row.rows * pixels, row.channels, stride * row.channels) +
                            joined.rows * 10 + tuning::call_cycles;
   return count * gathering + rows(joined, taps, true);
+}
+
+double CostModel::buckets(const Row& row, const Window& window, bool rounds) const {
+  if (rounds && window.size > int64_t{bucket_piece * bucket_piece})
+    return std::numeric_limits<double>::infinity();
+  const double taps = std::min(static_cast<double>(window.stride), row.inputs / row.outputs + 1);
+  const double bucket = row.channels == 1 && row.dense
+                            ? 10 + taps / lanes_ * tap_
+                            : std::ceil(row.channels / lanes_) * (8 + taps * (tap_ + 1.5));
+  return row.outputs * (row.rows * bucket + 4) + tuning::call_cycles;
 }
 
 double CostModel::slide(double rows, const Window& window) const {

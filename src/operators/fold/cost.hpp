@@ -32,6 +32,8 @@ class CostModel {
   [[nodiscard]] double phases(const Row& row, double taps, const Window& window) const;
   /// The runs kernel, after de-interleaving the channels if there are several.
   [[nodiscard]] double runs(const Row& row, double taps, bool float32) const;
+  /// Infinite for buckets too long for a sum that `rounds`.
+  [[nodiscard]] double buckets(const Row& row, const Window& window, bool rounds) const;
 
   [[nodiscard]] double slide(double rows, const Window& window) const;
   [[nodiscard]] double transpose(int64_t elements) const;

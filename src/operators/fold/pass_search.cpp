@@ -116,6 +116,8 @@ class Planner {
                 costs_.runs(row, std::min(static_cast<double>(window.size), row.inputs),
                             fold_.input_item == 4)});
     }
+    if (window.adaptive)
+      consider({{{{Kind::buckets, axis, window}}}, 1, costs_.buckets(row, window, fold_.rounds)});
     shape_[axis] = outputs_[axis];
     return best;
   }

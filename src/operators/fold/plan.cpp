@@ -100,7 +100,7 @@ void measure(Plan& plan, Box shape, const Box& outputs) {
           pass.link ? std::min(wanted[i], shape[pass.axis].end + pass.window.span() - 1)
                     : wanted[i];
     }
-    if (plan.fold.rounds && taps > taps_per_total && pass.kind != Kind::runs)
+    if (plan.fold.rounds && taps > taps_per_total && pass.kind < Kind::runs)
       plan.totals = std::max(plan.totals, shape.volume());
     if (i + 1 == plan.count) break;
     const Pass& next = plan.passes[i + 1];
@@ -166,7 +166,7 @@ Plan::Plan(const Call& call, const Geometry& whole, const Tiling& tiling, const 
       turn_planes(*this, call, tiling, cost / static_cast<double>(outputs.volume())))
     return;
 
-  if (tiling.chunked && fold.idempotent && passes[count - 1].kind == Kind::runs) {
+  if (tiling.chunked && fold.idempotent && passes[count - 1].kind >= Kind::runs) {
     // Only the rows kernel can accumulate.
     passes[count++] = {Kind::rows, geometry.channel_axis(), {}};
   }

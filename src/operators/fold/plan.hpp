@@ -36,6 +36,8 @@ struct Pass {
     phases,
     /// The runs kernel on the row axis.
     runs,
+    /// The buckets kernel along one axis.
+    buckets,
   };
 
   Kind kind;

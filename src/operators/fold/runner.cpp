@@ -1,5 +1,6 @@
 #include "operators/fold/runner.hpp"
 
+#include "operators/fold/buckets.hpp"
 #include "operators/fold/margins.hpp"
 #include "operators/memory/block_ops.hpp"
 
@@ -149,6 +150,9 @@ void FoldRunner::run_pass(const Pass& pass, const FoldKernels& kernels, const Bl
       channel[channel.rank - 1] = plane.box[channel.rank - 1];
       fold_runs(kernels, plane, windows, output.part(channel));
     });
+  } else if (pass.kind == Pass::Kind::buckets) {
+    call_.note(Method::buckets);
+    for_each_buckets(pass.window, pass.axis, input, output, plan_.fold.identity, kernels.buckets);
   } else if (pass.kind == Pass::Kind::phases) {
     call_.note(Method::phases);
     fold_rows(kernels, TapSource::deinterleaved(call_.kernels(), input, pass.window, gathered_),

@@ -13,12 +13,26 @@ Window Window::buckets(int64_t length, int64_t count) {
           .adaptive = true};
 }
 
+Window Window::between(int64_t length, std::span<const int64_t> edges) {
+  const auto count = static_cast<int64_t>(edges.size() - 1);
+  int64_t longest = 1;
+  for (size_t i = 1; i < edges.size(); ++i) longest = std::max(longest, edges[i] - edges[i - 1]);
+  return {.inputs = length,
+          .outputs = count,
+          .size = longest,
+          .stride = std::max<int64_t>(divide_up(edges.back() - edges.front(), count), 1),
+          .adaptive = true,
+          .edges = edges.data()};
+}
+
 Range Window::reach(Range of) const {
+  if (edges != nullptr) return {edges[of.begin], edges[of.end]};
   if (adaptive) return {of.begin * inputs / outputs, divide_up(of.end * inputs, outputs)};
   return {of.begin * stride - before, (of.end - 1) * stride - before + span()};
 }
 
 int64_t Window::reach_of(int64_t count) const {
+  if (edges != nullptr) return std::min(count * size, inputs);
   return adaptive ? count * inputs / outputs + 2 : (count - 1) * stride + span();
 }
 
@@ -29,6 +43,44 @@ Taps Window::taps(int64_t output, Range available) const {
   if (dilation == 1) return {inside.begin, inside.begin - all.begin, inside.size()};
   const int64_t first = divide_up(inside.begin - all.begin, dilation);
   return {all.begin + first * dilation, first, divide_up(inside.end - all.begin, dilation) - first};
+}
+
+void Window::list_bounds(Range of, Range available, Bounds* bounds) const {
+  POOLPACK_ASSERT(dilation == 1);
+  const Bounds* const end = bounds + of.size();
+  const auto clipped = [available](int64_t position) {
+    return static_cast<uint32_t>(std::clamp(position, available.begin, available.end) -
+                                 available.begin);
+  };
+  if (edges != nullptr) {
+    for (const int64_t* edge = edges + of.begin; bounds != end; ++edge)
+      *bounds++ = {clipped(edge[0]), clipped(edge[1])};
+    return;
+  }
+  if (!adaptive) {
+    for (int64_t start = reach(of).begin; bounds != end; start += stride)
+      *bounds++ = {clipped(start), clipped(start + size)};
+    return;
+  }
+
+  // Bresenham's walk: a bound is `position` and `rest / count`.
+  const auto count = static_cast<uint32_t>(outputs);
+  const uint32_t step = static_cast<uint32_t>(inputs) / count;
+  const uint32_t extra = static_cast<uint32_t>(inputs) % count;
+  auto position = static_cast<uint32_t>(of.begin * inputs / outputs - available.begin);
+  auto rest = static_cast<uint32_t>(of.begin * inputs % outputs);
+  for (Bounds* next = bounds; next != end; ++next) {
+    next->begin = position;
+    const bool carries = rest >= count - extra;
+    rest += carries ? extra - count : extra;
+    position += step + (carries ? 1 : 0);
+    next->end = position + (rest != 0 ? 1 : 0);
+  }
+  if (reach(of).within(available) == reach(of)) return;
+  for (; bounds != end; ++bounds) {
+    *bounds = {clipped(static_cast<int32_t>(bounds->begin) + available.begin),
+               clipped(static_cast<int32_t>(bounds->end) + available.begin)};
+  }
 }
 
 Range Window::alike(Range candidates, Range available, Likeness likeness) const {

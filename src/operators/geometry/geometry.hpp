@@ -1,6 +1,8 @@
 // The one geometry: every pooling and every reduction is a window on each axis of a tensor.
 #pragma once
 
+#include <span>
+
 #include "operators/base/call.hpp"
 #include "operators/memory/box.hpp"
 
@@ -33,15 +35,19 @@ struct Window {
   /// What a winner's index gains for each step of its position, and of its number in the window.
   int64_t position_weight = 0;
   int64_t tap_weight = 0;
+  /// If not null, adaptive output o covers `edges[o]` up to `edges[o + 1]`, which may be nothing.
+  const int64_t* edges = nullptr;
 
   /// An axis that is left as it is.
   static Window kept(int64_t length) { return {length, length}; }
   /// An axis that is reduced to one output.
   static Window whole(int64_t length) { return {length, 1, length, length}; }
   static Window buckets(int64_t length, int64_t count);
+  /// Borrows the edges, which are two or more and never fall.
+  static Window between(int64_t length, std::span<const int64_t> edges);
 
   [[nodiscard]] bool is_kept() const {
-    return size == 1 && stride == 1 && before == 0 && inputs == outputs;
+    return size == 1 && stride == 1 && before == 0 && inputs == outputs && !adaptive;
   }
   [[nodiscard]] bool is_whole() const {
     return outputs == 1 && size == inputs && dilation == 1 && before == 0;
@@ -53,6 +59,9 @@ struct Window {
   /// The most that `count` outputs in a row can reach.
   [[nodiscard]] int64_t reach_of(int64_t count) const;
   [[nodiscard]] Taps taps(int64_t output, Range available) const;
+  /// Writes where each of some outputs' windows begins and ends within `available`, counted from
+  /// its start, with no division for each. The dilation must be 1.
+  void list_bounds(Range of, Range available, Bounds* bounds) const;
   /// What the i-th of some taps adds to a winner's index.
   [[nodiscard]] uint32_t label(const Taps& of, int64_t i) const {
     return static_cast<uint32_t>((of.position + i * dilation) * position_weight +

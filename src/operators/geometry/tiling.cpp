@@ -29,7 +29,6 @@ Tiling::Tiling(const Call& call, const Geometry& geometry, const TileLimits& lim
   };
 
   // Outer axes give way first, which keeps runs long.
-  bool may_chunk = true;
   const bool fits = bytes_of(0, rank, item) <= call.scaled(tuning::small_call_bytes);
   for (size_t axis = 0; axis < rank && !fits; ++axis) {
     const Window& window = geometry[axis];
@@ -48,18 +47,20 @@ Tiling::Tiling(const Call& call, const Geometry& geometry, const TileLimits& lim
           gaps ? 1
                : std::max(std::max<int64_t>(allowed - window.span(), 0) / window.stride + 1,
                           outputs_for_halo(window));
+      // One long bucket must not make all tiles small.
+      const bool ragged = window.edges != nullptr && limits.chunk_taps != never_chunk;
+      if (window.edges != nullptr) count = std::max<int64_t>(allowed / window.stride, 1);
       count = balanced(window.outputs, std::min(count, window.outputs));
       // Whole cache lines, so that no vector is wasted at a seam.
       if (inner == item && count * item > tuning::cache_line)
         count = std::min(round_up(count, tuning::cache_line / item), window.outputs);
       tile[axis].end = count;
       chunk[axis].end = std::min(chunk[axis].end, window.reach_of(count));
-      if (may_chunk && count == 1 && chunk[axis].end > std::max(allowed, chunk_taps)) {
+      if ((count == 1 || ragged) && chunk[axis].end > std::max(allowed, chunk_taps)) {
         chunk[axis].end = balanced(chunk[axis].end, std::max(allowed, chunk_taps));
         chunked = true;
       }
     }
-    if (limits.in_order && window.size > 1) may_chunk = false;
   }
 
   int64_t taps = 1;
@@ -88,6 +89,7 @@ void Tiling::for_each_chunk(const Geometry& geometry, const Box& of,
     if (tile[axis].end == window.outputs && chunk[axis].end == window.inputs)
       chunks.whole[axis].end = window.inputs;
   }
+  if (chunks.whole.empty()) return;
   if (!chunked) return visit(chunks.whole);
   chunks.for_each([&](const Box& box) {
     // A large dilation leaves chunks between the taps.

@@ -13,8 +13,6 @@ struct TileLimits {
   int64_t bytes = tuning::tile_bytes;
   int64_t run_bytes = tuning::run_bytes;
   int64_t chunk_taps = tuning::chunk_taps;
-  /// Chunks must keep a window's taps in row-major order.
-  bool in_order = false;
   /// The most taps of one window in a chunk.
   int64_t most_taps = max_elements;
 };

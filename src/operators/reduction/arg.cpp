@@ -1,4 +1,5 @@
 #include "operators/reduction/reduced_axes.hpp"
+#include "operators/reduction/small_call.hpp"
 #include "operators/windows/drivers.hpp"
 #include "poolpack/reduction.hpp"
 
@@ -27,10 +28,30 @@ Status arg(const char* name, Order order, const ConstTensor& input, const ArgOpt
   POOLPACK_TRY(check_index_output(call, indices, reduction.shape, reduction.taps, input));
   POOLPACK_TRY(call.start());
   if (element_count(indices.shape) == 0) return {};
+
+  const std::optional<uint64_t> ignored = ignored_bits(input.type, options.ignore);
+  if (ignored && indices.type == DataType::uint8 && reduction.taps > UINT8_MAX) {
+    return call.value_error(
+        "the axis has {} elements; with ignore, uint8 indices keep 255 for none and need at most "
+        "255",
+        {reduction.taps});
+  }
+  const bool along_rows = !options.axis || reduction.last_axis + 1 == input.shape.size();
+  const size_t rows = element_count(indices.shape);
+  if (along_rows && rows <= tuning::small_call_rows && !ignored &&
+      indices.type == DataType::int32 && is_small_call(call, input, {&indices})) {
+    const TypeKernels& kernels = call.kernels(input.type);
+    const auto length = static_cast<size_t>(reduction.taps);
+    (order == Order::max ? kernels.arg_max : kernels.arg_min)
+        .runs({input.data, length * size_of(input.type), indices.data, sizeof(int32_t), length,
+               rows});
+    return {};
+  }
+
   const WindowJob job{
       .input = input,
       .geometry = reduction.geometry(input.shape, true).simplified(call, input, {&indices}),
-      .ignored = ignored_bits(input.type, options.ignore)};
+      .ignored = ignored};
   return window_winners(call, job, order, {nullptr, indices});
 }
 

@@ -4,7 +4,6 @@
 #include <string>
 
 #include "harness/json.hpp"
-#include "poolpack/reduction.hpp"
 
 namespace poolpack::test {
 namespace {
@@ -67,12 +66,6 @@ integer-mean: reduceMean
 footprint: maxPool minPool averagePool l2Pool argMaxPool argMinPool
 
 ignore: l2Pool
-
-arg-min-pool: argMinPool
-
-edges: envelope
-
-indices: envelope
 
 plateaus: findPeaks
 
@@ -141,11 +134,3 @@ Operator stand_in_for(Operator op) {
 }
 
 }  // namespace poolpack::test
-
-// Lets the tests link until the library defines it.
-__attribute__((weak)) poolpack::Status poolpack::arg_envelope(const ConstTensor&,
-                                                              const EnvelopeOptions&, const Tensor&,
-                                                              const Tensor&, const Tensor&,
-                                                              const Tensor&, const Context&) {
-  return {StatusCode::invalid_value, "arg_envelope is pending"};
-}

@@ -1,0 +1,166 @@
+// Uneven windows, from a table of their bounds.
+#pragma once
+
+#include "kernels/arg_runs.hpp"
+#include "kernels/best_runs.hpp"
+#include "kernels/sum.hpp"
+
+namespace poolpack::POOLPACK_ISA {
+
+using detail::Bounds;
+using detail::Buckets;
+
+/// A sum, with the members of best.hpp's ways.
+template <class T>
+struct Total {
+  using Element = T;
+
+  Vec<T> sum;
+
+  void start(Vec<T> x) { sum = x; }
+  void add(Vec<T> x) { sum = POOLPACK_ISA::add(sum, x); }
+  [[nodiscard]] Vec<T> result() const { return sum; }
+};
+
+/// Buckets of single elements, folded across the lanes. `get(from, count)` loads a vector.
+template <class Way, class In, class Get>
+POOLPACK_INLINE void fold_element_buckets(const Buckets& job, Vec<typename Way::Element> identity,
+                                          void (*runs)(const Lines&), Get get) {
+  using T = typename Way::Element;
+  constexpr size_t width = lanes<T>;
+  const auto fold_two = [](Vec<T> a, Vec<T> b) { return best_of_all<Way>({a, b}).result(); };
+  for_each_line<In, T>(job.lines, [&](size_t, const In* line, T* output) {
+    for (const Bounds* bucket = job.bounds; bucket != job.bounds + job.count;
+         ++bucket, output = advance<T>(output, job.output_step)) {
+      const size_t length = bucket->end - bucket->begin;
+      const In* run = line + bucket->begin;
+      // One test for both the empty buckets and the long ones.
+      if (length - 1 >= 2 * block_vectors * width) {
+        if (length == 0)
+          write(output, first(as<Signed<T>>(identity)));
+        else
+          runs({run, 0, output, 0, length, 1});
+        continue;
+      }
+      const size_t last = (length - 1) / width * width;
+      const bool may_overrun = bucket->begin + last + width <= job.pixels;
+      Way way;
+      way.start(select(first_lanes<T>(length - last),
+                       get(run + last, may_overrun ? width : length - last), identity));
+      for (size_t at = 0; at != last; at += width) way.add(get(run + at, width));
+      write(output, first(as<Signed<T>>(fold_lanes(way.result(), fold_two))));
+    }
+  });
+}
+
+/// Buckets of pixels, with a channel in each lane. Where pixels lie end to end, a vector spills
+/// over into the next ones, since that costs less than a partial load or store.
+template <class Way, class In, class Get>
+POOLPACK_INLINE void fold_pixel_buckets(const Buckets& job, Vec<typename Way::Element> identity,
+                                        Get get) {
+  using T = typename Way::Element;
+  constexpr size_t width = lanes<T>;
+  const size_t channels = job.lines.length;
+  const auto with_room = [&](size_t pixels, bool dense) -> size_t {
+    const size_t spill = (width - 1) / channels;
+    return spill == 0 ? pixels : dense && pixels > spill ? pixels - spill : 0;
+  };
+  const size_t roomy_inputs = with_room(job.pixels, job.step == channels * sizeof(In));
+  const size_t roomy_outputs = with_room(job.count, job.output_step == channels * sizeof(T));
+  const size_t last = channels > width ? channels - width : 0;
+
+  for_each_line<In, T>(job.lines, [&](size_t, const In* line, T* output) {
+    for (size_t i = 0; i < job.count; ++i, output = advance<T>(output, job.output_step)) {
+      const Bounds bucket = job.bounds[i];
+      const size_t loaded = bucket.end <= roomy_inputs ? width : channels;
+      for (size_t channel = 0;; channel = channel + width < last ? channel + width : last) {
+        const In* pixel = advance<In>(line + channel, bucket.begin * job.step);
+        Way whole;
+        whole.start(identity);
+        // In pieces, which keeps down the rounding errors of a sum.
+        for (size_t left = bucket.end - bucket.begin; left != 0;) {
+          const size_t stop = left > detail::bucket_piece ? left - detail::bucket_piece : 0;
+          Way piece;
+          piece.start(identity);
+          for (; left != stop; --left, pixel = advance<In>(pixel, job.step))
+            piece.add(get(pixel, loaded));
+          whole.add(piece.result());
+        }
+        Stretch<T, 1>{channel, i < roomy_outputs ? width : channels}.put(output, 0, whole.result());
+        if (channel == last) break;
+      }
+    }
+  });
+}
+
+template <class Way, class In, class Get>
+POOLPACK_INLINE void fold_buckets(const Buckets job, void (*runs)(const Lines&), Get get) {
+  using T = typename Way::Element;
+  const auto identity = as<T>(splat(static_cast<Signed<T>>(job.identity)));
+  if (job.lines.length == 1 && job.step == sizeof(In))
+    fold_element_buckets<Way, In>(job, identity, runs, get);
+  else
+    fold_pixel_buckets<Way, In>(job, identity, get);
+}
+
+template <class Best>
+POOLPACK_KERNEL void best_buckets(const Buckets& job) {
+  using T = typename Best::Element;
+  AlarmFor<Best> alarm;
+  fold_buckets<Best, T>(job, best_runs<Best>, [&](const T* from, size_t count) {
+    const Vec<T> x[1] = {Stretch<T, 1>{0, count}.get(from, 0)};
+    alarm.watch(x);
+    return x[0];
+  });
+  if constexpr (needs_alarm<Best>) {
+    if (alarm.rang()) best_buckets<typename Best::Careful>(job);
+  }
+}
+
+template <class T>
+POOLPACK_KERNEL void sum_buckets(const Buckets& job) {
+  fold_buckets<Total<Sum<T>>, Stored<T>>(job, sum_runs<T>, [](const Stored<T>* from, size_t count) {
+    return get_term<T, Term::element>(Stretch<Sum<T>, 1>{0, count}, from, 0);
+  });
+}
+
+/// `float_keys` for one element of any type.
+template <class T, Order order>
+inline Bits<T> key_of(Bits<T> x) {
+  if constexpr (is_float<T>) {
+    const auto magnitude = static_cast<Bits<T>>(x & FloatBits<T>::magnitude);
+    if (magnitude > FloatBits<T>::infinity) return FloatBits<T>::infinity + 1;
+    return (x < 0) == (order == Order::min) ? magnitude : static_cast<Bits<T>>(-magnitude);
+  } else {
+    return order == Order::max ? x : static_cast<T>(~x);
+  }
+}
+
+/// In a bucket of a few elements, comparing them one by one beats a fold and a search of lanes.
+template <class T, Order order>
+POOLPACK_KERNEL void arg_buckets(const Buckets& given, void (*runs)(const Lines&)) {
+  const Buckets job = given;  // A copy, which stores cannot alias.
+  constexpr uint32_t few = is_float<T> ? 8 : 16;
+  for_each_line<Bits<T>, uint32_t>(job.lines, [&](size_t, const Bits<T>* line, uint32_t* output) {
+    for (size_t i = 0; i < job.count; ++i, output = advance<uint32_t>(output, job.output_step)) {
+      const Bounds bucket = job.bounds[i];
+      if (bucket.begin == bucket.end) {
+        *output = UINT32_MAX;
+      } else if (bucket.end - bucket.begin > few) {
+        runs({line + bucket.begin, 0, output, 0, bucket.end - bucket.begin, 1});
+        *output += bucket.begin;
+      } else {
+        uint32_t winner = bucket.begin;
+        Bits<T> best = key_of<T, order>(read<Bits<T>>(line + winner));
+        for (uint32_t at = winner + 1; at != bucket.end; ++at) {
+          const Bits<T> rival = key_of<T, order>(read<Bits<T>>(line + at));
+          winner = rival > best ? at : winner;
+          best = rival > best ? rival : best;
+        }
+        *output = winner;
+      }
+    }
+  });
+}
+
+}  // namespace poolpack::POOLPACK_ISA

@@ -1,0 +1,137 @@
+#include "operators/windows/winner_finder.hpp"
+
+#include "operators/fold/buckets.hpp"
+
+namespace poolpack::detail {
+
+WinnerFinder::WinnerFinder(const WinnerJob& job, const WinnerPlan& plan, Scratch& scratch)
+    : job_(job),
+      plan_(plan),
+      kernels_(job.order == Order::max ? job.call.kernels(job.type).arg_max
+                                       : job.call.kernels(job.type).arg_min),
+      row_(job.geometry[job.geometry.row_axis()]),
+      windows_(windows_of(job.geometry)),
+      needs_values_(job.winners.values != nullptr || plan.tiling.chunked || job.ignored) {
+  for (size_t axis = 0; axis < job.geometry.rank; ++axis) {
+    const Window& window = job.geometry[axis];
+    index_steps_[axis] = static_cast<size_t>(window.stride * window.position_weight);
+  }
+  const Box& chunk = plan.tiling.chunk;
+  const size_t item = size_of(job.type);
+  if (by_runs()) {
+    gathered_ = scratch.buffer(chunk.volume() / chunk[chunk.rank - 1].end, item, gather_slack);
+    return;
+  }
+  if (plan.method == Method::arg_phases)
+    gathered_ = scratch.buffer(TapSource::bytes_for(chunk, item, row_.stride));
+  make_ramp(scratch);
+}
+
+/// One run may span a row's pixels and their channels, so a table holds what those add to an index.
+/// Then only the other axes count towards a line's base.
+void WinnerFinder::make_ramp(Scratch& scratch) {
+  const Box& tile = plan_.tiling.tile;
+  const size_t axis = job_.geometry.row_axis();
+  if (index_steps_[axis] == 0 && index_steps_[axis + 1] == 0) return;
+  const auto pixels = static_cast<size_t>(tile[axis].end);
+  const auto channels = static_cast<size_t>(tile[axis + 1].end);
+  ramp_ = scratch.take<uint32_t>(tile[axis].end * tile[axis + 1].end);
+  if (ramp_ == nullptr) return;
+  for (size_t pixel = 0; pixel < pixels; ++pixel) {
+    for (size_t channel = 0; channel < channels; ++channel) {
+      ramp_[pixel * channels + channel] =
+          static_cast<uint32_t>(pixel * index_steps_[axis] + channel * index_steps_[axis + 1]);
+    }
+  }
+  ramp_steps_[axis] = sizeof(uint32_t) * channels;
+  ramp_steps_[axis + 1] = sizeof(uint32_t);
+  index_steps_[axis] = index_steps_[axis + 1] = 0;
+}
+
+void WinnerFinder::find(const Block& chunk, const Board& board, bool accumulate) const {
+  const Kernels& kernels = job_.call.kernels();
+  if (plan_.method == Method::arg_direct) return find_in_rows({chunk}, board, accumulate);
+  if (plan_.method == Method::arg_phases)
+    return find_in_rows(TapSource::deinterleaved(kernels, chunk, row_, gathered_), board,
+                        accumulate);
+  for_each_plane(kernels, chunk, gathered_, [&](const Block& plane) {
+    Box channel = board.values.box;
+    channel[channel.rank - 1] = plane.box[channel.rank - 1];
+    if (plan_.method == Method::arg_runs)
+      find_in_runs(plane, board.part(channel));
+    else
+      find_in_buckets(plane, board.part(channel));
+  });
+}
+
+void WinnerFinder::find_in_rows(const TapSource& source, const Board& board,
+                                bool accumulate) const {
+  const WindowLoop loop(source, windows_, board.values.box,
+                        {&board.values.steps, &board.indices.steps, &index_steps_, &ramp_steps_},
+                        2);
+  loop.for_each_group([&](const TapGroup& group, const LineBatch& batch) {
+    if (group.count == 0) return;
+    kernels_.rows({group.rows.data(), group.count, batch.offset[0], batch.step[0],
+                   board.values.data + batch.offset[1], batch.step[1], batch.length, batch.lines,
+                   accumulate || group.done != 0},
+                  {group.labels.data(),
+                   reinterpret_cast<uint32_t*>(board.indices.data + batch.offset[2]), batch.step[2],
+                   static_cast<uint32_t>(batch.offset[3]), static_cast<uint32_t>(batch.step[3]),
+                   ramp_ + batch.offset[4] / sizeof(uint32_t), batch.step[4]});
+  });
+}
+
+void WinnerFinder::find_in_runs(const Block& plane, const Board& board) const {
+  const TapSource source{plane};
+  const auto weight = static_cast<uint32_t>(row_.position_weight + row_.tap_weight);
+  const WindowLoop loop(source, windows_, board.values.box,
+                        {&board.values.steps, &board.indices.steps, &index_steps_}, 2);
+  loop.for_each_start([&](const TapGroup& group, const LineBatch batch) {
+    if (group.count == 0) return;
+    const std::byte* run = static_cast<const std::byte*>(group.rows[0]) + batch.offset[0];
+    std::byte* value = board.values.data + batch.offset[1];
+    std::byte* index = board.indices.data + batch.offset[2];
+    uint32_t base = group.labels[0] + static_cast<uint32_t>(batch.offset[3]);
+    kernels_.runs(
+        {run, batch.step[0], index, batch.step[2], static_cast<size_t>(group.total), batch.lines});
+    // Along one axis, a position is the index already.
+    if (!needs_values_ && weight == 1 && base == 0 && batch.step[3] == 0) return;
+    with_word_of(plane.item, [&]<class Word>(Word) {
+      for (size_t line = 0; line < batch.lines; ++line) {
+        const auto position = load<uint32_t>(index + line * batch.step[2]);
+        store(value + line * batch.step[1],
+              load<Word>(run + line * batch.step[0] + position * sizeof(Word)));
+        store(index + line * batch.step[2], base + position * weight);
+        base += static_cast<uint32_t>(batch.step[3]);
+      }
+    });
+  });
+}
+
+void WinnerFinder::find_in_buckets(const Block& plane, const Board& board) const {
+  const size_t axis = job_.geometry.row_axis();
+  POOLPACK_ASSERT(row_.position_weight == 1 && job_.nobody == UINT32_MAX);
+  for_each_buckets(row_, axis, plane, board.indices, 0,
+                   [&](const Buckets& buckets) { kernels_.buckets(buckets, kernels_.runs); });
+  const auto base = static_cast<uint32_t>(plane.box[axis].begin);
+  Steps line_steps = plane.steps;
+  line_steps[axis] = 0;
+  const StridedLoop loop(board.values.box, {&line_steps, &board.values.steps, &board.indices.steps},
+                         StridedLoop::Run::none);
+  loop.for_each([&](const LineBatch batch) {
+    with_word_of(plane.item, [&]<class Word>(Word) {
+      const std::byte* elements = plane.data + batch.offset[0];
+      std::byte* values = board.values.data + batch.offset[1];
+      std::byte* indices = board.indices.data + batch.offset[2];
+      for (size_t i = 0; i < batch.lines; ++i) {
+        const auto position = load<uint32_t>(indices + i * batch.step[2]);
+        if (position == UINT32_MAX) continue;
+        store(values + i * batch.step[1],
+              load<Word>(elements + i * batch.step[0] + position * sizeof(Word)));
+        store(indices + i * batch.step[2], base + position);
+      }
+    });
+  });
+}
+
+}  // namespace poolpack::detail

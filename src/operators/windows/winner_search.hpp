@@ -1,0 +1,28 @@
+#pragma once
+
+#include "operators/windows/winner_finder.hpp"
+
+namespace poolpack::detail {
+
+/// Finds a tile's winners chunk by chunk.
+class ChunkSearch {
+ public:
+  ChunkSearch(const WinnerJob& job, const WinnerPlan& plan, Scratch& scratch);
+
+  /// Fills the board from those of its chunks whose numbers lie in `share`.
+  void search(const Board& board, Range share = {0, INT64_MAX}) const;
+
+ private:
+  /// Finds the winners of the chunks as `prepare` makes them.
+  void find(const Board& board, Range share, FunctionRef<Block(const Block&)> prepare) const;
+
+  const WinnerJob& job_;
+  const Tiling& tiling_;
+  /// Whether a chunk may have no tap of some window.
+  bool may_miss_;
+  TensorAccess input_;
+  WinnerFinder finder_;
+  SpareBoard rivals_;
+};
+
+}  // namespace poolpack::detail
