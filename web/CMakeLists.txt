@@ -3,8 +3,8 @@
 
 target_sources(poolpack PRIVATE platform.cpp)
 
-add_executable(poolpack_module EXCLUDE_FROM_ALL bindings/call.cpp bindings/instance.cpp
-                                                bindings/operators.cpp)
+file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
+add_executable(poolpack_module EXCLUDE_FROM_ALL ${bindings})
 target_link_libraries(poolpack_module PRIVATE poolpack poolpack_internal)
 target_compile_options(poolpack_module PRIVATE -fno-exceptions -fno-rtti $<$<CONFIG:Release>:-Os>)
 target_compile_definitions(
@@ -13,7 +13,11 @@ target_compile_definitions(
 set(imports ${CMAKE_CURRENT_SOURCE_DIR}/bindings/imports.js)
 set(prelude ${CMAKE_CURRENT_SOURCE_DIR}/bindings/prelude.js)
 set_target_properties(
-  poolpack_module PROPERTIES OUTPUT_NAME poolpack LINK_DEPENDS "${imports};${prelude}")
+  poolpack_module
+  PROPERTIES OUTPUT_NAME poolpack
+             LINK_DEPENDS "${imports};${prelude}"
+             # Parsing Embind's headers takes longer than the rest.
+             UNITY_BUILD ON)
 
 target_link_options(
   poolpack_module
@@ -39,9 +43,12 @@ target_link_options(
   -sINITIAL_MEMORY=2MB
   -sMAXIMUM_MEMORY=2GB
   -sALLOW_MEMORY_GROWTH
-  -sMALLOC=emmalloc
+  # Else a call beside large resident tensors could add 96 MB that it does not need.
+  -sMEMORY_GROWTH_GEOMETRIC_CAP=2MB
+  # bindings/malloc.cpp has the allocator.
+  -sMALLOC=none
   -sABORTING_MALLOC=0
   # Below the data, so that an overflow traps.
   -sSTACK_SIZE=256KB
   -Wl,--stack-first
-  -sEXPORTED_RUNTIME_METHODS=wasmMemory)
+  -sEXPORTED_RUNTIME_METHODS=wasmMemory,stackSave,stackRestore)

@@ -44,53 +44,74 @@ export interface Info {
   readonly version: string;
   readonly target: Target;
   readonly host: Host;
-  /** The kernel that each config, such as `rmax.float32`, has chosen. */
+  /** The kernel that calls run for each kind of work, such as `rmax.float32`. */
   readonly kernels: Readonly<Record<string, string>>;
 }
 
 // Tensors
 
-export type DataType = 'float32' | 'float16' | 'uint8' | 'int8' | 'int16' | 'int32';
+export type DataType = keyof ResidentData;
 
 /** An array whose class tells its element type. */
-export type ValueArray =
-  Float32Array | Float16 | Uint8Array | Uint8ClampedArray | Int8Array | Int16Array | Int32Array;
+export type ValueArray = FloatArray | Exclude<IntegerArray, Uint16Array>;
 
-/** A `Uint16Array` holds `float16` bit patterns. */
+/** A `Uint16Array` holds `uint16` or the bit patterns of `float16`, as its dtype says. */
 export type TensorData = ValueArray | Uint16Array;
 
 /** Dense, row-major elements. */
-export interface Tensor<Data = TensorData> {
+export interface Tensor<Data = TensorData, Type = DataType> {
   data: Data;
   shape: number[];
-  dtype: DataType;
+  dtype: Type;
 }
 
 /** A tensor in Wasm memory, which operators read and write with no copy. */
-export interface ResidentTensor<Data = TensorData> extends Disposable {
+export interface ResidentTensor<Data = TensorData, Type = DataType> extends Disposable {
   /** A live view. Read it afresh after each call, since growth of the memory empties older ones. */
   readonly data: Data;
   readonly shape: readonly number[];
-  readonly dtype: DataType;
+  readonly dtype: Type;
   dispose(): void;
+}
+
+/** Some of the elements of `data`: the first is at `offset`. Both that and `strides` count elements. */
+export interface View<Data = TensorData, Type = DataType> {
+  readonly data: Data;
+  readonly shape: readonly number[];
+  readonly dtype: Type;
+  readonly strides: readonly number[];
+  readonly offset: number;
 }
 
 export type Input<Data = ValueArray> =
   | Data
-  | { readonly data: Data | Uint16Array; readonly shape: Sizes; readonly dtype?: string }
-  // ONNX Runtime and transformers.js declare `data` as a union of every class that they have.
-  | { readonly data: ArrayLike<unknown>; readonly dims: Sizes; readonly type?: string }
+  | { readonly data: Data; readonly dtype?: TypeName; readonly type?: TypeName }
+  | { readonly data: Uint16Array; readonly dtype: TypeName }
   | {
-      readonly data: Uint8Array | Uint8ClampedArray;
+      readonly data: Data | Uint16Array;
+      readonly shape: Sizes;
+      readonly dtype?: TypeName;
+      readonly strides?: ArrayLike<number>;
+      readonly stride?: ArrayLike<number>;
+      readonly offset?: number;
+    }
+  // ONNX Runtime and transformers.js declare `data` as a union of every class that they have.
+  | { readonly data: ArrayLike<unknown>; readonly dims: Sizes; readonly type?: TypeName }
+  | {
+      readonly data: Data | Uint16Array;
       readonly width: number;
       readonly height: number;
+      /** May be left out for RGBA bytes. */
+      readonly channels?: number;
+      readonly dtype?: TypeName;
     };
+
+/** What `out` may be. */
+export type Output = Input<TensorData>;
 
 export type IndexInput = Input<Int32Array | Uint32Array | BigInt64Array>;
 
-export type MaskInput = Input<
-  Exclude<TensorData, Float32Array | Float16> | Uint32Array | BigInt64Array | BigUint64Array
->;
+export type MaskInput = Input<IntegerArray | BigInt64Array | BigUint64Array>;
 
 // Options
 
@@ -98,6 +119,11 @@ export type Layout = AnyCase<'nhwc' | 'nchw'>;
 
 /** The same amount on both sides of an axis, or `[before, after]`. */
 export type AxisPadding = number | Sizes;
+
+export interface IgnoreOption {
+  /** `NaN` or a no-data value. Elements equal to it take no part. */
+  ignore?: number | undefined;
+}
 
 export interface WindowOptions {
   /** One size for each spatial axis, one to three of them. */
@@ -108,13 +134,18 @@ export interface WindowOptions {
   padding?: number | readonly AxisPadding[] | AnyCase<'valid' | 'same' | 'same-lower'> | undefined;
   /** Rounds the output size up, then drops a last window that would start past the input. */
   ceilMode?: boolean | undefined;
-  /** Required if there is a channel axis, except for an `ImageData`. */
+  /** Required if there is a channel axis, except for an image. */
   layout?: Layout | undefined;
 }
 
-export interface PoolOptions extends WindowOptions {
+export interface PoolOptions extends WindowOptions, IgnoreOption {
   /** `[low, high]` on the result. */
   clamp?: readonly number[] | undefined;
+}
+
+export interface ExtremePoolOptions extends PoolOptions {
+  /** The taps that take part: a mask of the window's shape, or a round brush. */
+  footprint?: MaskInput | AnyCase<'ellipse'> | undefined;
 }
 
 export interface AveragePoolOptions extends PoolOptions {
@@ -122,7 +153,7 @@ export interface AveragePoolOptions extends PoolOptions {
   countPadding?: boolean | undefined;
 }
 
-export interface ArgMaxPoolOptions extends WindowOptions {
+export interface ArgMaxPoolOptions extends WindowOptions, IgnoreOption {
   /** A position among the spatial axes (the default), in the whole input, or in the window. */
   indexing?: AnyCase<'plane' | 'flat' | 'window'> | undefined;
 }
@@ -133,12 +164,12 @@ export interface MaxUnpoolOptions extends Partial<ArgMaxPoolOptions> {
   fill?: number | undefined;
 }
 
-export interface AdaptivePoolOptions {
+export interface AdaptivePoolOptions extends IgnoreOption {
   outputSize: Sizes;
   layout?: Layout | undefined;
 }
 
-export interface ReduceOptions {
+export interface ReduceOptions extends IgnoreOption {
   /** All axes by default. */
   axes?: number | Sizes | undefined;
   keepDims?: boolean | undefined;
@@ -146,7 +177,7 @@ export interface ReduceOptions {
   mask?: MaskInput | undefined;
 }
 
-export interface ArgOptions<Type extends IndexType = IndexType> {
+export interface ArgOptions<Type extends IndexType = IndexType> extends IgnoreOption {
   /** By default the index is into the whole input. */
   axis?: number | undefined;
   keepDims?: boolean | undefined;
@@ -154,46 +185,66 @@ export interface ArgOptions<Type extends IndexType = IndexType> {
   indexType?: Type | undefined;
 }
 
-export interface SoftmaxOptions<Type extends ResultType = ResultType> {
-  /** The last by default. */
-  axis?: number | undefined;
-  /** Widens the result for a `float16` input. */
-  resultType?: Type;
+export interface SoftmaxOptions<Type extends ResultType = ResultType> extends AlongAxis<Type> {
+  /** Divides the input first. From 1e-30 to 1e30. */
+  temperature?: number | undefined;
 }
 
-export interface TopKOptions<Type extends ResultType = ResultType> extends SoftmaxOptions<Type> {
+export interface TopKOptions<Type extends ResultType = ResultType>
+  extends AlongAxis<Type>, IgnoreOption {
   k: number;
   /** True by default. */
   largest?: boolean | undefined;
 }
 
-export type EnvelopeOptions = { axis?: number | undefined } & (
-  { buckets: number; bucketSize?: undefined } | { bucketSize: number; buckets?: undefined }
-);
+export type EnvelopeOptions<WithIndices extends boolean = false> = IgnoreOption & {
+  axis?: number | undefined;
+  /** Adds `minIndices` and `maxIndices`. */
+  indices?: WithIndices | undefined;
+} & (
+    | { buckets: number; bucketSize?: undefined; edges?: undefined }
+    | { bucketSize: number; buckets?: undefined; edges?: undefined }
+    | { edges: ArrayLike<number> | BigInt64Array; buckets?: undefined; bucketSize?: undefined }
+  );
 
-export interface FindPeaksOptions {
+export interface FindPeaksOptions extends IgnoreOption {
   /** One odd size for each spatial axis. */
   window: Sizes;
   layout?: Layout | undefined;
-  /** Peaks are strictly above it. */
+  /** Peaks are strictly above it, and valleys below. */
   threshold?: number | undefined;
   /** The most peaks to give, over all batches and channels. */
   limit?: number | undefined;
+  /** `'first'` drops an element if an equal one comes before it in its window. */
+  plateaus?: AnyCase<'all' | 'first'> | undefined;
+  /** `false` finds valleys. */
+  largest?: boolean | undefined;
 }
 
 export interface LabelMapOptions<Type extends IndexType = IndexType> {
   /** `[height, width]`. */
   size: Sizes;
-  layout: Layout;
+  /** Required, except for an image. */
+  layout?: Layout | undefined;
   alignCorners?: boolean | undefined;
   indexType?: Type | undefined;
+  /** What to write for each channel, in place of its index. */
+  labels?: ArrayLike<number> | undefined;
+  /** A pixel whose best value is not above it gets `background`. Give both or neither. */
+  threshold?: number | undefined;
+  background?: number | undefined;
 }
 
-export interface FillOptions {
+export interface ViewOptions {
+  /** The box's corner: the origin by default. */
+  start?: Sizes | undefined;
+  /** Everything from `start` on, by default. */
+  size?: Sizes | undefined;
+}
+
+export interface FillOptions extends ViewOptions {
   /** A number, or a colour: one number for each element of the last axis. */
   value: number | ArrayLike<number>;
-  start?: Sizes | undefined;
-  size?: Sizes | undefined;
 }
 
 export interface PadOptions {
@@ -209,19 +260,23 @@ export interface Poolpack {
   /** The size of the Wasm memory, and the number of live resident tensors. */
   memory(): { bytes: number; tensors: number };
   /** A zeroed tensor in Wasm memory. Dispose of it when done. */
-  alloc<Type extends DataType>(dtype: Type, shape: Sizes): ResidentTensor<ResidentData[Type]>;
+  alloc<Type extends DataType>(dtype: Type, shape: Sizes): ResidentTensor<ResidentData[Type], Type>;
+  alloc(dtype: 'bool', shape: Sizes): ResidentTensor<ResidentData['uint8'], 'uint8'>;
+  /** A box of a tensor, without a copy. That of a resident tensor stays live. */
+  view<X extends Input | MaskInput>(
+    input: X,
+    options?: ViewOptions,
+  ): View<DataOf<X>, TypeOf<X>> & ImageSize<X>;
 
-  maxPool: Operator<PoolOptions>;
-  minPool: Operator<PoolOptions>;
+  maxPool: Operator<ExtremePoolOptions>;
+  minPool: Operator<ExtremePoolOptions>;
   averagePool: Operator<AveragePoolOptions>;
   /** The square root of the sum of squares. */
   l2Pool: Operator<WindowOptions>;
-  argMaxPool<X extends Input, Out extends Ranked<Input, Input> | undefined = undefined>(
-    input: X,
-    options: ArgMaxPoolOptions & { out?: Out },
-  ): Given<Out, Ranked<Values<X>, Indices>>;
-  /** Scatters the result of `argMaxPool` back. */
-  maxUnpool<X extends Input, Out extends Input | undefined = undefined>(
+  argMaxPool: ArgPool;
+  argMinPool: ArgPool;
+  /** Scatters the result of `argMaxPool` or `argMinPool` back. */
+  maxUnpool<X extends Input, Out extends Output | undefined = undefined>(
     pooled: Ranked<X, IndexInput>,
     options: MaxUnpoolOptions & { out?: Out },
   ): Given<Out, Values<X>>;
@@ -231,14 +286,15 @@ export interface Poolpack {
 
   reduceMax: Reduction;
   reduceMin: Reduction;
-  reduceMean: Reduction;
+  /** The mean of integers is a `float64`. */
+  reduceMean: Reduction<'mean'>;
   argMax: ArgReduction;
   argMin: ArgReduction;
   /** Best first. NaN ranks above every number. */
   topK<
     X extends Input,
     Type extends ResultType = undefined,
-    Out extends Ranked<Input, Input> | undefined = undefined,
+    Out extends Ranked<Output, Output> | undefined = undefined,
   >(
     input: X,
     options: TopKOptions<Type> & { out?: Out },
@@ -246,10 +302,14 @@ export interface Poolpack {
   softmax: Softmax;
   logSoftmax: Softmax;
   /** The minimum and maximum of each bucket, in one pass. */
-  envelope<X extends Input, Out extends { min: Input; max: Input } | undefined = undefined>(
+  envelope<
+    X extends Input,
+    WithIndices extends boolean = false,
+    Out extends Envelope<Output, Output, WithIndices> | undefined = undefined,
+  >(
     input: X,
-    options: EnvelopeOptions & { out?: Out },
-  ): Given<Out, { min: Values<X>; max: Values<X> }>;
+    options: EnvelopeOptions<WithIndices> & { out?: Out },
+  ): Given<Out, Envelope<Values<X>, Indices, WithIndices>>;
 
   /** Local maxima, highest first, shaped `[n]` and `[n, rank]`. */
   findPeaks<X extends Input>(
@@ -257,7 +317,7 @@ export interface Poolpack {
     options: FindPeaksOptions,
   ): { values: Values<X>; coordinates: Indices };
   /** Resizes every channel bilinearly, and gives the best channel of each pixel. */
-  labelMap<Type extends IndexType = 'int32', Out extends Input | undefined = undefined>(
+  labelMap<Type extends IndexType = 'int32', Out extends Output | undefined = undefined>(
     input: Input,
     options: LabelMapOptions<Type> & { out?: Out },
   ): Given<Out, Indices<Type>>;
@@ -270,22 +330,27 @@ export interface Poolpack {
 // What follows only spells the signatures above, and is not exported.
 export {};
 
-type Operator<Options> = <X extends Input, Out extends Input | undefined = undefined>(
+type Operator<Options> = <X extends Input, Out extends Output | undefined = undefined>(
   input: X,
   options: Options & { out?: Out },
 ) => Given<Out, Values<X>>;
 
-interface Reduction {
+type ArgPool = <X extends Input, Out extends Ranked<Output, Output> | undefined = undefined>(
+  input: X,
+  options: ArgMaxPoolOptions & { out?: Out },
+) => Given<Out, Ranked<Values<X>, Indices>>;
+
+interface Reduction<Of = 'extreme'> {
   (input: Input, options?: ReduceOptions & { axes?: undefined; keepDims?: undefined }): number;
-  <X extends Input, Out extends Input | undefined = undefined>(
+  <X extends Input, Out extends Output | undefined = undefined>(
     input: X,
     options: ReduceOptions & { out?: Out },
-  ): Given<Out, Values<X>>;
+  ): Given<Out, Of extends 'mean' ? Means<X> : Values<X>>;
 }
 
 interface ArgReduction {
   (input: Input, options?: ArgOptions & { axis?: undefined; keepDims?: undefined }): number;
-  <Type extends IndexType = 'int32', Out extends Input | undefined = undefined>(
+  <Type extends IndexType = 'int32', Out extends Output | undefined = undefined>(
     input: Input,
     options: ArgOptions<Type> & { out?: Out },
   ): Given<Out, Indices<Type>>;
@@ -294,11 +359,18 @@ interface ArgReduction {
 type Softmax = <
   X extends Input,
   Type extends ResultType = undefined,
-  Out extends Input | undefined = undefined,
+  Out extends Output | undefined = undefined,
 >(
   input: X,
   options?: SoftmaxOptions<Type> & { out?: Out },
 ) => Given<Out, Widened<X, Type>>;
+
+interface AlongAxis<Type> {
+  /** The last by default. */
+  axis?: number | undefined;
+  /** Widens the result for a `float16` input. */
+  resultType?: Type;
+}
 
 type Sizes = readonly number[];
 type IndexType = 'int32' | 'uint8';
@@ -312,18 +384,55 @@ interface Ranked<V, I> {
   indices: I;
 }
 
+type Envelope<V, I, WithIndices> = WithIndices extends true
+  ? { min: V; max: V; minIndices: I; maxIndices: I }
+  : { min: V; max: V };
+
 interface ResidentData {
   float32: Owned<Float32Array>;
   float16: Owned<Uint16Array>;
+  float64: Owned<Float64Array>;
   uint8: Owned<Uint8Array>;
   int8: Owned<Int8Array>;
+  uint16: Owned<Uint16Array>;
   int16: Owned<Int16Array>;
+  uint32: Owned<Uint32Array>;
   int32: Owned<Int32Array>;
 }
 
-type Values<X> = Tensor<Owned<Extract<X extends { data: infer Data } ? Data : X, TensorData>>>;
+type FloatArray = Float32Array | Float64Array | Float16;
+type IntegerArray =
+  Uint8Array | Uint8ClampedArray | Int8Array | Uint16Array | Int16Array | Uint32Array | Int32Array;
+
+/** Any string, but one of ours is inferred as itself. */
+type TypeName = DataType | (string & {});
+
+type DataOf<X> = X extends { data: infer Data } ? Data : X;
+type ImageSize<X> = X extends { width: number; height: number }
+  ? { readonly width: number; readonly height: number }
+  : unknown;
+
+/** Which of its two types a `Uint16Array` has, as far as the tensor's type tells. */
+type StatedType<X> = X extends { dtype: infer Type } | { type: infer Type }
+  ? [Type] extends ['float16' | 'uint16']
+    ? Type
+    : 'float16' | 'uint16'
+  : 'float16' | 'uint16';
+
+type TypeOf<X, Data = DataOf<X>> = Data extends Uint16Array
+  ? StatedType<X>
+  : Data extends Uint8ClampedArray
+    ? 'uint8'
+    : Data extends { [Symbol.toStringTag]: `${'Big' | ''}${infer Name}Array` }
+      ? Extract<Lowercase<Name>, DataType | 'int64' | 'uint64'>
+      : never;
+
+type Values<X> = Tensor<Owned<Extract<DataOf<X>, TensorData>>, Extract<TypeOf<X>, DataType>>;
+type Means<X, Type = Values<X>['dtype']> = Type extends 'float16'
+  ? Tensor<Extract<Values<X>['data'], Uint16Array | Float16>, Type>
+  : Values<Type extends 'float32' ? Float32Array : Float64Array>;
 type Widened<X, Type> = Type extends 'float32' ? Values<Float32Array> : Values<X>;
-type Indices<Type extends IndexType = 'int32'> = Tensor<ResidentData[Type]>;
+type Indices<Type extends IndexType = 'int32'> = Tensor<ResidentData[Type], Type>;
 
 /** The same class over a plain `ArrayBuffer`, as `new ImageData` demands; never a `Buffer`. */
 type Owned<Data> = Data extends Uint8Array

@@ -15,7 +15,7 @@ const stranger = await load();
 const WRONG_KINDS = [null, '2', 2n, Symbol('odd'), () => 2, {}, Object.create(null), new Map()];
 const WRONG_INTEGERS = [-9, -(2 ** 31), 1.5, NaN, Infinity, 2 ** 31, 2 ** 32 + 1, 2 ** 53, 1e300];
 const INTEGER_OPTION =
-  /^(window|strides|dilations|padding|outputSize|ax[ei]s|k|buckets|bucketSize|size|start|limit)$/;
+  /^(window|strides|dilations|padding|outputSize|ax[ei]s|k|buckets|bucketSize|size|start|limit|edges)$/;
 
 function detached(x) {
   const data = x.data.slice();
@@ -42,7 +42,7 @@ function spoilers(pp, { operator, input, options, want }, { int, pick, chance })
 
   const tensorFaults = [
     [TypeError, () => pick([...WRONG_KINDS, 7, [1, 2], new DataView(new ArrayBuffer(4))])],
-    [TypeError, (x) => ({ ...x, data: Float64Array.from(x.data) })],
+    [TypeError, (x) => ({ ...x, data: Array.from(x.data) })],
     [TypeError, (x) => ({ ...x, dtype: pick(WRONG_KINDS.slice(1)) })],
     [TypeError, (x) => ({ ...x, shape: pick(WRONG_KINDS) })],
     [TypeError, (x) => ({ ...x, shape: inList([...x.shape, 1], pick(WRONG_KINDS)) })],
@@ -51,6 +51,9 @@ function spoilers(pp, { operator, input, options, want }, { int, pick, chance })
     [TypeError, (x) => stranger.alloc(x.dtype, x.shape)],
     [RangeError, (x) => ({ ...x, shape: inList([...x.shape, 1], pick(WRONG_INTEGERS)) })],
     [RangeError, (x) => ({ ...x, shape: [...x.shape, 2] })],
+    [RangeError, (x) => ({ ...x, strides: x.shape.map(() => 1), offset: x.data.length })],
+    [RangeError, (x) => ({ ...x, strides: [...x.shape, 1, 1].map(() => 2) })],
+    [TypeError, (x) => ({ ...x, strides: [], offset: pick(WRONG_KINDS.slice(3)) })],
     // 641 × 6700417 is 1 in 32 bits.
     [RangeError, (x) => ({ ...x, shape: [...x.shape, 641, 6700417] })],
   ];
@@ -61,8 +64,8 @@ function spoilers(pp, { operator, input, options, want }, { int, pick, chance })
   }
 
   function badOut() {
-    const wrongRank = [RangeError, (x) => ({ ...x, shape: [...x.shape, 1] })];
-    const [Kind, change] = pick([...tensorFaults, wrongRank]);
+    const longer = (x) => dirty({ ...x, shape: [...x.shape, 2] });
+    const [Kind, change] = pick([...tensorFaults, [RangeError, longer]]);
     return [Kind, input, { ...options, out: inOne(mapTensors(want, dirty), change) }];
   }
 
@@ -85,12 +88,15 @@ function spoilers(pp, { operator, input, options, want }, { int, pick, chance })
     // `maxUnpool` may have no use for its window options.
     const unused = operator === 'maxUnpool' && key !== 'outputSize';
     if (!INTEGER_OPTION.test(key) || unused || chance(0.3)) {
-      const wrong = pick(WRONG_KINDS);
+      // A list of positions or labels may hold a bigint.
+      const wrong = pick(WRONG_KINDS.filter((x) => x !== 2n || !/^(edges|labels)$/.test(key)));
       if (Array.isArray(options[key]) && chance(0.5)) {
         return [TypeError, input, set(inList(options[key], wrong))];
       }
       const takesWords =
-        typeof options[key] === 'string' || (key === 'padding' && operator !== 'pad');
+        typeof options[key] === 'string' ||
+        key === 'footprint' ||
+        (key === 'padding' && operator !== 'pad');
       return [takesWords && typeof wrong === 'string' ? RangeError : TypeError, input, set(wrong)];
     }
     const wrong = pick(WRONG_INTEGERS.filter((x) => key !== 'limit' || x !== Infinity));

@@ -16,33 +16,36 @@ function refuses(name, rows) {
   });
 }
 
-refuses('an unsupported array says how to convert it', [
-  [() => pp.reduceMax([1, 2]), /TypeError: reduceMax: input .*plain array.*Float32Array\.from/],
-  [() => pp.reduceMax(new Float64Array(2)), /TypeError: .*Float64Array.*Float32Array\.from/],
-  [() => pp.reduceMax({ data: [1], shape: [1] }), /TypeError: .*plain array.*Float32Array\.from/],
-  [() => pp.reduceMax(new Uint16Array(2)), /TypeError: .*Uint16Array.*dtype: 'float16'/],
-  [() => pp.reduceMax(new BigInt64Array(2)), /TypeError: .*'int64'.*from\(data, Number\)/],
-  [() => pp.reduceMax(four, { axes: 0, mask: [1, 0] }), /TypeError: reduceMax: mask .*Int32Array/],
+refuses('an unsupported array is named', [
+  [
+    () => pp.reduceMax([1, 2]),
+    /TypeError: reduceMax: input .*plain array.*new Float64Array\(data\)/,
+  ],
+  [() => pp.reduceMax({ data: [1], shape: [1] }), /TypeError: .*input\.data .*plain array/],
+  [() => pp.reduceMax(new Uint16Array(2)), /TypeError: .*dtype: 'uint16'.*dtype: 'float16'/],
+  [() => pp.reduceMax({ data: new Uint16Array(2) }), /TypeError: .*Uint16Array/],
+  [() => pp.reduceMax(new BigInt64Array(2)), /TypeError: .*'float64'.*got 'int64'/],
+  [() => pp.reduceMax(four, { axes: 0, mask: four }), /TypeError: reduceMax: mask .*got 'float32'/],
   [() => pp.reduceMax(four.buffer), /TypeError: .*a typed array.*got an ArrayBuffer/],
   [() => pp.reduceMax(), /TypeError: reduceMax: input .*got undefined/],
   [() => pp.maxUnpool(four, { outputSize: [4] }), /TypeError: .*\{ values, indices \}/],
 ]);
 
 refuses('a tensor must agree with itself', [
-  [() => pp.argMax({ data: four }), /TypeError: argMax: input\.shape .*got undefined/],
+  [() => pp.argMax({ data: four, rows: 2 }), /TypeError: argMax: input\.shape .*got undefined/],
   [() => pp.argMax({ data: four, shape: [5] }), /RangeError: .* 5 for the shape \[5\], got 4/],
   [() => pp.argMax({ data: four, shape: [-2, -2] }), /RangeError: .*negative.*\[-2, -2\]/],
   [() => pp.argMax({ ...square, dtype: 'uint8' }), /TypeError: .*Float32Array, got 'uint8'/],
   [() => pp.argMax({ data: new Uint8Array(3), width: 1, height: 1 }), /RangeError: .*\[1, 1, 4\]/],
-  [() => pp.argMax({ ...square, stride: [1, 2] }), /RangeError: .*\[2, 1\].*got \[1, 2\]/],
+  [() => pp.argMax({ data: four, width: 1, height: 1, channels: 3 }), /RangeError: .*\[1, 1, 3\]/],
   [() => pp.argMax({ data: async () => four, shape: [4] }), /TypeError: .*\.data .*got a function/],
-  [() => pp.argMax({ data: four, width: 1, height: 1 }), /TypeError: .*RGBA bytes/],
+  [() => pp.argMax({ data: four, width: 1, height: 1 }), /TypeError: .*RGBA bytes.*channels/],
 ]);
 
 refuses('an operator names the types that it lacks', [
   [() => pp.softmax(new Uint8Array(2)), /TypeError: softmax: .*uint8/],
   [() => pp.l2Pool(new Int16Array(2), halve), /TypeError: l2Pool: .*int16/],
-  [() => pp.maxPool(new Int32Array(2), halve), /TypeError: maxPool: .*int32/],
+  [() => pp.softmax(new Float64Array(2)), /TypeError: softmax: .*float64/],
   [() => pp.topK(new Int8Array(2), { k: 1, resultType: 'float32' }), /TypeError: topK: resultType/],
 ]);
 
@@ -67,10 +70,14 @@ refuses('a bad option is named, with what it got and what it needs', [
   [() => pp.topK(four, { k: 5 }), /RangeError: topK: .*k.*5/],
   [() => pp.envelope(four, {}), /TypeError: envelope: .*buckets.*bucketSize/],
   [() => pp.pad(new Uint8Array(1), { padding: [1], value: 0.5 }), /RangeError: pad: .*value/],
-  [() => pp.alloc('float64', [1]), /RangeError: alloc: dtype .*'int32', got 'float64'/],
+  [() => pp.alloc('int64', [1]), /RangeError: alloc: dtype .*'int32'.*got 'int64'/],
+  [() => pp.reduceMax(four, { ignore: '0' }), /TypeError: reduceMax: ignore must be a number/],
+  [() => pp.maxPool(four, { ...halve, footprint: 'disc' }), /RangeError: .*'ellipse', got 'disc'/],
+  [() => pp.envelope(four, { edges: [1] }), /RangeError: envelope: edges .*2 or more.*got 1/],
+  [() => pp.envelope(four, { edges: [0, 1.5] }), /RangeError: envelope: edges.*integer.*1\.5/],
 ]);
 
-test('an unknown option names the nearest right one', () => {
+test('an unknown option names the one that means the same', () => {
   const meanings = {
     averagePool: {
       stride: 'strides',
@@ -85,8 +92,9 @@ test('an unknown option names the nearest right one', () => {
       dataFormat: 'layout',
     },
     reduceMax: { dim: 'axes', axis: 'axes', keepdims: 'keepDims', keepdim: 'keepDims' },
+    reduceMean: { skipNaN: 'ignore', nodata: 'ignore', no_data_value: 'ignore' },
     argMax: { dim: 'axis', axes: 'axis', dtype: 'indexType', output: 'out' },
-    findPeaks: { k: 'limit', treshold: 'threshold' },
+    findPeaks: { k: 'limit', treshold: 'threshold', widnow: 'window' },
     adaptiveMaxPool: { size: 'outputSize' },
   };
   for (const [operator, slips] of Object.entries(meanings)) {
@@ -99,11 +107,31 @@ test('an unknown option names the nearest right one', () => {
   }
 });
 
+test('an unknown option that none means lists them all', () => {
+  for (const [operator, typed, listed] of [
+    ['topK', 'threshold', /'k', 'axis', 'largest', 'resultType', 'ignore' or 'out'$/],
+    ['topK', 'sorted', /'largest'/],
+    ['softmax', 'skipNaN', /'temperature'/],
+    ['softmax', 'max', /'axis'/],
+    ['findPeaks', 'minDistance', /'window'/],
+    ['pad', 'mode', /'padding', 'value' or 'out'$/],
+    ['maxPool', 'paddingValue', /'footprint'/],
+  ]) {
+    const call = () => pp[operator](four, { [typed]: 1 });
+    assert.throws(
+      call,
+      new RegExp(`TypeError: ${operator}: unknown option '${typed}'; it takes '`),
+    );
+    assert.throws(call, listed);
+  }
+});
+
 const memory = new Float32Array(8);
 const part = (from, to) => memory.subarray(from, to);
 
 refuses('out must fit, and have memory of its own', [
   [() => pp.maxPool(four, { ...halve, out: new Float32Array(3) }), /RangeError: .*out.*\[2\]/],
+  [() => pp.softmax(four, { out: { data: part(0, 4), shape: [2, 2] } }), /RangeError: .*\[4\]/],
   [() => pp.maxPool(four, { ...halve, out: new Int8Array(2) }), /TypeError: .*out.*float32/],
   [() => pp.maxPool(part(0, 4), { ...halve, out: part(3, 5) }), /RangeError: .*out overlaps/],
   [() => pp.softmax(part(0, 4), { out: part(1, 5) }), /RangeError: softmax: out overlaps/],
@@ -145,4 +173,30 @@ test('an array that is detached after its check is an error, not a wrong answer'
   };
   assert.throws(() => pp.reduceMax(data, { axes: 0, mask }), /TypeError: reduceMax: .*detached/);
   assert.equal(pp.reduceMax(four), 4);
+});
+
+test('a getter that disposes of an earlier argument is an error', () => {
+  for (const form of [(x) => x, (x) => x.data, (x) => pp.view(x, { size: [4] })]) {
+    for (const key of ['mask', 'out']) {
+      const x = pp.alloc('float32', [4]);
+      const late = {
+        shape: key === 'mask' ? [4] : [],
+        get data() {
+          x.dispose();
+          return key === 'mask' ? new Uint8Array(4) : new Float32Array(1);
+        },
+      };
+      const call = () => pp.reduceMax(form(x), { axes: 0, [key]: late });
+      assert.throws(call, /TypeError: reduceMax: input .*disposed/);
+    }
+  }
+  const min = pp.alloc('float32', [1]);
+  const out = {
+    min,
+    get max() {
+      min.dispose();
+      return new Float32Array(1);
+    },
+  };
+  assert.throws(() => pp.envelope(four, { buckets: 1, out }), /TypeError: .*out\.min is disposed/);
 });

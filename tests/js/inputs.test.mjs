@@ -41,15 +41,17 @@ const FORMS = {
   }),
   'ONNX Runtime tensors': ({ data, shape, dtype }) => new OrtTensor(dtype, data.slice(), shape),
   'tensors with no dtype': ({ data, shape, dtype }) =>
-    dtype === 'float16' ? { data: data.slice(), shape, dtype } : { data: data.slice(), shape },
+    data instanceof Uint16Array
+      ? { data: data.slice(), shape, dtype }
+      : { data: data.slice(), shape },
 };
 
 /** Reads any of those forms. */
 const plain = (x, { dtype }) => ({ data: x.data, shape: [...(x.dims ?? x.shape)], dtype });
-const plainLike = (result, want) =>
+const likeWanted = (result, want, read = plain) =>
   'numbers' in want
-    ? plain(result, want)
-    : Object.fromEntries(Object.keys(want).map((key) => [key, plain(result[key], want[key])]));
+    ? read(result, want)
+    : Object.fromEntries(Object.keys(want).map((key) => [key, read(result[key], want[key])]));
 
 const cases = OPERATORS.flatMap((operator) => casesOf(operator, { count: 6, elements: 200 }));
 const halve = { window: [2], strides: 2 };
@@ -67,8 +69,8 @@ onEveryVariant((pp) => {
 
         const out = mapTensors(want, (x) => form(dirty(x)));
         pp[operator](input, { ...options, out });
-        assertMatches(plainLike(out, want), want, label);
-        mapTensors(plainLike(out, want), assertGuardsIntact);
+        assertMatches(likeWanted(out, want), want, label);
+        mapTensors(likeWanted(out, want), assertGuardsIntact);
       }
     });
   }
@@ -110,6 +112,74 @@ onEveryVariant((pp) => {
     assert.deepEqual([...data], [1, 9, 3, 255, 1, 2, 3, 4]);
   });
 
+  test('an image may have any type, and any number of channels', () => {
+    const options = { window: [1, 2], strides: 1 };
+    const sharp = {
+      format: 'raw',
+      width: 2,
+      height: 1,
+      channels: 3,
+      premultiplied: false,
+      size: 6,
+    };
+    const rgb = pp.maxPool({ data: Buffer.from([1, 9, 3, 8, 2, 4]), ...sharp }, options);
+    assert.deepEqual([rgb.data, rgb.shape], [Uint8Array.of(8, 9, 4), [1, 1, 3]]);
+    const depth = { data: Float32Array.of(1, 2), width: 2, height: 1, channels: 1 };
+    assert.deepEqual(pp.maxPool(depth, options).shape, [1, 1, 1]);
+    const decodedToRgba = { data: new Uint8Array(8), width: 2, height: 1, channels: 3 };
+    assert.deepEqual(pp.maxPool(decodedToRgba, options).shape, [1, 1, 4]);
+  });
+
+  test('a tensor with no shape has one axis', () => {
+    assert.equal(pp.argMax({ data: Int8Array.of(1, 3, 2) }), 1);
+    assert.equal(pp.reduceMax({ data: Uint16Array.of(0x3c00), type: 'float16' }), 1);
+  });
+
+  test("bool and ndarray's names are read as our types", () => {
+    for (const [Class, dtype] of [
+      [Uint8Array, 'bool'],
+      [Uint8Array, 'buffer'],
+      [Uint8ClampedArray, 'uint8_clamped'],
+    ]) {
+      const want = { data: Class.of(1, 0), shape: [2], dtype: 'uint8' };
+      assert.deepEqual(pp.maxPool({ data: Class.of(0, 1, 0, 0), shape: [4], dtype }, halve), want);
+    }
+    for (const mask of [
+      { data: BigInt64Array.of(0n, 1n), dtype: 'bigint64' },
+      { data: BigUint64Array.of(0n, 1n), dtype: 'biguint64' },
+    ]) {
+      assert.deepEqual(pp.reduceMax(Int8Array.of(9, 1), { axes: 0, mask }).data, Int8Array.of(1));
+    }
+  });
+
+  test('out may be a bare array, or differ by axes of size 1', () => {
+    for (const one of cases.filter(takesOut)) {
+      const { operator, input, options, want, label } = one;
+      const denseLike = (out, { shape, dtype }) => ({ data: out.data ?? out, shape, dtype });
+      for (const form of [
+        (x) => x.data,
+        (x) => ({ data: x.data, shape: [1, ...x.shape.filter((size) => size !== 1), 1] }),
+      ]) {
+        const out = mapTensors(want, (x) => form(dirty(x)));
+        assert.equal(pp[operator](input, { ...options, out }), out, label);
+        assertMatches(likeWanted(out, want, denseLike), want, label);
+      }
+    }
+  });
+
+  test("options may be a class's getters, and a getter may call the library", () => {
+    const x = { data: Float32Array.of(1, 4, 3, 2), shape: [2, 2] };
+    class Options {
+      get axes() {
+        return pp.argMax(Int8Array.of(0, 5), { axis: 0 }).data[0];
+      }
+    }
+    const unlisted = Object.defineProperty({}, 'axes', { value: 1 });
+    for (const options of [new Options(), unlisted]) {
+      assert.deepEqual(pp.reduceMax(x, options).data, Float32Array.of(4, 3));
+    }
+  });
+
   test('every float16 comes back as the right number', () => {
     const x = { data: new Uint16Array(1), shape: [1], dtype: 'float16' };
     for (let bits = 0; bits < 0x10000; bits += 31) {
@@ -119,7 +189,7 @@ onEveryVariant((pp) => {
   });
 
   test('NaN payloads survive the copies, whole, in long rows and in short ones', () => {
-    for (const width of [1, 3, 100]) {
+    for (const width of [1, 3, 100, 3000]) {
       const bits = Uint32Array.from({ length: 4 * width }, (_, i) => 0xff800001 + i);
       const x = { data: new Float32Array(bits.buffer), shape: [4, width] };
       const padded = new Uint32Array(pp.pad(x, { padding: [0, [1, 0]] }).data.buffer);
@@ -176,11 +246,6 @@ onEveryVariant((pp) => {
     assert.deepEqual(pp.argMax(x, { axis: 1, out: Uint8Array.of(9) }), Uint8Array.of(0));
     const out = { data: new Float32Array(2), shape: [1, 2] };
     assert.deepEqual(pp.softmax(x, { out }).data, Float32Array.of(0.5, 0.5));
-  });
-
-  test('an ndarray is read if it is dense and row-major', () => {
-    const x = { data: Int8Array.of(1, 4, 3, 2), shape: [1, 2, 2], stride: [0, 2, 1], offset: 0 };
-    assert.deepEqual(pp.reduceMax(x, { axes: 1 }).data, Int8Array.of(3, 4));
   });
 
   test('operators need no this', () => {

@@ -14,7 +14,10 @@ const cases = OPERATORS.map((operator) => [
 
 onEveryVariant((pp) => {
   test('has these operators and no others', () => {
-    assert.deepEqual(Object.keys(pp).sort(), [...OPERATORS, 'alloc', 'info', 'memory'].sort());
+    assert.deepEqual(
+      Object.keys(pp).sort(),
+      [...OPERATORS, 'alloc', 'info', 'memory', 'view'].sort(),
+    );
   });
 
   OPERATORS.forEach((operator, i) => {
@@ -48,14 +51,16 @@ onEveryVariant((pp) => {
     });
   });
 
-  test('reduceMax finds the ends of an array on both sides of the size of its shortcut', () => {
+  test('arrays just small enough to be copied whole, and just too large, keep their ends', () => {
     for (const dtype of ['float32', 'float16', 'uint8', 'int8']) {
       const largest = 32768 / ARRAYS[dtype].BYTES_PER_ELEMENT;
       for (const length of [largest + 1, largest, largest - 1, 1]) {
         for (const at of [0, length - 1]) {
-          const peak = (length + at) % 100;
+          const [peak, label] = [(length + at) % 100, `${dtype}, at ${at} of ${length}`];
           const x = tensor(dtype, [length], Array(length).fill(0).with(at, peak));
-          assert.equal(pp.reduceMax(x), peak, `${dtype}, at ${at} of ${length}`);
+          assert.equal(pp.reduceMax(x), peak, label);
+          assert.deepEqual(pp.pad(x, { padding: [0] }), x, label);
+          assert.deepEqual(pp.pad(x, { padding: [0], out: dirty(x) }), x, label);
         }
       }
     }

@@ -4,12 +4,14 @@ import { test } from 'node:test';
 import { load } from 'poolpack';
 
 import { ARRAYS } from './conformance/compare.mjs';
+import { TYPES } from './support/cases.mjs';
+import { createRandom } from './support/random.mjs';
 
 const MIB = 2 ** 20;
 
 test('alloc gives zeros of the right class, even in memory that was used', async () => {
   const pp = await load();
-  for (const dtype of ['float32', 'float16', 'uint8', 'int8', 'int16', 'int32']) {
+  for (const dtype of TYPES) {
     const Class = ARRAYS[dtype];
     const x = pp.alloc(dtype, [3, 50]);
     assert.deepEqual([x.data, x.shape, x.dtype], [new Class(150), [3, 50], dtype]);
@@ -59,8 +61,47 @@ test('views passed to the call that grows the memory still work', async () => {
   // Sorting a whole row needs more scratch than the memory has to spare.
   assert.equal(pp.topK(x.data, { k: count, out }), out);
   assert.ok(pp.memory().bytes > before);
-  assert.ok(values.data.every((value, i) => value === (count - 1 - i) >> 6));
-  assert.ok(indices.data.every((index, i) => index === ((count - 1 - i) ^ 63)));
+  assert.deepEqual([out.values.length, out.indices.length], [count, count]);
+  assert.ok(out.values.every((value, i) => value === (count - 1 - i) >> 6));
+  assert.ok(out.indices.every((index, i) => index === ((count - 1 - i) ^ 63)));
+});
+
+test("a resident's data given as out comes back live from the call that grows the memory", async () => {
+  const input = new Float32Array(MIB).fill(1);
+  for (const form of [(data) => data, (data) => ({ data }), (data) => Object.freeze({ data })]) {
+    const pp = await load();
+    // With its memory full to the last page, the instance must grow for any working space.
+    const y = pp.alloc('float32', [MIB]);
+    pp.alloc('uint8', [pp.memory().bytes - y.data.byteOffset - 4 * MIB]);
+    const given = y.data;
+    const result = pp.softmax(input, { out: form(given) });
+    assert.equal(given.length, 0);
+    const live = result.data ?? result;
+    assert.deepEqual([live.length, live.byteOffset, live[7]], [MIB, y.data.byteOffset, 1 / MIB]);
+  }
+});
+
+test('tensors that come and go keep their elements, and their views are told from dead ones', async () => {
+  const pp = await load();
+  const { int, chance } = createRandom(3);
+  const live = [];
+  const long = new Float32Array(20_000);
+  for (let step = 0; step < 3000; step++) {
+    if (live.length === 0 || (live.length < 200 && chance(0.6))) {
+      const x = pp.alloc('int16', [int(1, 5000)]);
+      x.data.fill(step);
+      live.push([x, step]);
+    } else {
+      const [[x, mark]] = live.splice(int(0, live.length - 1), 1);
+      pp.softmax(long);
+      const last = x.data.subarray(-1);
+      assert.deepEqual([pp.reduceMin(x), pp.reduceMax(x), pp.reduceMax(last)], [mark, mark, mark]);
+      x.dispose();
+      assert.throws(() => pp.reduceMax(last), /TypeError: .*disposed/);
+    }
+  }
+  assert.equal(pp.memory().tensors, live.length);
+  assert.ok(pp.memory().bytes <= 10 * MIB, `${pp.memory().bytes} bytes`);
 });
 
 test('views let one tensor be reshaped, sliced and shared between input and out', async () => {

@@ -1,58 +1,71 @@
-// What an instance has beside its operators: a backend, and memory for resident tensors.
+// What an instance has beside its operators: a backend, and facts that web/js needs.
 #include "instance.hpp"
 
 #include <emscripten/bind.h>
+#include <emscripten/heap.h>
+#include <emscripten/val.h>
 
+#include <cstddef>
 #include <cstdint>
-#include <cstdlib>
 #include <string_view>
 
-#include "call.hpp"
+#include "frame.hpp"
+#include "operators/base/element_types.hpp"
 #include "poolpack/backend.hpp"
+
+// The linker's mark for the end of the stack and the static data.
+extern "C" std::byte __heap_base;  // NOLINT(bugprone-reserved-identifier)
 
 namespace poolpack::web {
 namespace {
 
+using emscripten::val;
+
 constinit Context chosen;
 
-/// Chooses the backend for the `host` argument, and answers with what `info` shows.
-void open(emscripten::val arguments) {  // NOLINT(performance-unnecessary-value-param)
+val address_of(const void* object) { return val(reinterpret_cast<uintptr_t>(object)); }
+
+val type_table() {
+  val table = val::array();
+  for (const detail::ElementType& type : detail::element_types) {
+    val row = val::object();
+    row.set("name", val(type.name));
+    row.set("isInteger", detail::integer_types.has(type.type));
+    row.set("isValue", type.type != DataType::int64);
+    row.set("isIndex", detail::index_types.has(type.type));
+    table.set(static_cast<int>(type.type), row);
+  }
+  return table;
+}
+
+/// Chooses the backend for a host, and answers with the `Facts` of web/js/glue.d.ts.
+val open(int wanted_host) {
   enum class Host : uint8_t { automatic, x86, arm };
-  const Call call(arguments);
-  const auto wanted = call.choice<Host>("host");
+  const auto wanted = static_cast<Host>(wanted_host);
   const bool x86 = wanted == Host::automatic ? hardware_config().x86 : wanted == Host::x86;
   const char* host = x86 ? "x86" : "arm";
 
   // The scalar module has one backend for both hosts.
-  const Backend* backend = backends().front();
+  chosen.backend = backends().front();
   for (const Backend* candidate : backends()) {
-    if (std::string_view(candidate->name).ends_with(host)) backend = candidate;
+    if (std::string_view(candidate->name).ends_with(host)) chosen.backend = candidate;
   }
-  chosen.backend = backend;
 
-  call.write_text("version", POOLPACK_VERSION);
-  call.write_text("backend", backend->name);
-  call.write_text("host", host);
-  call.write_text("maxpool.float32", backend->maxpool_float32.name);
-  call.write_text("maxpool.uint8", backend->maxpool_uint8.name);
-  call.write_text("argmaxpool.float32", backend->argmaxpool_float32.name);
-  call.write_text("unpool", backend->unpool.name);
-  call.write_text("rmax.float32", backend->rmax_float32.name);
-  call.write_text("rmax.float16", backend->rmax_float16.name);
-  call.write_text("rmax.uint8", backend->rmax_uint8.name);
-  call.write_text("fill", backend->fill.name);
+  val facts = val::object();
+  facts.set("version", val(POOLPACK_VERSION));
+  facts.set("backend", val(chosen.backend->name));
+  facts.set("host", val(host));
+  facts.set("types", type_table());
+  facts.set("heapStart", address_of(&__heap_base));
+  facts.set("tensors", address_of(&frame.tensors));
+  facts.set("options", address_of(&frame.options));
+  facts.set("message", address_of(&frame.message));
+  facts.set("rooms", address_of(&frame.rooms));
+  facts.set("roomBytes", sizeof(Room));
+  return facts;
 }
 
-/// Returns 0 if the memory cannot grow that far.
-uintptr_t allocate(size_t bytes) {
-  constexpr size_t cache_line = 64;
-  const size_t whole_lines = (bytes / cache_line + 1) * cache_line;
-  return reinterpret_cast<uintptr_t>(std::aligned_alloc(cache_line, whole_lines));
-}
-
-void release(uintptr_t address) {
-  std::free(reinterpret_cast<void*>(address));  // NOLINT(performance-no-int-to-ptr)
-}
+bool grow_to(size_t bytes) { return emscripten_resize_heap(bytes) != 0; }
 
 }  // namespace
 
@@ -60,8 +73,7 @@ const Context& context() { return chosen; }
 
 EMSCRIPTEN_BINDINGS(instance) {
   emscripten::function("open", open);
-  emscripten::function("allocate", allocate);
-  emscripten::function("release", release);
+  emscripten::function("growTo", grow_to);
 }
 
 }  // namespace poolpack::web

@@ -1,248 +1,208 @@
-// Exports each operator as a function of one object, which holds its tensors and its options.
+// Exports each operator as a function that takes its arguments from the frame.
 #include <emscripten/bind.h>
 
-#include <array>
-#include <cstdlib>
-#include <memory>
+#include <cstring>
+#include <utility>
 
-#include "call.hpp"
+#include "arguments.hpp"
 #include "instance.hpp"
+#include "operators/base/call.hpp"
 #include "poolpack/poolpack.hpp"
+#include "short_way.hpp"
 
 namespace poolpack::web {
 namespace {
 
-PerAxis per_axis(const Call& call, const char* key) {
-  if (const auto all = call.integer(key)) return *all;
-  return call.integers(key);
+/// Sizes the results, which all have one shape, and has the operator fill them.
+template <class Options, class... Rest>
+Status run(Arguments& given, const Options& options,
+           Status (*shape_of)(const Shape&, const Options&, Shape&),
+           Status (*compute)(const ConstTensor&, const Options&, Rest...)) {
+  const ConstTensor input = given.operand(input_slot);
+  Shape shape;
+  if (!Arguments::gives_number()) POOLPACK_TRY(shape_of(input.shape, options, shape));
+  return [&]<size_t... which>(std::index_sequence<which...>) {
+    return compute(input, options, given.result(which, shape)..., context());
+  }(std::make_index_sequence<sizeof...(Rest) - 1>());
 }
 
-Padding padding(const Call& call) {
-  if (const auto all = call.integer("padding")) return *all;
-  Padding result = call.pads("padding");
-  result.rule = call.choice<Padding::Rule>("paddingRule");
+PerAxis per_axis(Key key) {
+  if (const auto all = Arguments::integer(key)) return *all;
+  return Arguments::integers(key);
+}
+
+Padding padding() {
+  if (const auto all = Arguments::integer("padding")) return *all;
+  Padding result = Arguments::pads("padding");
+  result.rule = Arguments::choice<Padding::Rule>("paddingRule");
   return result;
 }
 
-std::optional<Clamp> clamp(const Call& call) {
-  std::array<double, 2> bounds;
-  if (call.read("clamp", bounds) == Call::absent) return std::nullopt;
+std::optional<Clamp> clamp() {
+  const std::span<const double> bounds = Arguments::numbers("clamp");
+  if (bounds.empty()) return std::nullopt;
   return Clamp{bounds[0], bounds[1]};
 }
 
-PoolOptions pool_options(const Call& call) {
-  return {.window = call.integers("window"),
-          .strides = per_axis(call, "strides"),
-          .dilations = per_axis(call, "dilations"),
-          .padding = padding(call),
-          .ceil_mode = call.choice<bool>("ceilMode"),
-          .layout = call.choice<Layout>("layout"),
-          .clamp = clamp(call),
-          .count_padding = call.choice<bool>("countPadding"),
-          .indexing = call.choice<Indexing>("indexing")};
+Layout layout() { return Arguments::choice<Layout>("layout"); }
+bool keep_dims() { return Arguments::choice<bool>("keepDims"); }
+bool largest() { return Arguments::choice("largest", true); }
+int64_t axis_or_last() { return Arguments::integer("axis").value_or(-1); }
+std::optional<double> ignore() { return Arguments::number("ignore"); }
+
+PoolOptions pool_options() {
+  return {.window = Arguments::integers("window"),
+          .strides = per_axis("strides"),
+          .dilations = per_axis("dilations"),
+          .padding = padding(),
+          .ceil_mode = Arguments::choice<bool>("ceilMode"),
+          .layout = layout(),
+          .clamp = clamp(),
+          .count_padding = Arguments::choice<bool>("countPadding"),
+          .indexing = Arguments::choice<Indexing>("indexing"),
+          .ignore = ignore()};
 }
 
-/// The `value` of `fill` and `pad`. It owns the colour, whose length has no bound.
-class Value {
- public:
-  explicit Value(const Call& call) : value_(call.number("value", 0)) {
-    const int count = call.read("value", {});
-    if (count <= 0) return;
-    colour_.reset(static_cast<double*>(std::calloc(count, sizeof(double))));
-    if (!colour_) {
-      ok_ = call.check({StatusCode::out_of_memory, "value: out of memory for the colour"});
-      return;
-    }
-    const std::span<double> colour(colour_.get(), count);
-    call.read("value", colour);
-    value_.colour = colour;
-  }
+Status read_value(Arguments& given, FillValue& value) {
+  value.number = Arguments::number("value").value_or(0);
+  return given.long_list(value.colour);
+}
 
-  [[nodiscard]] bool ok() const { return ok_; }
-  [[nodiscard]] const FillValue& get() const { return value_; }
+template <class Operator>
+Status pool(Arguments& given, Operator compute) {
+  PoolOptions options = pool_options();
+  if (Arguments::choice<bool>("ellipse")) options.footprint = Footprint::ellipse;
+  if (Arguments::has_extra()) options.footprint = given.operand(extra_slot);
+  return run(given, options, pool_shape, compute);
+}
 
- private:
-  std::unique_ptr<double, decltype(&std::free)> colour_{nullptr, std::free};
-  FillValue value_;
-  bool ok_ = true;
-};
+Status adaptive_pool(Arguments& given, decltype(adaptive_max_pool) compute) {
+  const AdaptivePoolOptions options{
+      .output_size = Arguments::integers("outputSize"), .layout = layout(), .ignore = ignore()};
+  return run(given, options, adaptive_pool_shape, compute);
+}
 
-template <class Options>
-using ShapeFunction = Status (*)(const Shape&, const Options&, Shape&);
-template <class Options>
-using Operator = Status (*)(const ConstTensor&, const Options&, const Tensor&, const Context&);
-template <class Options>
-using PairOperator = Status (*)(const ConstTensor&, const Options&, const Tensor&, const Tensor&,
-                                const Context&);
+Status reduce(Arguments& given, decltype(reduce_max) compute) {
+  ReduceOptions options{
+      .axes = Arguments::integers("axes"), .keep_dims = keep_dims(), .ignore = ignore()};
+  if (Arguments::has_extra()) options.mask = given.operand(extra_slot);
+  return run(given, options, reduce_shape, compute);
+}
 
-/// Sizes the result, has JavaScript make it, and fills it.
-template <class Options>
-void run(const Call& call, const Options& options, ShapeFunction<Options> shape_of,
-         Operator<Options> compute) {
-  const Operand input(call, "input");
+Status arg_reduce(Arguments& given, decltype(arg_max) compute) {
+  const ArgOptions options{
+      .axis = Arguments::integer("axis"), .keep_dims = keep_dims(), .ignore = ignore()};
+  return run(given, options, arg_shape, compute);
+}
+
+Status normalise(Arguments& given, decltype(softmax) compute) {
+  const SoftmaxOptions options{.axis = axis_or_last(),
+                               .temperature = Arguments::number("temperature").value_or(1)};
+  return run(given, options, softmax_shape, compute);
+}
+
+Status call_max_unpool(Arguments& given) {
+  const UnpoolOptions options{.output_size = Arguments::integers("outputSize"),
+                              .pool = pool_options(),
+                              .fill = Arguments::number("fill").value_or(0)};
+  const ConstTensor values = given.operand(input_slot);
   Shape shape;
-  if (!call.check(shape_of(input.tensor().shape, options, shape))) return;
-  if (!call.create("output", shape)) return;
-  const Operand output(call, "output");
-  call.check(compute(input.tensor(), options, output.tensor(), context()));
+  POOLPACK_TRY(max_unpool_shape(values.shape, options, shape));
+  return max_unpool(values, given.operand(extra_slot), options, given.result(0, shape), context());
 }
 
-template <class Options>
-void run(const Call& call, const Options& options, ShapeFunction<Options> shape_of,
-         PairOperator<Options> compute) {
-  const Operand input(call, "input");
-  Shape shape;
-  if (!call.check(shape_of(input.tensor().shape, options, shape))) return;
-  if (!call.create("output", shape) || !call.create("secondOutput", shape)) return;
-  const Operand first(call, "output");
-  const Operand second(call, "secondOutput");
-  call.check(compute(input.tensor(), options, first.tensor(), second.tensor(), context()));
+Status call_top_k(Arguments& given) {
+  const TopKOptions options{.k = Arguments::integer("k").value_or(1),
+                            .axis = axis_or_last(),
+                            .largest = largest(),
+                            .ignore = ignore()};
+  return run(given, options, top_k_shape, top_k);
 }
 
-void pool(const Call& call, Operator<PoolOptions> compute) {
-  run(call, pool_options(call), pool_shape, compute);
+Status call_envelope(Arguments& given) {
+  EnvelopeOptions options{.buckets = Arguments::integer("buckets"),
+                          .bucket_size = Arguments::integer("bucketSize"),
+                          .axis = axis_or_last(),
+                          .ignore = ignore()};
+  POOLPACK_TRY(given.long_list(options.edges));
+  return Arguments::choice<bool>("indices") ? run(given, options, envelope_shape, arg_envelope)
+                                            : run(given, options, envelope_shape, envelope);
 }
 
-void adaptive_pool(const Call& call, Operator<AdaptivePoolOptions> compute) {
-  const AdaptivePoolOptions options{.output_size = call.integers("outputSize"),
-                                    .layout = call.choice<Layout>("layout")};
-  run(call, options, adaptive_pool_shape, compute);
-}
-
-void reduce(const Call& call, Operator<ReduceOptions> compute) {
-  ReduceOptions options{.axes = call.integers("axes"), .keep_dims = call.choice<bool>("keepDims")};
-  const Operand mask(call, "mask");
-  if (mask.present()) options.mask = mask.tensor();
-  run(call, options, reduce_shape, compute);
-}
-
-void arg_reduce(const Call& call, Operator<ArgOptions> compute) {
-  const ArgOptions options{.axis = call.integer("axis"),
-                           .keep_dims = call.choice<bool>("keepDims")};
-  run(call, options, arg_shape, compute);
-}
-
-int64_t axis_or_last(const Call& call) { return call.integer("axis").value_or(-1); }
-
-void normalise(const Call& call, Operator<SoftmaxOptions> compute) {
-  run(call, SoftmaxOptions{.axis = axis_or_last(call)}, softmax_shape, compute);
-}
-
-void call_arg_max_pool(const Call& call) {
-  run(call, pool_options(call), pool_shape, arg_max_pool);
-}
-
-void call_max_unpool(const Call& call) {
-  const UnpoolOptions options{.output_size = call.integers("outputSize"),
-                              .pool = pool_options(call),
-                              .fill = call.number("fill", 0)};
-  const Operand values(call, "input");
-  const Operand indices(call, "indices");
-  Shape shape;
-  if (!call.check(max_unpool_shape(values.tensor().shape, options, shape))) return;
-  if (!call.create("output", shape)) return;
-  const Operand output(call, "output");
-  call.check(max_unpool(values.tensor(), indices.tensor(), options, output.tensor(), context()));
-}
-
-void call_top_k(const Call& call) {
-  const TopKOptions options{.k = call.integer("k").value_or(1),
-                            .axis = axis_or_last(call),
-                            .largest = call.number("largest", 1) != 0};
-  run(call, options, top_k_shape, top_k);
-}
-
-void call_envelope(const Call& call) {
-  const EnvelopeOptions options{.buckets = call.integer("buckets"),
-                                .bucket_size = call.integer("bucketSize"),
-                                .axis = axis_or_last(call)};
-  run(call, options, envelope_shape, envelope);
-}
-
-/// Copies a result that the core owns into a new array.
-bool hand_over(const Call& call, const char* key, const ConstTensor& result) {
-  if (!call.create(key, result.shape)) return false;
-  Operand output(call, key);
-  const auto count = static_cast<uint32_t>(element_count(result.shape));
-  auto* elements = static_cast<std::byte*>(const_cast<void*>(result.data));
-  output.write({.offset = 0, .length = count, .rows = 1, .stride = 0, .staging = elements});
-  return true;
-}
-
-void call_find_peaks(const Call& call) {
-  PeakOptions options{.window = call.integers("window"),
-                      .layout = call.choice<Layout>("layout"),
-                      .limit = call.integer("limit")};
-  options.threshold = call.number("threshold", options.threshold);
-  const Operand input(call, "input");
+Status call_find_peaks(Arguments& given) {
+  PeakOptions options{.window = Arguments::integers("window"),
+                      .layout = layout(),
+                      .limit = Arguments::integer("limit"),
+                      .plateaus = Arguments::choice<Plateaus>("plateaus"),
+                      .largest = largest(),
+                      .ignore = ignore()};
+  options.threshold = Arguments::number("threshold").value_or(options.threshold);
   Peaks peaks;
-  if (!call.check(find_peaks(input.tensor(), options, peaks, context()))) return;
-  if (!hand_over(call, "output", peaks.values())) return;
-  hand_over(call, "secondOutput", peaks.coordinates());
+  POOLPACK_TRY(find_peaks(given.operand(input_slot), options, peaks, context()));
+  given.hand_over(0, peaks.values());
+  given.hand_over(1, peaks.coordinates());
+  return {};
 }
 
-void call_label_map(const Call& call) {
-  const LabelMapOptions options{.size = call.integers("size"),
-                                .layout = call.choice<Layout>("layout"),
-                                .align_corners = call.choice<bool>("alignCorners")};
-  run(call, options, label_map_shape, label_map);
+Status call_label_map(Arguments& given) {
+  LabelMapOptions options{.size = Arguments::integers("size"),
+                          .layout = layout(),
+                          .align_corners = Arguments::choice<bool>("alignCorners"),
+                          .threshold = Arguments::number("threshold"),
+                          .background = Arguments::integer("background")};
+  POOLPACK_TRY(given.long_list(options.labels));
+  return run(given, options, label_map_shape, label_map);
 }
 
-void call_fill(const Call& call) {
-  const Value value(call);
-  if (!value.ok()) return;
-  const FillOptions options{
-      .value = value.get(), .start = call.integers("start"), .size = call.integers("size")};
-  const Operand tensor(call, "input");
-  call.check(fill(tensor.tensor(), options, context()));
+Status call_fill(Arguments& given) {
+  FillOptions options{.start = Arguments::integers("start"), .size = Arguments::integers("size")};
+  POOLPACK_TRY(read_value(given, options.value));
+  return fill(given.written_input(), options, context());
 }
 
-void call_pad(const Call& call) {
-  const Value value(call);
-  if (!value.ok()) return;
-  run(call, PadOptions{.padding = call.pads("padding"), .value = value.get()}, pad_shape, pad);
+Status call_pad(Arguments& given) {
+  PadOptions options{.padding = Arguments::pads("padding")};
+  POOLPACK_TRY(read_value(given, options.value));
+  return run(given, options, pad_shape, pad);
 }
 
-/// The rmax config by itself, for `float32`, `float16` or `uint8`.
-void rmax(uintptr_t type, size_t count, uintptr_t input, uintptr_t output) {
-  const auto apply = [&]<class T>(const RMaxConfig<T>& config) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    config.kernel(count, reinterpret_cast<const T*>(input), reinterpret_cast<T*>(output));
-  };
-  const Backend& backend = *context().backend;
-  switch (static_cast<DataType>(type)) {
-    case DataType::float32:
-      return apply(backend.rmax_float32);
-    case DataType::float16:
-      return apply(backend.rmax_float16);
-    default:
-      return apply(backend.rmax_uint8);
-  }
+/// Returns a `StatusCode`, and leaves the message of a failure in the frame.
+template <auto call, auto... compute>
+int exported() {
+  Arguments given;
+  const Status status = call(given, compute...);
+  if (!status.ok())
+    std::memcpy(frame.message.data(), status.message(), std::strlen(status.message()) + 1);
+  return static_cast<int>(status.code());
 }
 
-template <auto function, auto... compute>
-void exported(emscripten::val arguments) {  // NOLINT(performance-unnecessary-value-param)
-  function(Call(arguments), compute...);
+template <ShortWay way, auto call, auto compute>
+int exported_reduction() {
+  return take_short_way(way) ? static_cast<int>(StatusCode::ok) : exported<call, compute>();
 }
+
+template <auto compute>
+constexpr auto exported_pool = exported<pool<decltype(compute)>, compute>;
 
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(operators) {
   using emscripten::function;
-  function("maxPool", exported<pool, max_pool>);
-  function("minPool", exported<pool, min_pool>);
-  function("averagePool", exported<pool, average_pool>);
-  function("l2Pool", exported<pool, l2_pool>);
-  function("argMaxPool", exported<call_arg_max_pool>);
+  function("maxPool", exported_pool<max_pool>);
+  function("minPool", exported_pool<min_pool>);
+  function("averagePool", exported_pool<average_pool>);
+  function("l2Pool", exported_pool<l2_pool>);
+  function("argMaxPool", exported_pool<arg_max_pool>);
+  function("argMinPool", exported_pool<arg_min_pool>);
   function("maxUnpool", exported<call_max_unpool>);
   function("adaptiveMaxPool", exported<adaptive_pool, adaptive_max_pool>);
   function("adaptiveMinPool", exported<adaptive_pool, adaptive_min_pool>);
   function("adaptiveAveragePool", exported<adaptive_pool, adaptive_average_pool>);
-  function("reduceMax", exported<reduce, reduce_max>);
-  function("reduceMin", exported<reduce, reduce_min>);
-  function("reduceMean", exported<reduce, reduce_mean>);
-  function("argMax", exported<arg_reduce, arg_max>);
-  function("argMin", exported<arg_reduce, arg_min>);
+  function("reduceMax", exported_reduction<ShortWay::max, reduce, reduce_max>);
+  function("reduceMin", exported_reduction<ShortWay::min, reduce, reduce_min>);
+  function("reduceMean", exported_reduction<ShortWay::mean, reduce, reduce_mean>);
+  function("argMax", exported_reduction<ShortWay::arg_max, arg_reduce, arg_max>);
+  function("argMin", exported_reduction<ShortWay::arg_min, arg_reduce, arg_min>);
   function("topK", exported<call_top_k>);
   function("softmax", exported<normalise, softmax>);
   function("logSoftmax", exported<normalise, log_softmax>);
@@ -251,7 +211,6 @@ EMSCRIPTEN_BINDINGS(operators) {
   function("labelMap", exported<call_label_map>);
   function("fill", exported<call_fill>);
   function("pad", exported<call_pad>);
-  function("rmax", rmax);
 }
 
 }  // namespace poolpack::web

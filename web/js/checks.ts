@@ -1,6 +1,6 @@
 // Checks the kinds of options, and that integers fit the core. The core checks their values.
 import { oneOf, show, wrongKind, wrongValue } from './errors.js';
-import { nearest } from './spelling.js';
+import { meaningOf } from './spelling.js';
 
 export const MAX_RANK = 8;
 export const MAX_ELEMENTS = 2 ** 31 - 1;
@@ -39,8 +39,16 @@ export function integer(value: unknown, name: string): number {
   return value | 0;
 }
 
+/** For labels and positions. Libraries with 64-bit integers hand them out as `bigint`. */
+export function wideInteger(value: unknown, name: string): number {
+  const converted = typeof value === 'bigint' ? Number(value) : value;
+  if (typeof converted !== 'number') throw wrongKind(name, 'an integer', value);
+  if (Number.isSafeInteger(converted)) return converted + 0;
+  throw wrongValue(name, Number.isInteger(converted) ? 'within ±(2^53 - 1)' : 'an integer', value);
+}
+
 /** Copies a list, so that the caller's code cannot change it or run during the call. */
-function list<T>(
+export function list<T>(
   value: ArrayLike<unknown>,
   name: string,
   check: (entry: unknown, name: string) => T,
@@ -92,13 +100,27 @@ export function bounds(value: unknown, name: string): number[] {
   return list(value, name, number, 2, 2);
 }
 
+/** A plain array of this unbounded length could exhaust the engine's heap, which is fatal. */
+function longList(value: ArrayLike<unknown>, name: string, check: typeof number): Float64Array {
+  const entries = new Float64Array(value.length);
+  for (let i = 0; i < entries.length; i++) entries[i] = check(value[i], name);
+  return entries;
+}
+
 export function colour(value: unknown, name: string): number | Float64Array {
   if (typeof value === 'number') return value;
   if (!isList(value)) throw wrongKind(name, 'a number or a list of numbers', value);
   if (value.length === 0) throw wrongValue(name, 'a number or a list that is not empty', value);
-  // A plain array of this unbounded length could exhaust the engine's heap, which is fatal.
-  return Float64Array.from({ length: value.length }, (_, i) => number(value[i], name));
+  return longList(value, name, number);
 }
+
+export const manyIntegers = (fewest: number) => (value: unknown, name: string) => {
+  if (!isList(value)) throw wrongKind(name, 'a list of integers', value);
+  if (value.length < fewest) {
+    throw new RangeError(`${name} must have ${fewest} or more entries, got ${value.length}`);
+  }
+  return longList(value, `${name}: each entry`, wideInteger);
+};
 
 /** Gives before, after, before, after… */
 export function pads(value: unknown, name: string, _checked: Checked, fewest = 0): number[] {
@@ -127,6 +149,12 @@ export const enumerator =
   (value: unknown, name: string) =>
     first + words.indexOf(word(words, value, name));
 
+function unknownOption(caller: string, key: string, keys: readonly string[]): TypeError {
+  const meant = meaningOf(key, keys);
+  const advice = meant ? `did you mean '${meant}'?` : `it takes ${oneOf(keys)}`;
+  return new TypeError(`${caller}: unknown option ${show(key)}; ${advice}`);
+}
+
 /** Returns a function that checks the options of `caller`, and gives those that are defined. */
 export function optionChecker(
   caller: string,
@@ -134,27 +162,28 @@ export function optionChecker(
   required: readonly string[] = [],
 ): (options: unknown) => Checked {
   const keys = Object.keys(checks);
-  const known = new Map(
-    keys.map((key) => [key, { check: checks[key], name: `${caller}: ${key}` }]),
-  );
-  return (options = {}) => {
+  const known = new Set(keys);
+  const rules = keys.map((key) => ({
+    key,
+    check: checks[key],
+    name: `${caller}: ${key}`,
+    isRequired: required.includes(key),
+  }));
+  return (options) => {
+    const checked: Checked = {};
+    if (options === undefined) {
+      if (required.length === 0) return checked;
+      options = {};
+    }
     if (!isObject(options) || Symbol.iterator in options) {
       throw wrongKind(`${caller}: options`, `an object such as { ${keys[0]} }`, options);
     }
-    const checked: Checked = {};
-    for (const key in options) {
-      const option = known.get(key);
-      if (!option) {
-        throw new TypeError(
-          `${caller}: unknown option ${show(key)}; did you mean '${nearest(key, keys)}'?`,
-        );
-      }
+    for (const key in options) if (!known.has(key)) throw unknownOption(caller, key, keys);
+    // Each is asked for by name, since a class's getters are not listed.
+    for (const { key, check, name, isRequired } of rules) {
       const value = options[key];
-      if (value !== undefined) checked[key] = option.check(value, option.name, checked);
-    }
-    for (const key of required) {
       // No check accepts undefined, and each says what it needs.
-      if (!(key in checked)) checked[key] = checks[key](options[key], `${caller}: ${key}`, checked);
+      if (isRequired || value !== undefined) checked[key] = check(value, name, checked);
     }
     return checked;
   };

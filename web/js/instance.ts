@@ -1,34 +1,59 @@
 import { version } from '../../package.json';
 import type { Host, Poolpack, Target } from '../poolpack.js';
+import { Types } from './elements.js';
+import { TensorReader } from './forms.js';
+import { Frame } from './frame.js';
 import createGlue, { type OperatorName } from './glue.js';
 import { Heap } from './heap.js';
 import { checkKnownAnswers } from './known-answers.js';
 import { createOperator } from './operator.js';
 import { ResidentTensor } from './resident.js';
 import { SIGNATURES } from './signatures.js';
+import { view } from './view.js';
 
-/** `host` is 0 for the probe's answer, 1 for x86 and 2 for ARM. */
-export function instantiate(compiled: WebAssembly.Module, host: unknown): Poolpack {
-  const heap = new Heap((heap) => createGlue({ compiled, heap }));
+/** The keys are the C++ API's configs. The values are what the operators run for such work. */
+function kernelNames(target: Target, host: Host): Record<string, string> {
+  const withFloatMax = target === 'scalar' ? target : `${target}_${host}`;
+  return {
+    'maxpool.float32': `best_rows_float32_${withFloatMax}`,
+    'maxpool.uint8': `best_rows_uint8_${target}`,
+    'argmaxpool.float32': `arg_rows_float32_${target}`,
+    unpool: `elementwise_scatter_${target}`,
+    'rmax.float32': `best_runs_float32_${withFloatMax}`,
+    'rmax.float16': `best_runs_float16_${target}`,
+    'rmax.uint8': `best_runs_uint8_${target}`,
+    fill: `fill_${target}`,
+  };
+}
 
-  const answers = { host } as Record<string, string>;
-  heap.glue.open(answers);
-  const { version: moduleVersion, backend, host: chosenHost, ...kernels } = answers;
-  if (moduleVersion !== version) {
-    throw new Error(`it is of poolpack ${moduleVersion}, and this script of ${version}`);
+/** `wantedHost` is 0 for the probe's answer, 1 for x86 and 2 for ARM. */
+export function instantiate(compiled: WebAssembly.Module, wantedHost: unknown): Poolpack {
+  const glue = createGlue({ compiled });
+  const facts = glue.open(Number(wantedHost ?? 0));
+  if (facts.version !== version) {
+    throw new Error(`it is of poolpack ${facts.version}, and this script of ${version}`);
   }
+  const heap = (glue.heap = new Heap(glue, facts.heapStart));
+  const frame = (glue.frame = new Frame(heap, facts));
+  const types = new Types(facts.types);
+  const reader = new TensorReader(heap, types);
 
+  const { host } = facts;
+  const target = facts.backend.replace(`-${host}`, '') as Target;
   const names = Object.keys(SIGNATURES) as OperatorName[];
   const pp = {
     info: Object.freeze({
       version,
-      target: backend.replace(`-${chosenHost}`, '') as Target,
-      host: chosenHost as Host,
-      kernels: Object.freeze(kernels),
+      target,
+      host,
+      kernels: Object.freeze(kernelNames(target, host)),
     }),
-    memory: () => ({ bytes: heap.buffer.byteLength, tensors: heap.blockCount }),
-    alloc: (dtype: unknown, shape: unknown) => new ResidentTensor(heap, dtype, shape),
-    ...Object.fromEntries(names.map((name) => [name, createOperator(name, heap)])),
+    memory: () => ({ bytes: heap.views.bytes.length, tensors: heap.residentCount }),
+    alloc: (dtype: unknown, shape: unknown) => new ResidentTensor(heap, types, dtype, shape),
+    view: (x: unknown, options?: unknown) => view(reader, x, options),
+    ...Object.fromEntries(
+      names.map((name) => [name, createOperator(name, glue[name], reader, frame)]),
+    ),
   } as unknown as Poolpack;
   checkKnownAnswers(pp);
   return pp;

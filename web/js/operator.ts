@@ -1,109 +1,172 @@
-// Turns a signature and a binding into the function that users call.
+// Turns a signature and a binding into the function that users call. A call first reads all of the
+// user's objects, whose getters may do anything; then locates its tensors; and only then runs.
 import * as check from './checks.js';
-import { classOf, type Elements, halfToNumber } from './elements.js';
-import { translate, wrongKind } from './errors.js';
+import type { Checked } from './checks.js';
+import type { Elements, Kind } from './elements.js';
+import { wrongKind } from './errors.js';
+import { FLOAT16_OUT, INDICES, MASK, OUT, type TensorReader, VALUES } from './forms.js';
+import type { Frame } from './frame.js';
 import type { OperatorName } from './glue.js';
-import type { Call, Heap, Operand } from './heap.js';
-import { coincide, INDICES, isImage, MASK, overlap, toOperand } from './operands.js';
-import { CHANNELS_LAST, SIGNATURES } from './signatures.js';
+import type { Heap } from './heap.js';
+import { Operand } from './operand.js';
+import { CHANNELS_LAST, type Content, type Results, SIGNATURES } from './signatures.js';
+import { coincide, overlap } from './strides.js';
 
-const toTensor = ({ data, shape, dtype }: Operand) => ({ data, shape, dtype });
-
-function firstNumber(data: Elements, { dtype, Class }: Operand): number {
-  return dtype === 'float16' && Class === Uint16Array ? halfToNumber(data[0]) : data[0];
+/** Sets a member, on a copy if the object will not have it. */
+function withMember(object: unknown, key: string, value: unknown): unknown {
+  const members = object as Checked;
+  if (members[key] === value || Reflect.set(members, key, value)) return object;
+  return { ...members, [key]: value };
 }
 
-export function createOperator(operator: OperatorName, heap: Heap) {
-  const { options, required, pair, indices, axisOption, inPlace } = SIGNATURES[operator];
-  const takesOut = operator !== 'fill' && operator !== 'findPeaks';
-  const checkOptions = check.optionChecker(
-    operator,
-    takesOut ? { ...options, out: check.unchecked } : options,
-    required,
-  );
-  const binding = heap.glue[operator];
+/** Returns a written tensor as it was given, with a live array for one that growth has emptied. */
+function revived(given: unknown, { data, block, address, kind, length }: Operand, heap: Heap) {
+  if (block || data.length === length) return given;
+  const live = heap.view(kind.Class, address, length);
+  if (given === data) return live;
+  return (given as Checked).data === data ? withMember(given, 'data', live) : given;
+}
+
+export function createOperator(
+  operator: OperatorName,
+  binding: () => number,
+  reader: TensorReader,
+  frame: Frame,
+) {
+  const { heap, types } = reader;
+  const signature = SIGNATURES[operator];
+  const { maskOption, listOption, axisOption, inPlace, resultsWithIndices } = signature;
+  const usualResults: Results = signature.results ?? { contents: ['values'] };
+  const checkOptions = check.optionChecker(operator, signature.options, signature.required);
   const named = (argument: string) => `${operator}: ${argument}`;
-  const inputName = named('input');
-  const outNames = pair ? pair.map((key) => named(`out.${key}`)) : [named('out')];
+  const inputName = named(operator === 'maxUnpool' ? 'values' : 'input');
+  const extraName = named(maskOption ?? listOption ?? 'indices');
+  const keys = Object.keys((resultsWithIndices ?? usualResults).pack?.() ?? {});
+  const outNames = keys.length > 0 ? keys.map((key) => named(`out.${key}`)) : [named('out')];
+  const [int32, float64] = [types.named('int32'), types.named('float64')];
 
-  function run(call: Call): void {
-    binding(call);
-    if (call.typeError) throw new TypeError(translate(operator, call.typeError));
-    if (call.rangeError) throw new RangeError(translate(operator, call.rangeError));
+  function readInput(x: unknown): Operand {
+    if (operator !== 'maxUnpool') return reader.read(x, inputName, VALUES);
+    if (!check.isObject(x) || !('indices' in x)) {
+      throw wrongKind(named('input'), '{ values, indices }', x);
+    }
+    return reader.read(x.values, inputName, VALUES);
   }
 
-  /** Adds the tensors that are read to the call, and returns them with the main one first. */
-  function addInputs(call: Call, x: unknown): Operand[] {
-    if (operator === 'maxUnpool') {
-      if (!check.isObject(x) || !('indices' in x)) {
-        throw wrongKind(inputName, '{ values, indices }', x);
+  /** The one tensor or long list that an operator may read beside its input. */
+  function readExtra(x: unknown, options: Checked): Operand | undefined {
+    if (operator === 'maxUnpool') return reader.read((x as Checked).indices, extraName, INDICES);
+    const mask = maskOption && options[maskOption];
+    if (mask !== undefined) return reader.read(mask, extraName, MASK);
+    const list = listOption && options[listOption];
+    if (!check.isObject(list)) return undefined;
+    const entries = list as unknown as Elements;
+    return new Operand(extraName, float64, entries, [entries.length]);
+  }
+
+  const askedType = (content: Content, options: Checked) =>
+    (content === 'indices' ? options.indexType : options.resultType) as string | undefined;
+
+  function resultKind(content: Content, { kind }: Operand, options: Checked): Kind {
+    const asked = askedType(content, options);
+    if (content === 'indices') return asked ? types.named(asked) : int32;
+    if (content === 'means' && kind.isInteger) return float64;
+    if (!asked || asked === kind.name) return kind;
+    if (kind.name === 'float16') return types.named(asked);
+    throw wrongKind(named('resultType'), `left out for ${kind.name} input`, asked);
+  }
+
+  function readOut(
+    part: unknown,
+    name: string,
+    content: Content,
+    input: Operand,
+    options: Checked,
+  ) {
+    const wanted = resultKind(content, input, options).name;
+    const out = reader.read(part, name, wanted === 'float16' ? FLOAT16_OUT : OUT);
+    if (askedType(content, options) && out.kind.name !== wanted) {
+      throw wrongKind(name, `of type '${wanted}'`, out.kind.name);
+    }
+    return out;
+  }
+
+  function checkApart(outs: Operand[], input: Operand, extra: Operand | undefined): void {
+    const refuse = (out: Operand, other: string) =>
+      new RangeError(`${out.name} overlaps ${other}; it needs memory of its own`);
+    for (let i = 0; i < outs.length; i++) {
+      const out = outs[i];
+      const hitsInput = overlap(out, input) && !(inPlace && coincide(out, input));
+      if (hitsInput || (extra && !listOption && overlap(out, extra))) throw refuse(out, 'an input');
+      for (let j = 0; j < i; j++) if (overlap(out, outs[j])) throw refuse(out, `out.${keys[j]}`);
+    }
+  }
+
+  function begin(options: Checked, input: Operand, extra: Operand | undefined): void {
+    input.locate(heap);
+    extra?.locate(heap);
+    frame.begin(options, input, extra, operator === 'fill');
+  }
+
+  function runIntoOut(
+    options: Checked,
+    input: Operand,
+    extra: Operand | undefined,
+    results: Results,
+  ) {
+    const { contents, pack } = results;
+    let { out } = options;
+    const parts: unknown[] = [];
+    const outs: Operand[] = [];
+    for (let i = 0; i < contents.length; i++) {
+      const part = pack ? (check.isObject(out) ? out[keys[i]] : undefined) : out;
+      if (part === undefined) {
+        throw wrongKind(named('out'), `{ ${keys.slice(0, contents.length).join(', ')} }`, out);
       }
-      return [
-        (call.input = toOperand(x.values, named('values'), heap)),
-        (call.indices = toOperand(x.indices, named('indices'), heap, INDICES)),
-      ];
-    }
-    const input = (call.input = toOperand(x, inputName, heap));
-    if (isImage(x)) call.layout ??= CHANNELS_LAST;
-    if (call.mask === undefined) return [input];
-    return [input, (call.mask = toOperand(call.mask, named('mask'), heap, MASK))];
-  }
-
-  /** The first or second result: the caller's `out`, or one whose array is yet to be made. */
-  function result(which: 0 | 1, call: Call, inputs: Operand[]): Operand {
-    const [input] = inputs;
-    const holdsIndices = which === indices;
-    const asked = (holdsIndices ? call.indexType : call.resultType) as string | undefined;
-    const dtype = asked ?? (holdsIndices ? 'int32' : input.dtype);
-    if (!holdsIndices && dtype !== input.dtype && input.dtype !== 'float16') {
-      throw wrongKind(named('resultType'), `left out for ${input.dtype} input`, asked);
-    }
-    const { out } = call;
-    if (out === undefined) {
-      const Class = !holdsIndices && dtype === input.dtype ? input.Class : classOf(dtype);
-      return { dtype, Class, data: undefined, shape: undefined, address: 0 };
+      parts.push(part);
+      outs.push(readOut(part, outNames[i], contents[i], input, options));
     }
 
-    if (pair && !(check.isObject(out) && pair[0] in out && pair[1] in out)) {
-      throw wrongKind(named('out'), `{ ${pair.join(', ')} }`, out);
+    begin(options, input, extra);
+    for (const each of outs) each.locate(heap);
+    checkApart(outs, input, extra);
+    for (let i = 0; i < outs.length; i++) frame.wantOut(i, outs[i]);
+    frame.run(operator, binding);
+    for (let i = 0; i < outs.length; i++) frame.takeOut(i, outs[i]);
+    for (let i = 0; i < outs.length; i++) {
+      const part = revived(parts[i], outs[i], heap);
+      if (part !== parts[i]) out = pack ? withMember(out, keys[i], part) : part;
     }
-    const name = outNames[which];
-    const given = toOperand(pair ? (out as check.Checked)[pair[which]] : out, name, heap);
-    if (asked && given.dtype !== asked) throw wrongKind(name, `of type '${asked}'`, given.dtype);
-    if (inputs.some((other) => overlap(given, other)) && !(inPlace && coincide(given, input))) {
-      throw new RangeError(`${name} overlaps an input; it needs memory of its own`);
-    }
-    return given;
+    return out;
   }
 
   return (x: unknown, userOptions?: unknown): unknown => {
-    const call: Call = checkOptions(userOptions);
-    const inputs = addInputs(call, x);
-    if (operator === 'fill') {
-      run(call);
-      return x;
-    }
+    const options = checkOptions(userOptions);
+    const input = readInput(x);
+    const extra = readExtra(x, options);
+    if (input.isImage) options.layout ??= CHANNELS_LAST;
+    const results = resultsWithIndices && options.indices ? resultsWithIndices : usualResults;
+    const { contents, pack } = results;
 
-    const { out } = call;
-    const givesNumber = axisOption && call[axisOption] === undefined && call.keepDims === undefined;
-    if (givesNumber && out !== undefined) {
-      throw new TypeError(named(`out needs ${axisOption} or keepDims, or the result is a number`));
+    if (axisOption && options[axisOption] === undefined && options.keepDims === undefined) {
+      if (options.out !== undefined) {
+        throw new TypeError(
+          named(`out needs ${axisOption} or keepDims, or the result is a number`),
+        );
+      }
+      const kind = resultKind(contents[0], input, options);
+      begin(options, input, extra);
+      frame.wantNumber(kind);
+      frame.run(operator, binding);
+      return frame.takeNumber(kind);
     }
-    if (operator === 'reduceMax' && givesNumber && inputs.length === 1) {
-      const maximum = heap.smallMax(inputs[0]);
-      if (maximum) return firstNumber(maximum, inputs[0]);
-    }
-    const first = (call.output = result(0, call, inputs));
-    if (!pair) {
-      run(call);
-      return out ?? (givesNumber ? firstNumber(first.data!, first) : toTensor(first));
-    }
+    if (options.out !== undefined) return runIntoOut(options, input, extra, results);
 
-    const second = (call.secondOutput = result(1, call, inputs));
-    if (overlap(first, second)) {
-      throw new RangeError(`${outNames[1]} overlaps out.${pair[0]}; it needs memory of its own`);
-    }
-    run(call);
-    return out ?? { [pair[0]]: toTensor(first), [pair[1]]: toTensor(second) };
+    begin(options, input, extra);
+    for (let i = 0; i < contents.length; i++)
+      frame.wantNew(i, resultKind(contents[i], input, options));
+    frame.run(operator, binding);
+    if (operator === 'fill') return revived(x, input, heap);
+    return pack ? pack(...contents.map((_, i) => frame.takeNew(i))) : frame.takeNew(0);
   };
 }

@@ -4,14 +4,27 @@ import type { Check } from './checks.js';
 import { oneOf, wrongKind } from './errors.js';
 import type { OperatorName } from './glue.js';
 
+/** `values` have the input's type, and so have `means` of floats. */
+export type Content = 'values' | 'means' | 'indices';
+
+export interface Results {
+  readonly contents: readonly Content[];
+  /** Puts several results into their object. */
+  readonly pack?: (...results: unknown[]) => object;
+}
+
 export interface Signature {
-  /** Every option but `out`. The first is the example in messages. */
+  /** The first is the example in messages. */
   readonly options: Record<string, Check>;
   readonly required?: readonly string[];
-  /** The names of the results, if there are two. */
-  readonly pair?: readonly [string, string];
-  /** Which result holds indices: the first or the second. */
-  readonly indices?: 0 | 1;
+  /** One tensor of values, by default. */
+  readonly results?: Results;
+  /** The results if the option `indices` is true. */
+  readonly resultsWithIndices?: Results;
+  /** The option that may be a mask. */
+  readonly maskOption?: string;
+  /** The option that may be a list of any length. */
+  readonly listOption?: string;
   /** The result is a number, unless this option or `keepDims` is given. */
   readonly axisOption?: string;
   /** Whether `out` may be the input itself. */
@@ -29,12 +42,27 @@ const padding: Check = (value, name, checked) => {
   return undefined;
 };
 
+const footprint: Check = (value, name, checked) => {
+  if (typeof value !== 'string') return value;
+  checked.ellipse = check.word(['ellipse'], value, name) === 'ellipse';
+  return undefined;
+};
+
 const layout = check.enumerator(['nhwc', 'nchw'], 1);
 export const CHANNELS_LAST = 1;
 
 const indexType: Check = (value, name) => check.word(['int32', 'uint8'], value, name);
 const resultType: Check = (value, name) => check.word(['float32', 'float16'], value, name);
 const limit: Check = (value, name) => (value === Infinity ? undefined : check.integer(value, name));
+const ignore = check.number;
+const axis = check.integer;
+const out = check.unchecked;
+
+const indicesOnly: Results = { contents: ['indices'] };
+const ranked: Results = {
+  contents: ['values', 'indices'],
+  pack: (values, indices) => ({ values, indices }),
+};
 
 const windowOptions = {
   window: check.integers,
@@ -44,40 +72,52 @@ const windowOptions = {
   ceilMode: check.flag,
   layout,
 };
-const poolOptions = { ...windowOptions, clamp: check.bounds };
+const poolOptions = { ...windowOptions, clamp: check.bounds, ignore };
 const argPoolOptions = {
   ...windowOptions,
   indexing: check.enumerator(['plane', 'flat', 'window']),
+  ignore,
 };
 
-const pool = (options: Record<string, Check>): Signature => ({ options, required: ['window'] });
+const pool = (options: Record<string, Check>): Signature => ({
+  options: { ...options, out },
+  required: ['window'],
+});
+
+const extremePool: Signature = { ...pool({ ...poolOptions, footprint }), maskOption: 'footprint' };
+const argPool: Signature = { ...pool(argPoolOptions), results: ranked };
 
 const adaptivePool: Signature = {
-  options: { outputSize: check.integers, layout },
+  options: { outputSize: check.integers, layout, ignore, out },
   required: ['outputSize'],
 };
 
 const reduce: Signature = {
-  options: { axes: check.axes, keepDims: check.flag, mask: check.unchecked },
+  options: { axes: check.axes, keepDims: check.flag, mask: check.unchecked, ignore, out },
+  maskOption: 'mask',
   axisOption: 'axes',
 };
 
 const argReduce: Signature = {
-  options: { axis: check.integer, keepDims: check.flag, indexType },
-  indices: 0,
+  options: { axis, keepDims: check.flag, indexType, ignore, out },
+  results: indicesOnly,
   axisOption: 'axis',
 };
 
-const softmax: Signature = { options: { axis: check.integer, resultType }, inPlace: true };
+const softmax: Signature = {
+  options: { axis, temperature: check.number, resultType, out },
+  inPlace: true,
+};
 
 export const SIGNATURES: Record<OperatorName, Signature> = {
-  maxPool: pool(poolOptions),
-  minPool: pool(poolOptions),
+  maxPool: extremePool,
+  minPool: extremePool,
   averagePool: pool({ ...poolOptions, countPadding: check.flag }),
   l2Pool: pool(windowOptions),
-  argMaxPool: { ...pool(argPoolOptions), pair: ['values', 'indices'], indices: 1 },
+  argMaxPool: argPool,
+  argMinPool: argPool,
   maxUnpool: {
-    options: { outputSize: check.integers, fill: check.number, ...argPoolOptions },
+    options: { outputSize: check.integers, fill: check.number, ...argPoolOptions, out },
     required: ['outputSize'],
   },
   adaptiveMaxPool: adaptivePool,
@@ -85,35 +125,70 @@ export const SIGNATURES: Record<OperatorName, Signature> = {
   adaptiveAveragePool: adaptivePool,
   reduceMax: reduce,
   reduceMin: reduce,
-  reduceMean: reduce,
+  reduceMean: { ...reduce, results: { contents: ['means'] } },
   argMax: argReduce,
   argMin: argReduce,
   topK: {
-    options: { k: check.integer, axis: check.integer, largest: check.flag, resultType },
+    options: { k: check.integer, axis, largest: check.flag, resultType, ignore, out },
     required: ['k'],
-    pair: ['values', 'indices'],
-    indices: 1,
+    results: ranked,
   },
   softmax,
   logSoftmax: softmax,
   envelope: {
-    options: { buckets: check.integer, bucketSize: check.integer, axis: check.integer },
-    pair: ['min', 'max'],
+    options: {
+      buckets: check.integer,
+      bucketSize: check.integer,
+      edges: check.manyIntegers(2),
+      axis,
+      indices: check.flag,
+      ignore,
+      out,
+    },
+    listOption: 'edges',
+    results: { contents: ['values', 'values'], pack: (min, max) => ({ min, max }) },
+    resultsWithIndices: {
+      contents: ['values', 'values', 'indices', 'indices'],
+      pack: (min, max, minIndices, maxIndices) => ({ min, max, minIndices, maxIndices }),
+    },
   },
   findPeaks: {
-    options: { window: check.integers, layout, threshold: check.number, limit },
+    options: {
+      window: check.integers,
+      layout,
+      threshold: check.number,
+      limit,
+      plateaus: check.enumerator(['all', 'first']),
+      largest: check.flag,
+      ignore,
+    },
     required: ['window'],
-    pair: ['values', 'coordinates'],
-    indices: 1,
+    results: { ...ranked, pack: (values, coordinates) => ({ values, coordinates }) },
   },
   labelMap: {
-    options: { size: check.integers, layout, alignCorners: check.flag, indexType },
+    options: {
+      size: check.integers,
+      layout,
+      alignCorners: check.flag,
+      indexType,
+      labels: check.manyIntegers(1),
+      threshold: check.number,
+      background: (value, name) => check.wideInteger(check.number(value, name), name),
+      out,
+    },
     required: ['size'],
-    indices: 0,
+    listOption: 'labels',
+    results: indicesOnly,
   },
   fill: {
     options: { value: check.colour, start: check.integers, size: check.integers },
     required: ['value'],
+    listOption: 'value',
+    results: { contents: [] },
   },
-  pad: { options: { padding: check.pads, value: check.colour }, required: ['padding'] },
+  pad: {
+    options: { padding: check.pads, value: check.colour, out },
+    required: ['padding'],
+    listOption: 'value',
+  },
 };

@@ -1,40 +1,52 @@
-// Finds the option that a user meant.
+// Finds the option that a user meant. A wrong guess is worse than none.
 
-/** What other libraries call our options, in lower case and without underscores. */
-const ALIASES: Record<string, RegExp> = {
-  window: /^(k(ernel|size)|filter|poolsize|window)/,
-  strides: /^step/,
-  padding: /pad(s|ding)?s?$/,
-  countPadding: /^count/,
-  ceilMode: /round/,
-  layout: /format|channels/,
-  axis: /^(dims?|axes)$/,
-  axes: /^(dims?|axis)$/,
-  outputSize: /size|shape/,
-  limit: /^(k|top|max)/,
-  indexType: /type/,
-  resultType: /type/,
-  value: /^(fill|const|colou?r)/,
+/** What other libraries call the very same options, in lower case and without underscores. */
+const SYNONYMS: Record<string, RegExp> = {
+  window: /^((kernel|filter|window)(size|shape|dimensions)?|ksize|poolsize)$/,
+  strides: /^steps?$/,
+  dilations: /^dilationrate$/,
+  padding: /^(pads?|autopad|padwidth)$/,
+  countPadding: /^countincludepad(ding)?$/,
+  ceilMode: /^(dim|outputshape)?rounding(type|mode)?$/,
+  layout: /^((data)?format|channels(first|last))$/,
+  footprint: /^(structure|structuringelement|selem)$/,
+  ignore: /^((skip|ignore|omit)(nans?|na)|(nodata|missing)(value)?)$/,
+  axis: /^(dims?|dimension|axes)$/,
+  axes: /^(dims?|dimensions?|axis)$/,
+  outputSize: /^(size|outsize|outputshape)$/,
+  size: /^outputsize$/,
+  start: /^(begin|origin)$/,
+  k: /^topk$/,
+  limit: /^(k|topk|(max|num)(peaks|count|detections))$/,
+  threshold: /^(thresh|thresholdabs)$/,
+  temperature: /^temp$/,
+  buckets: /^(bins|numbuckets|bucketcount)$/,
+  bucketSize: /^(binsize|samplesperpixel)$/,
+  edges: /^binedges$/,
+  labels: /^(palette|lut)$/,
+  indexType: /^(dtype|output(data)?type)$/,
+  resultType: /^(dtype|output(data)?type)$/,
+  value: /^(fill(value)?|constant(values?)?|colou?r)$/,
+  fill: /^fillvalue$/,
+  out: /^(output|dst|dest|destination)$/,
 };
 
-function editDistance(a: string, b: string): number {
-  let row = Array.from({ length: b.length + 1 }, (_, j) => j);
-  for (let i = 0; i < a.length; i++) {
-    const next = [i + 1];
-    for (let j = 0; j < b.length; j++) {
-      next.push(Math.min(row[j] + Number(a[i] !== b[j]), row[j + 1] + 1, next[j] + 1));
-    }
-    row = next;
-  }
-  return row[b.length];
+/** Whether one letter is wrong, missing or added, or two neighbours are swapped. */
+function isOneSlip(a: string, b: string): boolean {
+  let i = 0;
+  while (i < a.length && a[i] === b[i]) i++;
+  const restsAgree = (inA: number, inB: number) => a.slice(i + inA) === b.slice(i + inB);
+  const swapped = a[i] === b[i + 1] && a[i + 1] === b[i] && restsAgree(2, 2);
+  return restsAgree(1, 1) || restsAgree(0, 1) || restsAgree(1, 0) || swapped;
 }
 
-export function nearest(typed: string, keys: readonly string[]): string {
-  const word = typed.slice(0, 40).toLowerCase().replaceAll('_', '');
-  const distance = (key: string) => {
-    const edits = editDistance(word, key.toLowerCase());
-    // A slip of one letter is likelier than another library's word, and that than any other slip.
-    return ALIASES[key]?.test(word) ? Math.min(edits, 1.5 + edits / 100) : edits;
-  };
-  return keys.reduce((best, key) => (distance(key) < distance(best) ? key : best));
+/** A slip in a shorter word is as likely another word. */
+const SHORTEST_SLIP = 5;
+
+export function meaningOf(typed: string, keys: readonly string[]): string | undefined {
+  const word = typed.toLowerCase().replaceAll('_', '');
+  return (
+    keys.find((key) => word === key.toLowerCase() || SYNONYMS[key]?.test(word)) ??
+    keys.find((key) => word.length >= SHORTEST_SLIP && isOneSlip(word, key.toLowerCase()))
+  );
 }

@@ -1,4 +1,5 @@
 // Runs the corpus through the JavaScript API. It uses nothing of its host, so every engine can.
+import { asView, VIEWS } from '../support/views.mjs';
 import { ARRAYS, difference } from './compare.mjs';
 
 const TARGETS = ['scalar', 'simd', 'relaxed-simd'];
@@ -14,11 +15,11 @@ function parseCorpus(text, buffer) {
   });
 }
 
-/** A resident input is read in place and a plain one is staged, so cases take turns. */
-function call(pp, { op, input, options, answer }, resident) {
-  if (!resident || answer.length === 0 || op === 'maxUnpool' || op === 'fill') {
-    return pp[op](op === 'fill' ? { ...input, data: input.data.slice() } : input, options);
-  }
+/** Resident tensors, plain arrays and views each take their own way, so cases take turns. */
+function call(pp, { op, input, options, answer }, turn) {
+  if (op === 'fill') return pp.fill({ ...input, data: input.data.slice() }, options);
+  if (turn % 3 === 1 || answer.length === 0 || op === 'maxUnpool') return pp[op](input, options);
+  if (turn % 3 === 2) return pp[op](asView(input, VIEWS[turn % VIEWS.length]), options);
   const tensor = pp.alloc(input.dtype, input.shape);
   try {
     tensor.data.set(input.data);
@@ -28,20 +29,17 @@ function call(pp, { op, input, options, answer }, resident) {
   }
 }
 
-function check(pp, one, resident) {
+function check(pp, one, turn) {
   const mustRefuse = one.answer.length === 0;
   let result;
   try {
-    result = call(pp, one, resident);
+    result = call(pp, one, turn);
   } catch (error) {
     const refused = error instanceof TypeError || error instanceof RangeError;
     return refused && mustRefuse ? undefined : `threw ${error}`;
   }
   if (mustRefuse) return 'accepted a call that must be refused';
-  const outputs =
-    one.answer.length === 1
-      ? [result]
-      : [result.values ?? result.min, result.indices ?? result.coordinates ?? result.max];
+  const outputs = one.answer.length === 1 ? [result] : Object.values(result);
   for (const [i, expected] of one.answer.entries()) {
     const found = difference(outputs[i], expected);
     if (found) return `output ${i}: ${found}`;
@@ -65,7 +63,7 @@ export async function checkCorpus({ load, detectTarget }, wasm, text, buffer) {
       const pp = await load({ target, host, wasm });
       const variant = host ? `${pp.info.target}-${pp.info.host}` : pp.info.target;
       const reports = cases.flatMap((one, i) => {
-        const found = check(pp, one, i % 3 === 0);
+        const found = check(pp, one, i);
         return found ? `case ${i} on ${variant}: ${found}\n  ${describe(one)}` : [];
       });
       const failures = reports.length;

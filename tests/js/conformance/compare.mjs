@@ -3,8 +3,10 @@
 export const ARRAYS = {
   float32: Float32Array,
   float16: Uint16Array,
+  float64: Float64Array,
   uint8: Uint8Array,
   int8: Int8Array,
+  uint16: Uint16Array,
   int16: Int16Array,
   int32: Int32Array,
   uint32: Uint32Array,
@@ -21,13 +23,17 @@ export function fromHalf(bits) {
 const numberAt = ({ data, dtype }, i) => (dtype === 'float16' ? fromHalf(data[i]) : data[i]);
 
 /** Numbers lose a NaN's payload, and === loses the sign of zero. */
-const bitsOf = ({ data, dtype }) =>
-  dtype === 'float32' ? new Uint32Array(data.buffer, data.byteOffset, data.length) : data;
+function bitsOf({ data, dtype }) {
+  const Bits = { float32: Uint32Array, float64: BigUint64Array }[dtype];
+  return Bits ? new Bits(data.buffer, data.byteOffset, data.length) : data;
+}
 
 const show = (number) => (Object.is(number, -0) ? '-0' : String(number));
 
 function outOfBounds(number, { values, highest = values }, i) {
   const [low, high] = [numberAt(values, i), numberAt(highest, i)];
+  // A float64 sum may overflow, to either infinity or to both.
+  if (low === -Infinity && high === Infinity) return undefined;
   const within = Object.is(Math.min(Math.max(number, low), high), number);
   if (within && Number.isNaN(number) === Number.isNaN(low)) return undefined;
   return `element ${i} is ${show(number)}, not ${show(low)} to ${show(high)}`;

@@ -1,10 +1,12 @@
 // Random valid calls of every operator, with the reference's answer.
+import { inspect } from 'node:util';
+
 import { createRandom } from './random.mjs';
 import { reference } from './reference.mjs';
-import { isFloat, product, tensor } from './tensors.mjs';
+import { isFloat, LIMITS, numbersOf, product, tensor } from './tensors.mjs';
 
 const FLOATS = ['float32', 'float16'];
-const TYPES = [...FLOATS, 'uint8', 'int8', 'int16'];
+export const TYPES = [...FLOATS, 'float64', ...Object.keys(LIMITS)];
 const SPECIALS = [NaN, Infinity, -Infinity, 0, -0];
 const MASK_ARRAYS = [Uint8Array, Int8Array, Int16Array, Uint16Array, Int32Array, Uint32Array];
 
@@ -14,8 +16,8 @@ function generators({ chance, int, list, pick, unit }, elements) {
   const anyAxis = (shape) => int(-shape.length, shape.length - 1);
 
   function number(dtype) {
-    if (isFloat(dtype)) return int(-400, 400) / 32;
-    return { uint8: int(0, 255), int8: int(-128, 127) }[dtype] ?? int(-32768, 32767);
+    if (dtype === 'float64') return int(-400, 400) / 32 + int(0, 1) * 2 ** -40;
+    return isFloat(dtype) ? int(-400, 400) / 32 : int(...LIMITS[dtype]);
   }
 
   function random(types, shape) {
@@ -24,6 +26,20 @@ function generators({ chance, int, list, pick, unit }, elements) {
     const numbers = list(product(shape), () => (chance(rarity) ? pick(SPECIALS) : number(dtype)));
     return tensor(dtype, shape, numbers);
   }
+
+  /** Makes few, half or nearly all of a tensor's elements missing, and gives the option. */
+  function withGaps(x) {
+    if (!chance(0.4)) return {};
+    const bounds = LIMITS[x.dtype] ?? [NaN, NaN, -Infinity];
+    const [ignore, share] = [pick([...bounds, 0, number(x.dtype)]), pick([0.05, 0.5, 0.95])];
+    const numbers = numbersOf(x).map((each) => (chance(share) ? ignore : each));
+    x.data = tensor(x.dtype, x.shape, numbers).data;
+    return { ignore };
+  }
+  const gappy = (generate) => () => {
+    const [x, options] = generate();
+    return [x, { ...options, ...withGaps(x) }];
+  };
 
   /** Shares the elements out unevenly among the axes. */
   function randomShape(rank = int(1, 4)) {
@@ -63,10 +79,23 @@ function generators({ chance, int, list, pick, unit }, elements) {
   const clamp = () => maybe({ clamp: [2, 9] });
   const indexing = () => maybe({ indexing: pick(['plane', 'flat', 'window']) });
 
+  /** A centred window always has its middle tap inside the input. */
+  function brush() {
+    const isRound = chance(0.5);
+    const { shape, layout, sizes } = image(isRound ? 2 : int(1, 2));
+    const window = sizes.map(() => pick(isRound ? [3, 5] : [1, 3, 5]));
+    const taps = list(product(window), (i) => (i === product(window) >> 1 ? 1 : pick([0, 0, 2])));
+    const data = pick(MASK_ARRAYS).from(taps);
+    const footprint = isRound ? 'ellipse' : pick([data, { data, shape: window }]);
+    return [random(TYPES, shape), { window, layout, padding: 'same', footprint, ...clamp() }];
+  }
+  const extremePool = () => (chance(0.25) ? brush() : pool(TYPES, clamp)());
+
   function maxUnpool() {
     const { shape, sizes, options } = windows();
-    Object.assign(options, indexing());
-    const pooled = reference.argMaxPool(random([...TYPES, 'int32'], shape), options);
+    const input = random(TYPES, shape);
+    Object.assign(options, indexing(), withGaps(input));
+    const pooled = reference.argMaxPool(input, options);
     const [values, indices] = Object.values(pooled).map((x) => tensor(x.dtype, x.shape, x.numbers));
     return [
       { values, indices },
@@ -79,8 +108,8 @@ function generators({ chance, int, list, pick, unit }, elements) {
     return [random(TYPES, shape), { outputSize: sizes.map((size) => int(1, size + 1)), layout }];
   }
 
-  const reduce = (types) => () => {
-    const x = random(types, randomShape());
+  function reduce() {
+    const x = random(TYPES, randomShape());
     const axis = anyAxis(x.shape);
     const shape = x.shape.slice(0, axis === -1 ? undefined : axis + 1);
     const data = pick(MASK_ARRAYS).from(list(product(shape), () => pick([0, 1, 2])));
@@ -92,12 +121,12 @@ function generators({ chance, int, list, pick, unit }, elements) {
       { axes: axis, mask: pick([data, { data, shape }]) },
     ]);
     return [x, { ...choice, ...maybe({ keepDims: chance(0.5) }) }];
-  };
+  }
 
   function argReduce() {
     const x = random(TYPES, randomShape());
     const axis = anyAxis(x.shape);
-    const narrow = x.shape.at(axis) <= 256 ? maybe({ indexType: 'uint8' }) : {};
+    const narrow = x.shape.at(axis) <= 255 ? maybe({ indexType: 'uint8' }) : {};
     return [
       x,
       { ...(chance(0.8) ? { axis, ...narrow } : {}), ...maybe({ keepDims: chance(0.5) }) },
@@ -111,6 +140,18 @@ function generators({ chance, int, list, pick, unit }, elements) {
   };
   const widen = (x) => (x.dtype === 'float16' ? maybe({ resultType: 'float32' }) : {});
 
+  const softmax = alongAxis(FLOATS, (x) => ({
+    ...widen(x),
+    ...maybe({ temperature: pick([0.7, 3]) }),
+  }));
+
+  function buckets(_, size) {
+    const edges = list(int(2, 9), () => int(0, size)).sort((a, b) => a - b);
+    const amount = int(1, size + 2);
+    const cut = pick([{ buckets: amount }, { bucketSize: amount }, { edges }]);
+    return { ...cut, ...maybe({ indices: chance(0.8) }) };
+  }
+
   function findPeaks() {
     const { shape, layout, sizes } = image(int(1, 2));
     const window = sizes.map(() => pick([1, 3, 5]));
@@ -119,6 +160,8 @@ function generators({ chance, int, list, pick, unit }, elements) {
       layout,
       ...maybe({ threshold: 1.5 }),
       ...maybe({ limit: int(1, 20) }),
+      ...maybe({ plateaus: pick(['all', 'first']) }),
+      ...maybe({ largest: chance(0.3) }),
     };
     return [random(TYPES, shape), options];
   }
@@ -131,13 +174,16 @@ function generators({ chance, int, list, pick, unit }, elements) {
       alignCorners: chance(0.5),
     };
     const narrow = Math.max(...shape) <= 256 ? maybe({ indexType: 'uint8' }) : {};
-    return [random(FLOATS, shape), { ...options, ...narrow }];
+    const label = () => int(0, narrow.indexType ? 255 : 2 ** 32 - 1);
+    const labels = maybe({ labels: list(shape.at(layout === 'nhwc' ? -1 : -3), label) });
+    const cutOff = maybe({ threshold: 4, background: label() });
+    return [random(FLOATS, shape), { ...options, ...narrow, ...labels, ...cutOff }];
   }
 
   const paint = (dtype, length) => pick([number(dtype), list(length, () => number(dtype))]);
 
   function fill() {
-    const x = random([...TYPES, 'int32'], randomShape());
+    const x = random(TYPES, randomShape());
     const start = x.shape.map((size) => int(0, size >> 1));
     const size = x.shape.map((whole, axis) => int(1, whole - start[axis]));
     return [
@@ -147,7 +193,7 @@ function generators({ chance, int, list, pick, unit }, elements) {
   }
 
   function pad() {
-    const x = random([...TYPES, 'int32'], randomShape());
+    const x = random(TYPES, randomShape());
     const padding = x.shape.map(() => pick([int(0, 1), [int(0, 2), int(0, 2)]]));
     const last = padding.at(-1);
     const length = x.shape.at(-1) + (last[0] ?? last) + (last[1] ?? last);
@@ -155,27 +201,28 @@ function generators({ chance, int, list, pick, unit }, elements) {
   }
 
   return {
-    maxPool: pool(TYPES, clamp),
-    minPool: pool(TYPES, clamp),
-    averagePool: pool(TYPES, () => ({ ...clamp(), ...maybe({ countPadding: true }) })),
+    maxPool: gappy(extremePool),
+    minPool: gappy(extremePool),
+    averagePool: gappy(pool(TYPES, () => ({ ...clamp(), ...maybe({ countPadding: true }) }))),
     l2Pool: pool(FLOATS),
-    argMaxPool: pool(TYPES, indexing),
+    argMaxPool: gappy(pool(TYPES, indexing)),
+    argMinPool: gappy(pool(TYPES, indexing)),
     maxUnpool,
-    adaptiveMaxPool: adaptivePool,
-    adaptiveMinPool: adaptivePool,
-    adaptiveAveragePool: adaptivePool,
-    reduceMax: reduce(TYPES),
-    reduceMin: reduce(TYPES),
-    reduceMean: reduce(FLOATS),
-    argMax: argReduce,
-    argMin: argReduce,
-    topK: alongAxis(TYPES, (x, size) => ({ k: int(1, size), largest: chance(0.5), ...widen(x) })),
-    softmax: alongAxis(FLOATS, widen),
-    logSoftmax: alongAxis(FLOATS, widen),
-    envelope: alongAxis(TYPES, (_, size) => ({
-      [pick(['buckets', 'bucketSize'])]: int(1, size + 2),
-    })),
-    findPeaks,
+    adaptiveMaxPool: gappy(adaptivePool),
+    adaptiveMinPool: gappy(adaptivePool),
+    adaptiveAveragePool: gappy(adaptivePool),
+    reduceMax: gappy(reduce),
+    reduceMin: gappy(reduce),
+    reduceMean: gappy(reduce),
+    argMax: gappy(argReduce),
+    argMin: gappy(argReduce),
+    topK: gappy(
+      alongAxis(TYPES, (x, size) => ({ k: int(1, size), largest: chance(0.5), ...widen(x) })),
+    ),
+    softmax,
+    logSoftmax: softmax,
+    envelope: gappy(alongAxis(TYPES, buckets)),
+    findPeaks: gappy(findPeaks),
     labelMap,
     fill,
     pad,
@@ -184,14 +231,24 @@ function generators({ chance, int, list, pick, unit }, elements) {
 
 export const OPERATORS = Object.keys(reference);
 
+/** The core does not compute the others yet. */
+const isComputed = (operator, { dtype }, options) =>
+  /^(float32|float16|u?int8|int16)$/.test(dtype) &&
+  (operator !== 'reduceMean' || isFloat(dtype)) &&
+  !(operator === 'findPeaks' && (options.plateaus === 'first' || options.largest === false)) &&
+  !Object.keys(options).some((key) =>
+    /^(ignore|footprint|temperature|labels|background)$/.test(key),
+  );
+
 /** Gives `count` cases of one operator. The reference runs when `want` is first read. */
 export function casesOf(operator, { count, elements, seed = 1 }) {
   const random = createRandom(seed * 1000 + OPERATORS.indexOf(operator));
   const generate = generators(random, elements)[operator];
   return random.list(count, () => {
-    const [input, options] = generate();
+    let [input, options] = generate();
+    while (!isComputed(operator, input.values ?? input, options)) [input, options] = generate();
     const { dtype, shape } = input.values ?? input;
-    const shown = JSON.stringify({ ...options, mask: options.mask && 'given' }).slice(0, 300);
+    const shown = inspect(options, { breakLength: Infinity }).slice(0, 300);
     let want;
     return {
       operator,

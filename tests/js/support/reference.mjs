@@ -1,6 +1,6 @@
 // Every operator as docs/semantics.md defines it, one element at a time and in float64.
 // Results are `{ numbers, shape, dtype }`; float sums add the `slack` that each element may have.
-import { isFloat, numbersOf, product } from './tensors.mjs';
+import { isFloat, LIMITS, numbersOf, product } from './tensors.mjs';
 
 const range = (from, to) => Array.from({ length: to - from }, (_, i) => from + i);
 const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
@@ -14,7 +14,6 @@ const combine = (lists) =>
   lists.reduce((heads, list) => heads.flatMap((head) => list.map((x) => [...head, x])), [[]]);
 const points = (shape) => combine(shape.map((size) => range(0, size)));
 
-const LIMITS = { uint8: [0, 255], int8: [-128, 127], int16: [-32768, 32767] };
 const lowest = (dtype) => LIMITS[dtype]?.[0] ?? -Infinity;
 const highest = (dtype) => LIMITS[dtype]?.[1] ?? Infinity;
 
@@ -28,10 +27,16 @@ function bounded(exact, bound, dtype) {
   return [exact, Number.isFinite(exact) ? bound + rounding : 0];
 }
 
-function mean(numbers, dtype, count = numbers.length) {
+function exactMean(numbers, dtype, count = numbers.length) {
   const exact = sum(numbers) / count;
-  if (!isFloat(dtype)) return [Math.sign(exact) * Math.round(Math.abs(exact)) + 0];
-  return bounded(exact, (1.1e-5 * sum(numbers.map(Math.abs))) / count, dtype);
+  if (!isFloat(dtype)) return [exact];
+  const share = dtype === 'float64' ? 1.1e-12 : 1.1e-5;
+  return bounded(exact, (share * sum(numbers.map(Math.abs))) / count, dtype);
+}
+
+function mean(numbers, dtype, count) {
+  const [exact, slack] = exactMean(numbers, dtype, count);
+  return isFloat(dtype) ? [exact, slack] : [Math.sign(exact) * Math.round(Math.abs(exact)) + 0];
 }
 
 function norm(numbers, dtype) {
@@ -39,10 +44,29 @@ function norm(numbers, dtype) {
   return bounded(exact, 1.1e-5 * exact, dtype);
 }
 
-/** The position of the first NaN, or else of the first greatest number. */
-function best(numbers) {
-  if (numbers.includes(NaN)) return numbers.findIndex(Number.isNaN);
-  return numbers.indexOf(numbers.reduce((a, b) => Math.max(a, b)));
+// Missing data. For a float type, `ignore` must be a number that the type holds.
+
+function missing({ dtype }, { ignore }) {
+  const fits = Number.isInteger(ignore) && ignore >= lowest(dtype) && ignore <= highest(dtype);
+  const applies = ignore !== undefined && (isFloat(dtype) || fits);
+  const isPresent = (number) => !applies || ![ignore].includes(number);
+  return {
+    isPresent,
+    /** The positions of the numbers that take part. */
+    present: (numbers) => range(0, numbers.length).filter((i) => isPresent(numbers[i])),
+    /** Folds the numbers that take part, and takes the others off `count`. */
+    fold(fold, numbers, count = numbers.length) {
+      const left = numbers.filter(isPresent);
+      if (applies && left.length === 0) return [ignore];
+      return fold(left, dtype, count - numbers.length + left.length);
+    },
+  };
+}
+
+/** The position of the first NaN, or else of the first greatest number; -1 if none takes part. */
+function best(numbers, sign = 1, positions = range(0, numbers.length)) {
+  const beats = (i, j) => !Number.isNaN(numbers[j]) && !(sign * numbers[i] <= sign * numbers[j]);
+  return positions.reduce((leader, i) => (leader < 0 || beats(i, leader) ? i : leader), -1);
 }
 
 function build(shape, dtype, element) {
@@ -89,38 +113,57 @@ function slide(shape, { window, strides = 1, dilations = 1, padding = 0, ceilMod
 const tapsAt = (plan, point) => plan.map(({ taps }, axis) => taps[point[axis]]);
 const outputShape = (plan) => plan.map(({ taps }) => taps.length);
 
+/** For each tap of the window, in row-major order: whether it takes part. */
+function footprintOf({ window, footprint }) {
+  if (footprint !== 'ellipse') return footprint && Array.from(footprint.data ?? footprint, Number);
+  const [ry, rx] = window.map((size) => (size - 1) / 2);
+  return points(window).map(
+    ([y, x]) => Math.abs(x - rx) <= Math.round(rx * Math.sqrt(1 - (y - ry) ** 2 / ry ** 2)),
+  );
+}
+
 const pool = (fold) => (x, options) => {
-  const [plan, read] = [slide(x.shape, options), reader(x)];
+  const [plan, numbers, gaps] = [slide(x.shape, options), numbersOf(x), missing(x, options)];
+  const footprint = footprintOf(options);
+  const [low, high] = options.clamp ?? [-Infinity, Infinity];
+  function clamped(...given) {
+    const [value, slack] = fold(...given);
+    return [Math.min(Math.max(value, low), high), slack];
+  }
   return build(outputShape(plan), x.dtype, (point) => {
     const taps = tapsAt(plan, point);
-    const real = taps.map((list, axis) => list.filter((c) => c >= 0 && c < x.shape[axis]));
+    const real = combine(taps).filter((tap, i) => inside(x.shape, tap) && (footprint?.[i] ?? true));
     const declared = taps.map((list, axis) =>
       list.filter((c) => c < x.shape[axis] + plan[axis].after),
     );
-    const count = product((options.countPadding ? declared : real).map((list) => list.length));
-    const [value, slack] = fold(read(real), x.dtype, count);
-    const [low, high] = options.clamp ?? [-Infinity, Infinity];
-    return [Math.min(Math.max(value, low), high), slack];
+    const count = options.countPadding ? product(declared.map((list) => list.length)) : real.length;
+    return gaps.fold(
+      clamped,
+      real.map((tap) => numbers[offset(x.shape, tap)]),
+      count,
+    );
   });
 };
 
-function argMaxPool(x, options) {
-  const [plan, numbers] = [slide(x.shape, options), numbersOf(x)];
+const argPool = (sign) => (x, options) => {
+  const [plan, numbers, gaps] = [slide(x.shape, options), numbersOf(x), missing(x, options)];
   const axes = spatialAxes(x.shape, options.window.length, options.layout);
   const spatial = (list) => axes.map((axis) => list[axis]);
   const winners = points(outputShape(plan)).map((point) => {
     const taps = combine(tapsAt(plan, point));
     const real = taps.filter((tap) => inside(x.shape, tap));
-    const tap = real[best(real.map((each) => numbers[offset(x.shape, each)]))];
-    const plane = offset(spatial(x.shape), spatial(tap));
-    return { plane, flat: offset(x.shape, tap), window: taps.indexOf(tap) };
+    const seen = real.map((each) => numbers[offset(x.shape, each)]);
+    const tap = real[best(seen, sign, gaps.present(seen))];
+    if (!tap) return { value: options.ignore, plane: -1, flat: -1, window: -1 };
+    const [plane, flat] = [offset(spatial(x.shape), spatial(tap)), offset(x.shape, tap)];
+    return { value: numbers[flat], plane, flat, window: taps.indexOf(tap) };
   });
   const shape = outputShape(plan);
   return {
-    values: { shape, dtype: x.dtype, numbers: winners.map(({ flat }) => numbers[flat]) },
+    values: { shape, dtype: x.dtype, numbers: winners.map(({ value }) => value) },
     indices: { shape, dtype: 'int32', numbers: winners.map((w) => w[options.indexing ?? 'plane']) },
   };
-}
+};
 
 function maxUnpool({ values, indices }, options) {
   const { outputSize, layout, indexing = 'plane', fill = 0 } = options;
@@ -131,6 +174,7 @@ function maxUnpool({ values, indices }, options) {
   const numbers = Array(product(shape)).fill(fill);
   points(values.shape).forEach((point, i) => {
     const index = Number(indices.data[i]);
+    if (index === -1) return;
     const target = {
       flat: () => index,
       plane: () =>
@@ -150,11 +194,12 @@ const bucket = (i, count, size) =>
 
 const adaptivePool =
   (fold) =>
-  (x, { outputSize, layout }) => {
+  (x, { outputSize, layout, ignore }) => {
+    const gaps = missing(x, { ignore });
     const [axes, read] = [spatialAxes(x.shape, outputSize.length, layout), reader(x)];
     const shape = x.shape.map((size, axis) => outputSize[axes.indexOf(axis)] ?? size);
     return build(shape, x.dtype, (point) =>
-      fold(read(point.map((c, axis) => bucket(c, shape[axis], x.shape[axis]))), x.dtype),
+      gaps.fold(fold, read(point.map((c, axis) => bucket(c, shape[axis], x.shape[axis])))),
     );
   };
 
@@ -172,26 +217,30 @@ function collapse(x, given, keepDims, dtype, fold) {
 
 const reduce =
   (fold) =>
-  (x, { axes, keepDims, mask } = {}) => {
-    const numbers = numbersOf(x);
+  (x, { axes, keepDims, mask, ignore } = {}) => {
+    const [numbers, gaps] = [numbersOf(x), missing(x, { ignore })];
+    const dtype = fold === exactMean && !isFloat(x.dtype) ? 'float64' : x.dtype;
     const rank = mask && fromEnd([axes].flat()[0], x.shape) + 1;
     const counts = (point) =>
       !mask || Number((mask.data ?? mask)[offset(x.shape, point.slice(0, rank))]);
-    return collapse(x, axes, keepDims, x.dtype, (box) =>
-      fold(
+    return collapse(x, axes, keepDims, dtype, (box) =>
+      gaps.fold(
+        fold,
         combine(box)
           .filter(counts)
           .map((point) => numbers[offset(x.shape, point)]),
-        x.dtype,
       ),
     );
   };
 
 const argReduce =
   (sign) =>
-  (x, { axis, keepDims, indexType = 'int32' } = {}) => {
-    const read = reader(x);
-    return collapse(x, axis, keepDims, indexType, (box) => [best(read(box).map((v) => sign * v))]);
+  (x, { axis, keepDims, indexType = 'int32', ignore } = {}) => {
+    const [read, gaps] = [reader(x), missing(x, { ignore })];
+    return collapse(x, axis, keepDims, indexType, (box) => {
+      const index = best(read(box), sign, gaps.present(read(box)));
+      return [indexType === 'uint8' && index === -1 ? 255 : index];
+    });
   };
 
 /** Turns each line of `x` along an axis into a list of `length` elements. */
@@ -209,47 +258,86 @@ function alongAxis(x, given, length, dtype, transform) {
 /** Orders numbers upwards, with NaN last and the two zeros tied. */
 const ascending = (a, b) => Number.isNaN(a) - Number.isNaN(b) || (a > b) - (a < b);
 
-function topK(x, { k, axis = -1, largest = true, resultType = x.dtype }) {
-  const ranked = (line) =>
-    range(0, line.length).sort((i, j) => (largest ? -1 : 1) * ascending(line[i], line[j]));
+function topK(x, { k, axis = -1, largest = true, resultType = x.dtype, ignore }) {
+  const { present } = missing(x, { ignore });
+  const ranked = (line) => [
+    ...present(line).sort((i, j) => (largest ? -1 : 1) * ascending(line[i], line[j])),
+    ...Array(k).fill(-1),
+  ];
   return {
-    values: alongAxis(x, axis, k, resultType, (line) => ranked(line).map((i) => [line[i]])),
+    values: alongAxis(x, axis, k, resultType, (line) =>
+      ranked(line).map((i) => [line[i] ?? ignore]),
+    ),
     indices: alongAxis(x, axis, k, 'int32', (line) => ranked(line).map((i) => [i])),
   };
 }
 
 const normalise =
   (finish) =>
-  (x, { axis = -1, resultType = x.dtype } = {}) =>
-    alongAxis(x, axis, undefined, resultType, (line) => {
+  (x, { axis = -1, resultType = x.dtype, temperature } = {}) =>
+    alongAxis(x, axis, undefined, resultType, (given) => {
+      const line = given.map((v) => v / (temperature ?? 1));
       const [top] = max(line, x.dtype);
       const logTotal = Math.log(sum(line.map((v) => Math.exp(v - top))));
-      return line.map((v) => bounded(...finish(v - top - logTotal), resultType));
+      return line.map((v) => {
+        const [exact, bound] = finish(v - top - logTotal);
+        return bounded(exact, temperature ? 3 * bound : bound, resultType);
+      });
     });
 
-function envelope(x, { buckets, bucketSize, axis = -1 }) {
-  const size = x.shape.at(axis);
-  const count = buckets ?? Math.ceil(size / bucketSize);
-  const members = (i) =>
-    buckets ? bucket(i, count, size) : range(i * bucketSize, Math.min(size, (i + 1) * bucketSize));
+function envelope(x, { buckets, bucketSize, edges, axis = -1, indices, ignore }) {
+  const [size, gaps] = [x.shape.at(axis), missing(x, { ignore })];
+  const count = edges ? edges.length - 1 : (buckets ?? Math.ceil(size / bucketSize));
+  function members(i) {
+    if (edges) return range(edges[i], edges[i + 1]);
+    if (buckets) return bucket(i, count, size);
+    return range(i * bucketSize, Math.min(size, (i + 1) * bucketSize));
+  }
+  const perBucket = (dtype, element) =>
+    alongAxis(x, axis, count, dtype, (line) =>
+      range(0, count).map((i) => element(line, members(i))),
+    );
   const side = (fold) =>
-    alongAxis(x, axis, count, x.dtype, (line) =>
-      range(0, count).map((i) =>
-        fold(
-          members(i).map((j) => line[j]),
-          x.dtype,
-        ),
+    perBucket(x.dtype, (line, at) =>
+      gaps.fold(
+        fold,
+        at.map((j) => line[j]),
       ),
     );
-  return { min: side(min), max: side(max) };
+  const where = (sign) =>
+    perBucket('int32', (line, at) => [
+      best(
+        line,
+        sign,
+        at.filter((j) => gaps.isPresent(line[j])),
+      ),
+    ]);
+  return {
+    min: side(min),
+    max: side(max),
+    ...(indices && { minIndices: where(-1), maxIndices: where(1) }),
+  };
 }
 
-function findPeaks(x, { window, layout, threshold = -Infinity, limit }) {
-  const [numbers, everywhere] = [numbersOf(x), points(x.shape)];
-  const pooled = pool(max)(x, { window, layout, padding: 'same' }).numbers;
-  const peaks = range(0, numbers.length)
-    .filter((i) => numbers[i] > threshold && numbers[i] === pooled[i])
-    .sort((i, j) => ascending(numbers[j], numbers[i]))
+function findPeaks(x, options) {
+  const { window, layout, threshold = -Infinity, limit, plateaus, largest = true } = options;
+  const [numbers, everywhere, gaps] = [numbersOf(x), points(x.shape), missing(x, options)];
+  const plan = slide(x.shape, { window, layout, padding: 'same' });
+  const sign = largest ? 1 : -1;
+  const bar = threshold === -Infinity ? threshold : sign * threshold;
+  const yieldsTo = (i, j) =>
+    gaps.isPresent(numbers[j]) &&
+    (numbers[j] === numbers[i]
+      ? plateaus === 'first' && j < i
+      : !(sign * numbers[j] < sign * numbers[i]));
+  const isPeak = (i) =>
+    !combine(tapsAt(plan, everywhere[i])).some(
+      (tap) => inside(x.shape, tap) && yieldsTo(i, offset(x.shape, tap)),
+    );
+  const peaks = gaps
+    .present(numbers)
+    .filter((i) => sign * numbers[i] > bar && isPeak(i))
+    .sort((i, j) => sign * ascending(numbers[j], numbers[i]))
     .slice(0, limit);
   return {
     values: { shape: [peaks.length], dtype: x.dtype, numbers: peaks.map((i) => numbers[i]) },
@@ -261,7 +349,16 @@ function findPeaks(x, { window, layout, threshold = -Infinity, limit }) {
   };
 }
 
-function labelMap(x, { size, layout, alignCorners, indexType = 'int32' }) {
+function labelMap(x, options) {
+  const {
+    size,
+    layout,
+    alignCorners,
+    indexType = 'int32',
+    labels,
+    threshold,
+    background,
+  } = options;
   const { fround } = Math;
   const [numbers, axes] = [numbersOf(x), spatialAxes(x.shape, 2, layout)];
   const channelAxis = layout === 'nhwc' ? x.shape.length - 1 : x.shape.length - 3;
@@ -283,7 +380,9 @@ function labelMap(x, { size, layout, alignCorners, indexType = 'int32' }) {
         blend(1, point.at(-1), (column) => numbers[offset(x.shape, at(row, column))]),
       );
     });
-    return [best(scores)];
+    const winner = best(scores);
+    const isBackground = threshold !== undefined && !(scores[winner] > threshold);
+    return [(isBackground ? background : (labels?.[winner] ?? winner)) | 0];
   });
 }
 
@@ -318,14 +417,15 @@ export const reference = {
   minPool: pool(min),
   averagePool: pool(mean),
   l2Pool: pool(norm),
-  argMaxPool,
+  argMaxPool: argPool(1),
+  argMinPool: argPool(-1),
   maxUnpool,
   adaptiveMaxPool: adaptivePool(max),
   adaptiveMinPool: adaptivePool(min),
   adaptiveAveragePool: adaptivePool(mean),
   reduceMax: reduce(max),
   reduceMin: reduce(min),
-  reduceMean: reduce(mean),
+  reduceMean: reduce(exactMean),
   argMax: argReduce(1),
   argMin: argReduce(-1),
   topK,

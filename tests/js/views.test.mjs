@@ -1,0 +1,200 @@
+// Tensors with strides, as inputs and as `out`, and `pp.view`.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+
+import { load } from 'poolpack';
+
+import { casesOf, OPERATORS, takesOut } from './support/cases.mjs';
+import { assertMatches, dirty, mapTensors } from './support/tensors.mjs';
+import { asView, gathered, VIEWS } from './support/views.mjs';
+
+const pp = await load();
+const counting = (Class, length) => Class.from({ length }, (_, i) => i);
+const six = counting(Float32Array, 6);
+/** A dense copy, as a list. */
+const elementsOf = (x) => [...pp.pad(x, { padding: x.shape.map(() => 0) }).data];
+
+const cases = OPERATORS.flatMap((operator) => [
+  ...casesOf(operator, { count: 6, elements: 60 }),
+  ...casesOf(operator, { count: 2, elements: 2000, seed: 3 }),
+]);
+
+const HOMES = {
+  plain: (view) => view,
+  resident(view) {
+    const home = pp.alloc(view.dtype, [view.data.length]);
+    home.data.set(view.data);
+    return Object.defineProperty(view, 'data', { get: () => home.data });
+  },
+};
+
+for (const how of VIEWS) {
+  for (const [where, place] of Object.entries(HOMES)) {
+    test(`every operator reads and writes ${how.name}, ${where}`, () => {
+      const form = (x) => place(asView(x, how));
+      for (const one of cases) {
+        const { operator, want, label } = one;
+        const input = mapTensors(one.input, form);
+        const { mask } = one.options;
+        const options = { ...one.options, ...(mask?.shape && { mask: asView(mask, how) }) };
+        if (takesOut(one)) options.out = mapTensors(want, (x) => form(dirty(x)));
+        const result = pp[operator](input, options);
+        const isView = options.out || operator === 'fill';
+        assertMatches(isView ? mapTensors(result, gathered) : result, want, label);
+      }
+    });
+  }
+}
+
+test('rows of every length and elements of every size are copied bit for bit', () => {
+  for (const Class of [Uint8Array, Int16Array, Float32Array]) {
+    for (const width of [1, 2, 3, 4, 5, 7, 8, 9, 23, 24, 47, 48, 95, 96, 191, 192, 193]) {
+      const data = new Class(3 * width);
+      // Among floats these are signalling NaNs, which a copy as numbers would change.
+      const bytes = new Uint8Array(data.buffer).fill(0xff);
+      data.forEach((_, i) => (bytes[i * Class.BYTES_PER_ELEMENT] = i));
+      if (Class === Float32Array) data.forEach((_, i) => (bytes[4 * i + 2] = 0x80));
+      for (const how of VIEWS) {
+        const x = { data, shape: [3, width] };
+        const out = asView({ ...x, data: new Class(data.length) }, how);
+        pp.pad(asView(x, how), { padding: [0, 0], out });
+        const label = `${Class.name} × ${width}, ${how.name}`;
+        assert.deepEqual(new Uint8Array(gathered(out).data.buffer), bytes, label);
+      }
+    }
+  }
+});
+
+test("each library's way to state strides is understood", () => {
+  for (const [members, want] of [
+    [{ shape: [3, 2], stride: [1, 3], offset: 0 }, [0, 3, 1, 4, 2, 5]],
+    [{ shape: [2, 2], strides: [0, 1], offset: 4 }, [4, 5, 4, 5]],
+    [{ shape: [2], strides: Int32Array.of(-2), offset: 3 }, [3, 1]],
+    [{ shape: [2], strides: BigInt64Array.of(4n) }, [0, 4]],
+    [{ shape: [2], strides: [1], offset: 3 }, [3, 4]],
+    [{ shape: [], stride: [], offset: 2 }, [2]],
+    [{ shape: [1, 6], stride: [2 ** 40, 1] }, [...six]],
+    [{ shape: [0, 2], strides: [9, 9], offset: 99 }, []],
+    // TensorFlow.js leaves out the last, and NumPy counts bytes.
+    [{ shape: [2, 3], strides: [3] }, [...six]],
+    [{ shape: [6], strides: [] }, [...six]],
+    [{ shape: [2, 3], strides: [12, 4] }, [...six]],
+    // Without a list, these members are someone else's.
+    [{ shape: [6], offset: 3, strides: 2, stride() {} }, [...six]],
+  ]) {
+    assert.deepEqual(elementsOf({ data: six, ...members }), want, String(members.shape));
+  }
+});
+
+test('a view may not reach outside its data', () => {
+  for (const members of [
+    { shape: [2, 3], strides: [4, 1] },
+    { shape: [2, 3], strides: [3, 1], offset: 1 },
+    { shape: [3], strides: [-1], offset: 1 },
+    { shape: [1], strides: [0], offset: -1 },
+    { shape: [3], strides: [4] },
+    { shape: [2], strides: [2 ** 32 + 1] },
+  ]) {
+    const call = () => pp.reduceMax({ data: six, ...members });
+    assert.throws(call, /RangeError: reduceMax: input reaches .* its data has 6/);
+  }
+  const short = { data: six, shape: [2, 2], strides: [3] };
+  assert.throws(() => pp.reduceMax(short), /RangeError: .*strides .*each axis of \[2, 2\]/);
+});
+
+test('a view that is written to may not name an element twice', () => {
+  for (const data of [new Float32Array(6), pp.alloc('float32', [6]).data]) {
+    for (const strides of [
+      [0, 1],
+      [2, 1],
+      [1, 1],
+    ]) {
+      const x = { data, shape: [2, 3], strides };
+      assert.throws(() => pp.fill(x, { value: 1 }), /RangeError: fill: .*twice/);
+      const call = () => pp.softmax({ data: six, shape: [2, 3] }, { out: x });
+      assert.throws(call, /RangeError: softmax: .*twice/);
+    }
+  }
+});
+
+test('channels of one tensor do not overlap, but other views whose spans meet do', () => {
+  for (const isResident of [false, true]) {
+    const data = isResident ? pp.alloc('uint8', [16]).data : new Uint8Array(16);
+    data.set(counting(Uint8Array, 16));
+    const image = { data, width: 2, height: 2 };
+    const box = (start, size) => pp.view(image, { start, size });
+    const channels = (first, count) => box([0, 0, first], [2, 2, count]);
+    const copy = (x, out) => pp.pad(x, { padding: [0, 0, 0], out });
+    copy(channels(0, 2), channels(2, 2));
+    assert.deepEqual([...data], [0, 1, 0, 1, 4, 5, 4, 5, 8, 9, 8, 9, 12, 13, 12, 13]);
+    for (const [x, out] of [
+      [channels(0, 2), channels(1, 2)],
+      [channels(3, 1), channels(3, 1)],
+      [box([0, 0, 0], [1, 2, 4]), { data, shape: [1, 2, 4], strides: [0, 4, 1], offset: 7 }],
+    ]) {
+      assert.throws(() => copy(x, out), /RangeError: pad: out overlaps/);
+    }
+  }
+});
+
+test('softmax may write over a view, but not over its elements in another order', () => {
+  const data = new Float32Array(8).fill(3);
+  const x = { data, shape: [2, 2], strides: [4, 2] };
+  pp.softmax(x, { out: { ...x, shape: [1, 2, 2], strides: [8, 4, 2] } });
+  assert.deepEqual([...data], [0.5, 3, 0.5, 3, 0.5, 3, 0.5, 3]);
+  assert.throws(() => pp.softmax(x, { out: { ...x, strides: [2, 4] } }), /RangeError: .*overlaps/);
+});
+
+test('pp.view cuts a box out of any input, and out of a view', () => {
+  const x = { data: counting(Int16Array, 12), dims: [3, 4], type: 'int16' };
+  const corner = pp.view(x, { start: [1, 1] });
+  assert.deepEqual(corner, {
+    data: x.data,
+    shape: [2, 3],
+    dtype: 'int16',
+    strides: [4, 1],
+    offset: 5,
+  });
+  assert.equal(corner.data, x.data);
+  assert.deepEqual(elementsOf(pp.view(corner, { start: [1, 0], size: [1, 2] })), [9, 10]);
+  assert.deepEqual(elementsOf(pp.view(six, { size: [2] })), [0, 1]);
+  assert.deepEqual(elementsOf(pp.view(six, { start: [6] })), []);
+  for (const box of [
+    { start: [7] },
+    { start: [-1] },
+    { start: [5], size: [2] },
+    { size: [1, 1] },
+  ]) {
+    assert.throws(() => pp.view(six, box), /RangeError: view: .*\[6\]/);
+  }
+});
+
+test('a view of an image is channels last, also after a trip to a worker', () => {
+  const image = { data: counting(Uint8ClampedArray, 16), width: 2, height: 2 };
+  const alpha = structuredClone(pp.view(image, { start: [0, 0, 3] }));
+  assert.deepEqual(
+    pp.maxPool(alpha, { window: [2, 1], strides: 1 }).data,
+    Uint8ClampedArray.of(11, 15),
+  );
+});
+
+test('a view of a resident tensor stays live until that is disposed', async () => {
+  const own = await load();
+  const x = own.alloc('float32', [6]);
+  const middle = own.view(own.view(x, { start: [1] }), { size: [3] });
+  own.alloc('uint8', [16 << 20]);
+  own.fill(middle, { value: 2 });
+  assert.deepEqual([...middle.data], [0, 2, 2, 2, 0, 0]);
+  assert.equal(own.memory().tensors, 2);
+  x.dispose();
+  assert.throws(() => own.reduceMax(middle), /TypeError: reduceMax: input is disposed/);
+});
+
+test('only what a view covers is staged', async () => {
+  const own = await load();
+  const data = new Float32Array(600 << 20);
+  data[data.length - 1] = 5;
+  const column = { data, shape: [600], strides: [1 << 20], offset: (1 << 20) - 1 };
+  assert.equal(own.argMax(column), 599);
+  assert.ok(own.memory().bytes <= 8 << 20);
+});

@@ -1,0 +1,107 @@
+// Decides where everything above the static data lies: resident tensors, and the working memory of
+// a call. Each change is one step, so a stack overflow or a timeout cannot leave half of one.
+
+export interface Block {
+  readonly address: number;
+  bytes: number;
+  /** Any other block belongs to the running call, or is gone. */
+  isResident: boolean;
+}
+
+const CACHE_LINE = 64;
+const MEMORY_LIMIT = 2 ** 31;
+
+/** Rounds up, and gives even an empty block an address of its own. */
+const spaced = (bytes: number) => Math.ceil((bytes || 1) / CACHE_LINE) * CACHE_LINE;
+
+export class Blocks {
+  /** In order of address. */
+  #list: Block[] = [];
+  /** No gap below the last block is larger, so most requests need no search. */
+  #gapBound = 0;
+  readonly #start: number;
+  readonly #reach: (end: number) => boolean;
+
+  /** `reach` makes the memory at least so large, or fails and leaves it as it was. */
+  constructor(start: number, reach: (end: number) => boolean) {
+    this.#start = spaced(start);
+    this.#reach = reach;
+  }
+
+  get count(): number {
+    return this.#list.length;
+  }
+
+  /** Takes the lowest place that fits, so that repeating a call needs no more memory. */
+  add(bytes: number): Block | undefined {
+    const index = this.#firstFit(spaced(bytes));
+    const block = { address: this.#endBefore(index), bytes, isResident: false };
+    if (!this.#fits(block.address + spaced(bytes))) return undefined;
+    if (index === this.#list.length) this.#list.push(block);
+    else this.#list.splice(index, 0, block);
+    return block;
+  }
+
+  /** Makes a block larger, if there is room after it. */
+  extend(block: Block, bytes: number): boolean {
+    const next = this.#list.at(this.#indexAt(block.address) + 1);
+    const end = block.address + spaced(bytes);
+    if (next ? end > next.address : !this.#fits(end)) return false;
+    block.bytes = Math.max(block.bytes, bytes);
+    return true;
+  }
+
+  remove(address: number): void {
+    const index = this.#indexAt(address);
+    if (index === this.#list.length - 1) {
+      this.#list.pop();
+      return;
+    }
+    const gap = this.#list[index + 1].address - this.#endBefore(index);
+    this.#gapBound = Math.max(this.#gapBound, gap);
+    this.#list.splice(index, 1);
+  }
+
+  keepOnlyResidents(): void {
+    this.#gapBound = MEMORY_LIMIT;
+    this.#list = this.#list.filter((block) => block.isResident);
+  }
+
+  /** The last block that starts at or below an address. */
+  at(address: number): Block | undefined {
+    return this.#list[this.#indexAt(address)];
+  }
+
+  #indexAt(address: number): number {
+    let [low, high] = [0, this.#list.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.#list[middle].address <= address) low = middle + 1;
+      else high = middle;
+    }
+    return low - 1;
+  }
+
+  #firstFit(bytes: number): number {
+    const { length } = this.#list;
+    if (bytes > this.#gapBound) return length;
+    let largest = 0;
+    for (let index = 0; index < length; index++) {
+      const gap = this.#list[index].address - this.#endBefore(index);
+      if (gap >= bytes) return index;
+      largest = Math.max(largest, gap);
+    }
+    this.#gapBound = largest;
+    return length;
+  }
+
+  #endBefore(index: number): number {
+    if (index === 0) return this.#start;
+    const { address, bytes } = this.#list[index - 1];
+    return address + spaced(bytes);
+  }
+
+  #fits(end: number): boolean {
+    return end <= MEMORY_LIMIT && this.#reach(end);
+  }
+}

@@ -1,0 +1,235 @@
+// Lays out a call in the Wasm memory, so that it takes one crossing. Mirrors web/bindings/frame.hpp.
+import { type Checked, elementCount } from './checks.js';
+import { type Elements, firstNumber, type Kind } from './elements.js';
+import { show, translate } from './errors.js';
+import type { Facts } from './glue.js';
+import type { Heap } from './heap.js';
+import { Operand } from './operand.js';
+import { transfer } from './transfer.js';
+
+const enum Slot {
+  input,
+  extra,
+  firstResult,
+}
+
+const enum Form {
+  absent,
+  dense,
+  strided,
+  bare,
+  unsized,
+  number,
+}
+
+/** The members of a `Description`, in words, with room for 8 axes. */
+const enum Member {
+  form,
+  type,
+  address,
+  rank,
+  shape,
+  strides = shape + 8,
+  end = strides + 8,
+}
+
+const INVALID_TYPE = 1;
+
+export interface Result {
+  data: Elements;
+  shape: readonly number[];
+  dtype: string;
+}
+
+const hashes = new Map<string, number>();
+
+/** The bindings' `Key`. */
+function hashOf(key: string): number {
+  let hash = hashes.get(key);
+  if (hash === undefined) {
+    hash = [...key].reduce((bits, letter) => (31 * bits + letter.charCodeAt(0)) >>> 0, 0);
+    hashes.set(key, hash);
+  }
+  return hash;
+}
+
+/** A call is: `begin`, one `want…` for each result, `run`, then one `take…` for each result. */
+export class Frame {
+  readonly #heap: Heap;
+  readonly #facts: Facts;
+  /** By slot: the arrays that the core reads or writes by transfers, until the call ends. */
+  readonly #remote: (Operand | undefined)[] = [];
+  /** By slot: the kinds of new results. */
+  readonly #kinds: Kind[] = [];
+  /** By slot: the latest view on its room, since making one takes as long as a small kernel. */
+  readonly #rooms: ({ kind: Kind; view: Elements } | undefined)[] = [];
+  #operator = '';
+
+  constructor(heap: Heap, facts: Facts) {
+    this.#heap = heap;
+    this.#facts = facts;
+  }
+
+  /** The operands must be located. An input that `isWritten` is never copied whole. */
+  begin(options: Checked, input: Operand, extra: Operand | undefined, isWritten: boolean): void {
+    this.#writeOptions(options);
+    if (this.#describe(Slot.input, input, !isWritten)) this.#copyIn(Slot.input, input);
+    if (!extra) this.#heap.views.words[this.#wordOf(Slot.extra) + Member.form] = Form.absent;
+    else if (this.#describe(Slot.extra, extra, true)) this.#copyIn(Slot.extra, extra);
+  }
+
+  wantNew(which: number, kind: Kind): void {
+    this.#kinds[Slot.firstResult + which] = kind;
+    this.#writeHead(Slot.firstResult + which, Form.unsized, kind, 0, 0);
+  }
+
+  wantNumber(kind: Kind): void {
+    this.#writeHead(Slot.firstResult, Form.number, kind, this.#roomAt(Slot.firstResult), 0);
+  }
+
+  wantOut(which: number, out: Operand): void {
+    this.#describe(Slot.firstResult + which, out, true);
+  }
+
+  /** Throws the core's failure as `operator`'s. */
+  run(operator: string, binding: () => number): void {
+    this.#operator = operator;
+    const status = this.#heap.enter(binding);
+    this.#remote[Slot.input] = this.#remote[Slot.extra] = undefined;
+    if (status === 0) return;
+    this.#remote.length = 0;
+    // The core speaks ASCII, and worklets have no `TextDecoder`.
+    const { bytes } = this.#heap.views;
+    const { message } = this.#facts;
+    const text = String.fromCharCode(...bytes.subarray(message, bytes.indexOf(0, message)));
+    throw new (status === INVALID_TYPE ? TypeError : RangeError)(translate(operator, text));
+  }
+
+  takeNew(which: number): Result {
+    const slot = Slot.firstResult + which;
+    const kind = this.#kinds[slot];
+    if (!this.#isInRoom(slot)) {
+      const { data, shape } = this.#remote[slot]!;
+      this.#remote[slot] = undefined;
+      return { data, shape, dtype: kind.name };
+    }
+    const shape = this.#shapeOf(slot);
+    const data = new kind.Class(elementCount(shape));
+    this.#copyOut(slot, kind, data);
+    return { data, shape, dtype: kind.name };
+  }
+
+  takeNumber(kind: Kind): number {
+    return firstNumber(this.#room(Slot.firstResult, kind, 1), kind);
+  }
+
+  takeOut(which: number, out: Operand): void {
+    const slot = Slot.firstResult + which;
+    if (this.#isInRoom(slot)) this.#copyOut(slot, out.kind, out.data);
+    this.#remote[slot] = undefined;
+  }
+
+  // The bindings' imports.
+
+  /** Gives an array to a result that is too large for its room. */
+  createResult(slot: number): void {
+    const [kind, shape] = [this.#kinds[slot], this.#shapeOf(slot)];
+    let data;
+    try {
+      data = new kind.Class(elementCount(shape));
+    } catch (cause) {
+      const message = `${this.#operator}: out of memory for a result of shape ${show(shape)}`;
+      throw new RangeError(message, { cause });
+    }
+    this.#remote[slot] = new Operand('', kind, data, shape);
+  }
+
+  transfer(slot: number, address: number, inward: number): void {
+    transfer(this.#remote[slot]!, this.#heap.views, address, inward !== 0);
+  }
+
+  /** Takes the options that are numbers, flags or lists. */
+  #writeOptions(options: Checked): void {
+    const { doubles } = this.#heap.views;
+    let at = this.#facts.options >> 3;
+    for (const key in options) {
+      const value = options[key];
+      if (typeof value === 'number' || typeof value === 'boolean') {
+        doubles[at++] = hashOf(key);
+        doubles[at++] = -1;
+        doubles[at++] = Number(value);
+      } else if (Array.isArray(value)) {
+        doubles[at++] = hashOf(key);
+        doubles[at++] = value.length;
+        for (let i = 0; i < value.length; i++) doubles[at++] = value[i] as number;
+      }
+    }
+    doubles[at] = 0;
+  }
+
+  /** Returns whether the operand passes through its room. */
+  #describe(slot: number, operand: Operand, mayUseRoom: boolean): boolean {
+    const { kind, shape, strides } = operand;
+    const isSmall = operand.length * kind.size <= this.#facts.roomBytes;
+    const usesRoom = mayUseRoom && isSmall && !operand.address && operand.isWhole;
+    let address = 0;
+    if (usesRoom) address = this.#roomAt(slot);
+    else if (operand.address) address = operand.address + operand.offset * kind.size;
+    else this.#remote[slot] = operand;
+
+    const form = strides ? Form.strided : operand.isBare ? Form.bare : Form.dense;
+    const at = this.#writeHead(slot, form, kind, address, shape.length);
+    const { words } = this.#heap.views;
+    for (let axis = 0; axis < shape.length; axis++) {
+      words[at + Member.shape + axis] = shape[axis];
+      if (strides) words[at + Member.strides + axis] = strides[axis];
+    }
+    return usesRoom;
+  }
+
+  #writeHead(slot: number, form: Form, kind: Kind, address: number, rank: number): number {
+    const { words } = this.#heap.views;
+    const at = this.#wordOf(slot);
+    words[at + Member.form] = form;
+    words[at + Member.type] = kind.code;
+    words[at + Member.address] = address;
+    words[at + Member.rank] = rank;
+    return at;
+  }
+
+  #shapeOf(slot: number): number[] {
+    const { words } = this.#heap.views;
+    const at = this.#wordOf(slot);
+    const shape = new Array<number>(words[at + Member.rank]);
+    for (let axis = 0; axis < shape.length; axis++) shape[axis] = words[at + Member.shape + axis];
+    return shape;
+  }
+
+  #copyIn(slot: number, { kind, data, length }: Operand): void {
+    if (length > 0) this.#room(slot, kind, length).set(data);
+  }
+
+  #copyOut(slot: number, kind: Kind, data: Elements): void {
+    if (data.length > 0) data.set(this.#room(slot, kind, data.length));
+  }
+
+  #room(slot: number, kind: Kind, length: number): Elements {
+    const latest = this.#rooms[slot];
+    if (latest?.kind === kind && latest.view.length === length) return latest.view;
+    const view = this.#heap.view(kind.Class, this.#roomAt(slot), length);
+    this.#rooms[slot] = { kind, view };
+    return view;
+  }
+
+  #isInRoom(slot: number): boolean {
+    return this.#heap.views.words[this.#wordOf(slot) + Member.address] === this.#roomAt(slot);
+  }
+
+  #roomAt(slot: number): number {
+    return this.#facts.rooms + slot * this.#facts.roomBytes;
+  }
+
+  #wordOf(slot: number): number {
+    return (this.#facts.tensors >> 2) + slot * Member.end;
+  }
+}
