@@ -9,6 +9,7 @@
 #include "kernels/finish.hpp"
 #include "kernels/gather.hpp"
 #include "kernels/microkernels.hpp"
+#include "kernels/missing.hpp"
 #include "kernels/rank.hpp"
 #include "kernels/resize.hpp"
 #include "kernels/softmax.hpp"
@@ -19,40 +20,100 @@
 
 namespace poolpack::POOLPACK_ISA {
 
-template <Order order>
-using HalfBest = BitwiseBest<Half, order>;
+static inline const detail::TypeKernels& scalar_kernels(DataType type) {
+  return *detail::scalar_backend.kernels->types.entries[static_cast<size_t>(type)];
+}
 
-template <class T, class Max = IntegerBest<T, Order::max>, class Min = IntegerBest<T, Order::min>>
-static consteval detail::TypeKernels type_kernels() {
-  detail::TypeKernels kernels{
-      .max = {best_rows<Max>, best_runs<Max>},
-      .min = {best_rows<Min>, best_runs<Min>},
-      .arg_max = {arg_rows<LeaderFor<T, Order::max>>, arg_runs<T, Order::max>},
-      .arg_min = {arg_rows<LeaderFor<T, Order::min>>, arg_runs<T, Order::min>},
-      .rank = {filter<T>, top_lines<T>},
-      .clamp = clamp<T>,
-      .sum = {sum_rows<T>, sum_runs<T>},
-      .average = average<T>,
-      .sum_squares = {},
-      .root = nullptr,
-  };
+/// A set without lanes of double borrows the scalar backend's sums that need them.
+template <DataType type>
+static constexpr detail::FoldKernels scalar_sums{
+    [](const Rows& job) { scalar_kernels(type).sum.rows(job); },
+    [](const Lines& job) { scalar_kernels(type).sum.runs(job); }};
+
+/// `Best` is the one of best.hpp's ways that finds the extremes of T.
+template <class T, template <class, Order> class Best>
+static consteval detail::TypeKernels make_type_kernels() {
+  using Max = Best<T, Order::max>;
+  using Min = Best<T, Order::min>;
+  detail::TypeKernels kernels{};
+  kernels.max = {best_rows<Max>, best_runs<Max>};
+  kernels.min = {best_rows<Min>, best_runs<Min>};
+  kernels.arg_max = {arg_rows<T, Order::max>, arg_runs<T, Order::max>};
+  kernels.arg_min = {arg_rows<T, Order::min>, arg_runs<T, Order::min>};
   kernels.max.buckets = best_buckets<Max>;
   kernels.min.buckets = best_buckets<Min>;
-  kernels.sum.buckets = sum_buckets<T>;
   kernels.arg_max.buckets = arg_buckets<T, Order::max>;
   kernels.arg_min.buckets = arg_buckets<T, Order::min>;
   kernels.contest = {enter<T>, play<ContestLane<T>>};
+  kernels.rank = {filter<T>, top_lines<T>};
+  kernels.clamp = clamp<T>;
+  kernels.replace = replace<T>;
+  kernels.presence = presence<T>;
+  if constexpr (Real<T>) kernels.is_plain = is_plain<T>;
+  if constexpr (needs_alarm<Max>) {
+    kernels.max.bare = best_rows<PlainBest<T, Order::max>>;
+    kernels.min.bare = best_rows<PlainBest<T, Order::min>>;
+  }
 #ifndef POOLPACK_SIMD_SCALAR
   if constexpr (is<T, float>) kernels.max.slide = SlideKernels<Max>::all;
 #endif
-  if constexpr (is_float<T>) {
+
+  if constexpr (has_double_lanes || !is<Sum<T>, double>)
+    kernels.sum = {.rows = sum_rows<T>, .runs = sum_runs<T>, .buckets = sum_buckets<T>};
+  else
+    kernels.sum = scalar_sums < is<T, int32_t> ? DataType::int32 : DataType::uint32 > ;
+  if constexpr (!is<Sum<T>, double>) kernels.average = average<T>;
+  if constexpr (is<Sum<T>, float>) {
     kernels.sum_squares = {sum_rows<T, Term::square>, sum_runs<T, Term::square>};
     kernels.root = root<T>;
   }
   return kernels;
 }
 
-/// `FloatBest` is one of best.hpp's ways to find a float32 maximum.
+template <class T, template <class, Order> class Best = PlainBest>
+static constexpr detail::TypeKernels type_kernels = make_type_kernels<T, Best>();
+
+static constexpr detail::TypeKernels no_kernels{};
+
+template <template <class, Order> class FloatBest>
+static consteval const detail::TypeKernels* kernels_of(DataType type) {
+  switch (type) {
+    case DataType::float32:
+      return &type_kernels<float, FloatBest>;
+    case DataType::float16:
+      return &type_kernels<Half, BitwiseBest>;
+    case DataType::float64:
+      if constexpr (has_double_lanes)
+        return &type_kernels<double, FloatBest>;
+      else
+        return &detail::scalar_float64_kernels;
+    case DataType::uint8:
+      return &type_kernels<uint8_t>;
+    case DataType::int8:
+      return &type_kernels<int8_t>;
+    case DataType::uint16:
+      return &type_kernels<uint16_t>;
+    case DataType::int16:
+      return &type_kernels<int16_t>;
+    case DataType::uint32:
+      return &type_kernels<uint32_t>;
+    case DataType::int32:
+      return &type_kernels<int32_t>;
+    case DataType::int64:
+      break;
+  }
+  return &no_kernels;
+}
+
+template <template <class, Order> class FloatBest>
+static consteval detail::ByType kernels_by_type() {
+  detail::ByType table{};
+  for (size_t type = 0; type < detail::type_count; ++type)
+    table.entries[type] = kernels_of<FloatBest>(static_cast<DataType>(type));
+  return table;
+}
+
+/// `FloatBest` is the way for float32 and float64.
 template <template <class, Order> class FloatBest>
 static constexpr detail::Kernels kernels{
     .vector_bytes = lanes<float> == 1 ? 0 : vector_bytes,
@@ -63,14 +124,15 @@ static constexpr detail::Kernels kernels{
     .has_byte_shuffle = false,
 #endif
     .flushes_subnormals = lanes<float> > 1 && !exact_float_compares,
-    .types = {type_kernels<float, FloatBest<float, Order::max>, FloatBest<float, Order::min>>(),
-              type_kernels<Half, HalfBest<Order::max>, HalfBest<Order::min>>(),
-              type_kernels<uint8_t>(), type_kernels<int8_t>(), type_kernels<int16_t>()},
-    .sum_int32 = {sum_rows<int32_t>, sum_runs<int32_t>, nullptr, sum_buckets<int32_t>},
+    .types = kernels_by_type<FloatBest>(),
+    .sum_int32 = {.rows = sum_rows<int32_t, Term::element, int32_t>,
+                  .runs = sum_runs<int32_t, Term::element, int32_t>,
+                  .buckets = sum_buckets<int32_t, int32_t>},
     .total = total<>,
     .has_magnitude = has_magnitude,
+    .fill = fill_lines,
     .gather = gather_pixels,
-    .transpose = transpose,
+    .transpose = transpose<uint32_t>,
     .to_bytes = to_bytes,
     .softmax = {exponentiate, normalisers, scale, shift},
     .resize = {resample, blend_arg_max<>},
@@ -103,7 +165,7 @@ struct KernelNames {
 template <template <class, Order> class FloatBest>
 static consteval Backend make_backend(KernelNames names) {
   using FloatMax = FloatBest<float, Order::max>;
-  using ByteMax = IntegerBest<uint8_t, Order::max>;
+  using ByteMax = PlainBest<uint8_t, Order::max>;
   constexpr size_t first = detail::first_pass_taps;
   constexpr size_t later = detail::later_pass_taps;
   return {
@@ -113,7 +175,8 @@ static consteval Backend make_backend(KernelNames names) {
       {names.argmaxpool_float32, argmaxpool<float>, first, later, lanes<float>},
       {names.unpool, unpool, lanes<uint32_t>},
       {names.rmax_float32, rmax<float, FloatMax>, block_vectors * lanes<float>},
-      {names.rmax_float16, rmax<uint16_t, HalfBest<Order::max>>, block_vectors * lanes<uint16_t>},
+      {names.rmax_float16, rmax<uint16_t, BitwiseBest<Half, Order::max>>,
+       block_vectors * lanes<uint16_t>},
       {names.rmax_uint8, rmax<uint8_t, ByteMax>, block_vectors * lanes<uint8_t>},
       {names.fill, fill, vector_bytes},
       &kernels<FloatBest>,

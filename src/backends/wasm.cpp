@@ -1,4 +1,4 @@
-// The two host variants differ only in their float32 maxima, and share all other kernels.
+// The two host variants differ only in their float maxima, and share all other kernels.
 #define POOLPACK_SIMD_WASM
 #include "backends/make_backend.hpp"
 

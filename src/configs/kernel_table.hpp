@@ -6,6 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "poolpack/tensor.hpp"
+
 namespace poolpack::detail {
 
 enum class Order : uint8_t { max, min };
@@ -42,8 +44,10 @@ inline constexpr size_t later_pass_taps = 8;
 /// Up to so many rows have a loop of their own.
 inline constexpr size_t most_fixed_taps = 5;
 
-/// Runs of floats up to this long are folded side by side, if their results are contiguous.
+/// Runs up to this long are folded side by side: those of float32 if their results are contiguous,
+/// and any that have at most `short_run_bytes`.
 inline constexpr size_t short_run_limit = 64;
+inline constexpr size_t short_run_bytes = 64;
 
 /// What a winner's index is made of: its tap's label, plus the line's base, plus the ramp's entry
 /// for its element. The sums wrap.
@@ -105,6 +109,8 @@ struct FoldKernels {
   const SlideKernel* slide = nullptr;
   /// May be null.
   void (*buckets)(const Buckets&) = nullptr;
+  /// `rows` for floats that are known to be neither NaN nor -0. Null if it would be no faster.
+  void (*bare)(const Rows&) = nullptr;
 };
 
 /// The first best element, bit for bit, and its index. The first NaN wins, and zeros tie.
@@ -150,7 +156,7 @@ struct ContestKernels {
 /// A `flip` of -1 complements the keys and so reverses the order; 0 keeps it.
 struct RankKernels {
   /// Lists the positions of all keys of at least `bar`, and perhaps of some NaNs and infinities.
-  size_t (*filter)(const void* input, size_t length, int32_t bar, int32_t flip,
+  size_t (*filter)(const void* input, size_t length, int64_t bar, int32_t flip,
                    uint32_t* positions);
   /// For each column, which `k` of the lines are highest, in order. The output has `k` lines of
   /// `uint32_t`.
@@ -158,19 +164,36 @@ struct RankKernels {
 };
 inline constexpr size_t top_lines_limit = 16;
 
-/// Sums of floats are `float`, and sums of integers `int32_t`.
+struct Replaced {
+  /// Some element matched.
+  bool any;
+  /// Some element that did not match has the very bits of the substitute.
+  bool ambiguous;
+};
+
+/// Single elements are bit patterns. Sums are `float` for float32 and float16, `int32_t` for
+/// integers of up to 16 bits, and `double` for the rest.
 struct TypeKernels {
   FoldKernels max;
   FoldKernels min;
   ArgKernels arg_max;
   ArgKernels arg_min;
   RankKernels rank;
-  /// Works in place on the output. The bounds are bit patterns.
-  void (*clamp)(const Lines&, uint32_t low, uint32_t high);
+  /// Works in place on the output.
+  void (*clamp)(const Lines&, uint64_t low, uint64_t high);
+  /// Copies, with a substitute for each element that matches `ignored`. A NaN matches every NaN,
+  /// and a zero both zeros. It may work in place.
+  Replaced (*replace)(const Lines&, uint64_t ignored, uint64_t substitute);
+  /// Writes 0 for each element that matches and 1 for the others, in this type. It may work in
+  /// place.
+  void (*presence)(const Lines&, uint64_t ignored);
+  /// For float32 and float64: true only if no input is NaN or -0. It can be false without either,
+  /// if there are negative subnormals, or infinities or huge numbers of both signs.
+  bool (*is_plain)(const Lines&);
   FoldKernels sum;
   /// Divides sums and rounds them to this type. False if a sum may have been NaN or infinite.
   bool (*average)(const Lines&, int32_t divisor);
-  /// These two are null for integers.
+  /// These two are only for float32 and float16.
   FoldKernels sum_squares;
   void (*root)(const Lines&);
   ContestKernels contest{};
@@ -207,6 +230,13 @@ struct ResizeKernels {
   void (*blend_arg_max)(const Lines&, size_t below, float weight);
 };
 
+/// Those of int64 are all null.
+struct ByType {
+  const TypeKernels* entries[type_count];
+
+  const TypeKernels& operator[](DataType type) const { return *entries[static_cast<size_t>(type)]; }
+};
+
 struct Kernels {
   /// 0 for the scalar backend, whose one lane has any width.
   size_t vector_bytes;
@@ -215,13 +245,15 @@ struct Kernels {
   bool has_byte_shuffle;
   /// True where float arithmetic cannot be bit-identical with the other backends'.
   bool flushes_subnormals;
-  /// By DataType.
-  TypeKernels types[5];
+  ByType types;
+  /// Of `int32_t`, in `int32_t`.
   FoldKernels sum_int32;
   /// Adds floats to as many doubles.
   void (*total)(double* totals, const float* sums, size_t length);
   /// Whether a float's magnitude, as bits, lies in [low, high].
   bool (*has_magnitude)(const Lines&, uint32_t low, uint32_t high);
+  /// Repeats the pattern, lowest byte first, in each line of the output. `length` counts bytes.
+  void (*fill)(const Lines&, uint64_t pattern);
   /// Packs `length` pixels of `size` bytes, which lie `stride` bytes apart. It may write junk to
   /// the `gather_slack` bytes after each line.
   void (*gather)(const Lines&, size_t size, size_t stride);
@@ -233,5 +265,8 @@ struct Kernels {
   ResizeKernels resize;
 };
 inline constexpr size_t gather_slack = 16;
+
+/// Natively, the scalar backend lends these to a backend that has no lanes of double.
+extern const TypeKernels scalar_float64_kernels;
 
 }  // namespace poolpack::detail

@@ -1,107 +1,158 @@
-// Which of K rows holds each column's first best element. Every type works in 32-bit lanes, as
-// its indices must.
+// Which of K rows holds each column's first best element. Elements stay in lanes of their own
+// width, and so does the mark of the winning tap; only the finished indices have 32 bits.
 #pragma once
 
-#include "kernels/best.hpp"
-#include "kernels/stretch.hpp"
+#include "kernels/leaders.hpp"
 
 namespace poolpack::POOLPACK_ISA {
 
-// A leader holds the best element so far; `challenge` says in which lanes a newcomer took over.
+/// How far a winner's label lies after the first tap's, for each lane.
+template <class Lane>
+struct Marks {
+  using Word = Unsigned<Lane>;
+  /// Bytes keep 16 bits in two vectors.
+  static constexpr size_t planes = sizeof(Lane) == 1 ? 2 : 1;
+  /// Stands for a running result that has kept the lead.
+  static constexpr uint32_t none = sizeof(Lane) < 4 ? UINT16_MAX : UINT32_MAX;
+  /// The 32-bit vectors that they fill.
+  static constexpr size_t vectors = sizeof(Lane) < 4 ? parts<Lane, uint32_t> : 1;
 
-/// Floats by integer keys: exact with NaNs, and on any hardware.
-template <class T, Order order>
-struct KeyedLeader {
-  using Element = Stored<T>;
-  using Lane = int32_t;
+  Vec<Word> plane[planes];
 
-  Vec<Lane> value;
-  Vec<Lane> key;
-
-  void start(Vec<Lane> x) {
-    value = x;
-    key = float_keys<T, order>(x);
+  static Marks of(uint32_t distance) {
+    Marks marks;
+    POOLPACK_UNROLL(p, planes) marks.plane[p] = splat(static_cast<Word>(distance >> 8 * p));
+    return marks;
   }
-  Mask<Lane> challenge(Vec<Lane> x) {
-    const auto rival = float_keys<T, order>(x);
-    const auto wins = greater(rival, key);
-    key = max(key, rival);
-    value = select(wins, x, value);
-    return wins;
+
+  void take(Mask<Lane> wins, const Marks& other) {
+    POOLPACK_UNROLL(p, planes) plane[p] = select(wins, other.plane[p], plane[p]);
+  }
+
+  void widen(U32 (&distances)[vectors]) const {
+    if constexpr (sizeof(Lane) == 8) {
+      distances[0] = low_words(plane[0]);
+    } else if constexpr (planes == 1) {
+      widen_all(plane[0], distances);
+    } else {
+      constexpr size_t halves = parts<Word, uint16_t>;
+      U16 low[halves];
+      U16 high[halves];
+      widen_all(plane[0], low);
+      widen_all(plane[1], high);
+      POOLPACK_UNROLL(h, halves)
+        widen_all(bit_or(low[h], shift_left<8>(high[h])), distances + h * vectors / halves);
+    }
   }
 };
 
-template <class T, Order order>
-struct PlainLeader {
-  using Element = T;
-  using Lane = std::conditional_t<is<T, float>, float, int32_t>;
+/// One line's indices, and what they are made of.
+struct IndexLine {
+  uint32_t* indices;
+  const uint32_t* ramp;
+  uint32_t base;
+  bool accumulate;
 
-  Vec<Lane> value;
-
-  void start(Vec<Lane> x) { value = x; }
-  Mask<Lane> challenge(Vec<Lane> x) {
-    const auto wins = beats<order>(x, value);
-    value = better<order>(value, x);
-    return wins;
+  /// Writes `count` indices from `start` on.
+  template <class Lane>
+  POOLPACK_INLINE void put(size_t start, size_t count, const Marks<Lane>& marks) const {
+    using Word = std::conditional_t<sizeof(Lane) == 8, Lane, uint32_t>;
+    U32 distances[Marks<Lane>::vectors];
+    marks.widen(distances);
+    POOLPACK_UNROLL(v, Marks<Lane>::vectors) {
+      const size_t done = v * lanes<Word>;
+      if (v != 0 && done >= count) break;
+      const Stretch<Word, 1> stretch{start + done, lesser(count - done, lanes<Word>)};
+      U32 index = add(distances[v], splat(base));
+      if (ramp != nullptr) index = add(index, stretch.get(ramp, 0));
+      if (accumulate)
+        index =
+            select(equal(distances[v], splat(Marks<Lane>::none)), stretch.get(indices, 0), index);
+      stretch.put(indices, 0, index);
+    }
   }
 };
 
-/// A NaN that starts keeps the lead, as it should, but one that challenges is overlooked.
-template <Order order>
-struct FloatLeader : PlainLeader<float, order> {
-  using Careful = KeyedLeader<float, order>;
-};
+/// Runs a job whose taps have these marks. Blocks are for the leaders that spend no time on keys.
+template <class Leader, bool Flips, class Alarm, class Lane = typename Leader::Lane>
+POOLPACK_INLINE void race_rows(const Rows& job, const detail::Labels& labels,
+                               const Marks<Lane>* marks, Vec<Lane> flip, Alarm& alarm) {
+  const auto flipped = [&](Vec<Lane> x) { return Flips ? bit_xor(x, flip) : x; };
+  const Marks<Lane> opening = job.accumulate ? Marks<Lane>::of(Marks<Lane>::none) : marks[0];
 
-template <class T, Order order>
-using LeaderFor = std::conditional_t<!is_float<T>, PlainLeader<T, order>,
-                                     std::conditional_t<is<T, float> && exact_float_compares,
-                                                        FloatLeader<order>, KeyedLeader<T, order>>>;
+  for_each_line<Lane>(job, [&](size_t line, size_t offset, Lane* values) {
+    const Lane* head = job.accumulate ? values : advance<Lane>(job.rows[0], offset);
+    const IndexLine indices{
+        advance<uint32_t>(labels.indices, line * labels.index_step),
+        labels.ramp != nullptr ? advance<uint32_t>(labels.ramp, line * labels.ramp_step) : nullptr,
+        labels.base + static_cast<uint32_t>(line) * labels.base_step, job.accumulate};
 
-/// Only float32 gets blocks: the other types spend their time on widening and on keys.
-template <class Leader>
-POOLPACK_KERNEL void arg_rows(const Rows& given, const detail::Labels& given_labels) {
-  using T = typename Leader::Element;
-  using Lane = typename Leader::Lane;
-  const Rows job = given;  // Copies, which stores cannot alias.
-  const detail::Labels labels = given_labels;
-  NanAlarm<Lane, needs_alarm<Leader>> alarm;
-
-  for_each_line<T>(job, [&](size_t line, size_t offset, T* values) {
-    const T* head = job.accumulate ? values : advance<T>(job.rows[0], offset);
-    auto* indices = advance<uint32_t>(labels.indices, line * labels.index_step);
-    const auto* ramp = advance<uint32_t>(labels.ramp, line * labels.ramp_step);
-    const U32 base = splat(labels.base + static_cast<uint32_t>(line) * labels.base_step);
-
-    for_each_stretch<Lane, needs_alarm<Leader>>(job.length, Tail::overlap, [&]<class S>(S stretch) {
-      const auto origin = [&](size_t v) {
-        return ramp != nullptr ? add(base, stretch.get(ramp, v)) : base;
-      };
+    constexpr bool blocks = sizeof(Lane) >= 4 && !requires { Leader::key; };
+    for_each_stretch<Lane, blocks>(job.length, Tail::overlap, [&]<class S>(S stretch) {
       Leader leader[S::vectors];
-      U32 winner[S::vectors];
+      Marks<Lane> winner[S::vectors];
       POOLPACK_UNROLL(v, S::vectors) {
-        leader[v].start(stretch.get_widened(head, v));
-        winner[v] =
-            job.accumulate ? sub(stretch.get(indices, v), origin(v)) : splat(labels.taps[0]);
+        leader[v].start(flipped(stretch.get(head, v)));
+        winner[v] = opening;
       }
       for (size_t t = job.accumulate ? 0 : 1; t < job.taps; ++t) {
-        const T* tap = advance<T>(job.rows[t], offset);
-        const U32 label = splat(labels.taps[t]);
+        const Lane* tap = advance<Lane>(job.rows[t], offset);
+        const Marks<Lane> mark = marks[t];
         Vec<Lane> x[S::vectors];
         POOLPACK_UNROLL(v, S::vectors) {
-          x[v] = stretch.get_widened(tap, v);
-          winner[v] = select(leader[v].challenge(x[v]), label, winner[v]);
+          x[v] = flipped(stretch.get(tap, v));
+          winner[v].take(leader[v].challenge(x[v]), mark);
         }
         alarm.watch(x);
       }
       POOLPACK_UNROLL(v, S::vectors) {
-        stretch.put_narrowed(values, v, leader[v].value);
-        stretch.put(indices, v, add(winner[v], origin(v)));
+        stretch.put(values, v, flipped(leader[v].value));
+        indices.put(stretch.start + v * lanes<Lane>, S::vectors == 1 ? stretch.count : lanes<Lane>,
+                    winner[v]);
       }
     });
   });
+}
 
-  if constexpr (needs_alarm<Leader>) {
-    if (alarm.rang()) arg_rows<typename Leader::Careful>(job, labels);
+/// Returns false if it may have overlooked a NaN.
+template <class Leader, bool Flips>
+POOLPACK_KERNEL bool lead_rows(const Rows& given, const detail::Labels& given_labels,
+                               Bits<typename Leader::Lane> flip) {
+  using Lane = typename Leader::Lane;
+  expect<Lane, Lane>(given);
+  POOLPACK_ASSERT(is_aligned_for<uint32_t>(given_labels.indices, given_labels.index_step));
+  Rows job = given;  // Copies, which stores cannot alias.
+  detail::Labels labels = given_labels;
+  NanAlarm<Lane> alarm;
+
+  // A pass takes as many taps as have labels near enough to its first one's.
+  constexpr size_t most = 32;
+  Marks<Lane> marks[most];
+  for (size_t done = 0; done < given.taps; done += job.taps, job.accumulate = true) {
+    const uint32_t* taps = labels.taps + done;
+    job.rows = given.rows + done;
+    labels.base = given_labels.base + taps[0];
+    const size_t left = lesser(given.taps - done, most);
+    for (job.taps = 0; job.taps < left && taps[job.taps] - taps[0] < Marks<Lane>::none; ++job.taps)
+      marks[job.taps] = Marks<Lane>::of(taps[job.taps] - taps[0]);
+    race_rows<Leader, Flips>(job, labels, marks, splat_bits<Lane>(flip), alarm);
+  }
+  return !alarm.rang();
+}
+
+template <class T, Order order>
+static void arg_rows(const Rows& job, const detail::Labels& labels) {
+  using Lane = Signed<Stored<T>>;
+  constexpr Lane flip = flip_for<T, order, Lane>;
+  if constexpr (!is_float<T>) {
+    lead_rows<PlainLeader<Lane, Order::max>, true>(job, labels, flip);
+  } else {
+    if constexpr (is<T, float> && exact_float_compares) {
+      if (lead_rows<FloatLeader<T, order>, false>(job, labels, 0)) return;
+    } else if constexpr (is<T, double> && exact_float_compares) {
+      if (lead_rows<FloatLeader<T, Order::max>, true>(job, labels, flip)) return;
+    }
+    lead_rows<KeyedLeader<T, Order::max>, true>(job, labels, flip);
   }
 }
 

@@ -10,7 +10,7 @@ namespace poolpack::POOLPACK_ISA {
 template <Order order, class Alarm>
 POOLPACK_INLINE void arg_of_short_runs(const Lines& job, Alarm& alarm) {
   struct Race {
-    FloatLeader<order> leader;
+    FloatLeader<float, order> leader;
     /// Counted from the latest element, so that it takes no label to mark a new winner.
     I32 age;
 
@@ -18,7 +18,7 @@ POOLPACK_INLINE void arg_of_short_runs(const Lines& job, Alarm& alarm) {
   };
   const I32 last = splat(static_cast<int32_t>(job.length - 1));
   const I32 repeated = splat(static_cast<int32_t>(-job.length % 4));
-  fold_short_runs<float>(
+  fold_short_runs(
       job,
       [&](const F32(&x)[4]) {
         Race race{{}, splat(0)};
@@ -35,24 +35,21 @@ POOLPACK_INLINE void arg_of_short_runs(const Lines& job, Alarm& alarm) {
       [&](const Race& race) { return sub(last, race.age); });
 }
 
-/// `ByKeys` is false where the elements compare as they are, floats until a NaN turns up.
-template <class T, Order order,
-          bool ByKeys = is<T, Half> || (is<T, float> && !exact_float_compares)>
-POOLPACK_KERNEL void arg_runs(const Lines& job) {
-  using Lane = std::conditional_t<ByKeys, Bits<T>, T>;
-  constexpr Order key_order = ByKeys ? Order::max : order;
-  // The sign of a zero is of no interest here, so floats can use the integers' way.
-  using Best = IntegerBest<Lane, key_order>;
+/// Seeks the best T by `order`, after flipping bits if `Flips`. Floats compare as they are or, if
+/// `Lane` is an integer, by keys. Returns false if it may have overlooked a NaN.
+template <class T, class Lane, Order order, bool Flips>
+POOLPACK_KERNEL bool search_runs(const Lines& job, Bits<Lane> flip) {
+  // The sign of a zero is of no interest here.
+  using Best = PlainBest<Lane, order>;
   constexpr size_t width = lanes<Lane>;
   constexpr size_t piece = 64 * width;
   const size_t length = job.length;
   NanAlarm<Lane> alarm;
 
-  const auto key = [](Vec<Lane> x) {
-    if constexpr (ByKeys)
-      return float_keys<T, order>(x);
-    else
-      return x;
+  const auto key = [flip = splat_bits<Lane>(flip)](Vec<Lane> x) {
+    if constexpr (Flips) x = bit_xor(x, flip);
+    if constexpr (is_float<T> && !Real<Lane>) x = float_keys<T, Order::max>(x);
+    return x;
   };
 
   // Gathers 64 lanes' matches before it looks at any, so that a short run takes no wrong branch.
@@ -81,25 +78,55 @@ POOLPACK_KERNEL void arg_runs(const Lines& job) {
     // Not a scalar: V8 10 on ARM64 can lose half of the alarm when it swaps it with a float.
     auto best = splat(Lane{0});
     for (size_t at = 0; at < length; at += piece) {
-      const size_t count = length - at < piece ? length - at : piece;
+      const size_t count = lesser(length - at, piece);
       const auto rival = splat(first(best_of_run<Best>(run + at, count, alarm, key)));
-      if (at == 0 || lane_bits(beats<key_order>(rival, best)) != 0) {
+      if (at == 0 || lane_bits(beats<order>(rival, best)) != 0) {
         best = rival;
         start = at;
       }
     }
-    const size_t count = length - start < piece ? length - start : piece;
+    const size_t count = lesser(length - start, piece);
     *position = static_cast<uint32_t>(start + find(run + start, count, best));
   };
-  if (is<Lane, float> && are_short_runs(job)) {
+  if (fold_in_registers<Lane>(job)) {
     if constexpr (is<Lane, float>) arg_of_short_runs<order>(job, alarm);
   } else {
     for_each_line<Lane, uint32_t>(job, search);
   }
 
-  if constexpr (is<Lane, float>) {
-    if (alarm.rang()) arg_runs<T, order, true>(job);
+  return !alarm.rang();
+}
+
+/// A rows kernel whose result is the winning tap's number.
+template <class T, Order order>
+static void winning_taps(const Rows& job) {
+  static constexpr auto counting = [] {
+    struct {
+      uint32_t tap[detail::short_run_limit];
+    } numbers{};
+    for (uint32_t t = 0; t < detail::short_run_limit; ++t) numbers.tap[t] = t;
+    return numbers;
+  }();
+  alignas(64) Stored<T> values[run_batch];
+  Rows race = job;
+  race.output = values;
+  arg_rows<T, order>(race, {counting.tap, static_cast<uint32_t*>(job.output), 0, 0, 0, nullptr, 0});
+}
+
+template <class T, Order order>
+static void arg_runs(const Lines& job) {
+  constexpr bool as_floats = Real<T> && exact_float_compares;
+  // SSE2 has a maximum of bytes only without a sign.
+  using Lane = std::conditional_t<sizeof(Stored<T>) == 1, uint8_t, Signed<Stored<T>>>;
+  constexpr Lane flip = flip_for<T, order, Lane>;
+  expect<Lane, uint32_t>(job);
+  if (fold_as_rows<std::conditional_t<as_floats, T, Lane>, uint32_t>(job, winning_taps<T, order>))
+    return;
+  if constexpr (as_floats) {
+    constexpr bool flips = is<T, double>;
+    if (search_runs<T, T, flips ? Order::max : order, flips>(job, flip)) return;
   }
+  search_runs<std::conditional_t<is_float<T>, T, Lane>, Lane, Order::max, true>(job, flip);
 }
 
 }  // namespace poolpack::POOLPACK_ISA

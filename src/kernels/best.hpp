@@ -1,14 +1,17 @@
 // Ways to keep each lane's IEEE maximum or minimum. Each has start, add and result. One that names
 // a `Careful` way is right only without NaNs: kernels watch for them, and redo the job in that way.
+// It also names the `Quick` way to try before it.
 #pragma once
 
 #include "kernels/stretch.hpp"
 
 namespace poolpack::POOLPACK_ISA {
 
+/// For integers, and for floats that are neither NaN nor -0.
 template <class T, Order order>
-struct IntegerBest {
+struct PlainBest {
   using Element = T;
+  static constexpr Order seeks = order;
 
   Vec<T> best;
 
@@ -22,6 +25,7 @@ struct IntegerBest {
 template <class T, Order order>
 struct BitwiseBest {
   using Element = Bits<T>;
+  static constexpr Order seeks = order;
   using Magnitudes = Vec<Unsigned<Element>>;
 
   Vec<Element> signed_max;
@@ -54,6 +58,7 @@ struct BitwiseBest {
 template <class T, Order order>
 struct IeeeBest {
   using Element = T;
+  static constexpr Order seeks = order;
 
   Vec<T> best;
 
@@ -65,17 +70,25 @@ struct IeeeBest {
 };
 #endif
 
+template <class T, Order order>
+struct CarefulBest;
+
+/// The hardware's way, for as long as no alarm rings.
+template <class T, Order order>
+struct QuickBest : PlainBest<T, order> {
+  using Careful = CarefulBest<T, order>;
+  static constexpr bool confuses_zeros = true;
+};
+
 /// For x86, whose float maximum is one instruction but gets NaNs and zeros wrong. A maximum is
 /// negative only if all operands are, and a minimum if any is, which settles the zeros. A NaN given
 /// to `start` survives, so a running result can be redone in place.
 template <class T, Order order>
 struct PseudoBest {
   using Element = T;
-#ifdef POOLPACK_HAS_IEEE_MAXIMUM
-  using Careful = IeeeBest<T, order>;
-#else
-  using Careful = BitwiseBest<T, order>;
-#endif
+  using Quick = QuickBest<T, order>;
+  using Careful = CarefulBest<T, order>;
+  static constexpr Order seeks = order;
 
   Vec<T> best;
   Vec<T> signs;
@@ -92,12 +105,36 @@ struct PseudoBest {
   }
 };
 
+/// The same, with a note of the lanes that have met a NaN.
+template <class T, Order order>
+struct CarefulBest {
+  using Element = T;
+  static constexpr Order seeks = order;
+
+  PseudoBest<T, order> numbers;
+  Mask<T> no_nan;
+
+  void start(Vec<T> x) {
+    numbers.start(x);
+    no_nan = equal(x, x);
+  }
+  void add(Vec<T> x) {
+    numbers.add(x);
+    no_nan = both(no_nan, equal(x, x));
+  }
+  [[nodiscard]] Vec<T> result() const {
+    return select(no_nan, numbers.result(), splat_bits<T>(FloatBits<T>::quiet_nan));
+  }
+};
+
 #ifdef POOLPACK_HAS_ORDERED_ZEROS
 /// For AVX-512, which has one instruction that gets only the NaNs wrong.
 template <class T, Order order>
 struct RangeBest {
   using Element = T;
-  using Careful = BitwiseBest<T, order>;
+  static constexpr Order seeks = order;
+  using Quick = RangeBest;
+  using Careful = CarefulBest<T, order>;
   static constexpr bool forgets_nan = true;
 
   Vec<T> best;
@@ -112,6 +149,11 @@ struct RangeBest {
 
 template <class Way>
 inline constexpr bool needs_alarm = requires { typename Way::Careful; };
+
+/// A way that too few jobs need for its loops to be worth unrolling.
+template <class Way>
+inline constexpr bool is_rare = is<Way, CarefulBest<typename Way::Element, Way::seeks>> ||
+                                is<Way, PseudoBest<double, Way::seeks>>;
 
 template <class Way>
 using AlarmFor = NanAlarm<typename Way::Element, needs_alarm<Way>>;

@@ -1,9 +1,8 @@
 // The best element of each of many runs.
 #pragma once
 
-#include "kernels/best.hpp"
+#include "kernels/best_rows.hpp"
 #include "kernels/short_runs.hpp"
-#include "kernels/stretch.hpp"
 
 namespace poolpack::POOLPACK_ISA {
 
@@ -40,39 +39,49 @@ POOLPACK_INLINE Vec<T> best_of_run(const T* run, size_t length, Alarm& alarm, Ke
                     [](Vec<T> a, Vec<T> b) { return best_of_all<Best>({a, b}).result(); });
 }
 
-template <class Best, class Alarm>
-POOLPACK_INLINE void best_of_short_runs(const Lines& job, Alarm& alarm) {
-  using T = typename Best::Element;
-  fold_short_runs<T>(
+template <class Best>
+POOLPACK_INLINE void best_of_short_runs(const Lines& job, Watch<Best>& watch) {
+  fold_short_runs(
       job,
-      [&](const Vec<T>(&x)[4]) {
-        alarm.watch(x);
+      [&](const F32(&x)[4]) {
+        watch.inputs.watch(x);
         return best_of_all<Best>(x);
       },
-      [&](Best& best, const Vec<T>(&x)[4]) {
-        alarm.watch(x);
+      [&](Best& best, const F32(&x)[4]) {
+        watch.inputs.watch(x);
         POOLPACK_UNROLL(v, 4) best.add(x[v]);
       },
-      [](const Best& best) { return best.result(); });
+      [&](const Best& best) {
+        watch.results.watch(best.result());
+        return best.result();
+      });
 }
 
 template <class Best>
-POOLPACK_KERNEL void best_runs(const Lines& job) {
-  using T = typename Best::Element;
-  const size_t length = job.length;
-  AlarmFor<Best> alarm;
-  if (is<T, float> && are_short_runs(job)) {
-    if constexpr (is<T, float>) best_of_short_runs<Best>(job, alarm);
-  } else {
-    for_each_line<T, T>(job, [&](size_t, const T* run, T* output) {
-      write(output,
-            first(as<Bits<T>>(best_of_run<Best>(run, length, alarm, [](Vec<T> x) { return x; }))));
-    });
+struct BestRuns {
+  POOLPACK_KERNEL Doubt run(const Lines& job) {
+    using T = typename Best::Element;
+    const size_t length = job.length;
+    Watch<Best> watch;
+    if (fold_in_registers<T>(job)) {
+      if constexpr (is<T, float>) best_of_short_runs(job, watch);
+    } else {
+      for_each_line<T, T>(job, [&](size_t, const T* run, T* output) {
+        const T best =
+            first(best_of_run<Best>(run, length, watch.inputs, [](Vec<T> x) { return x; }));
+        watch.results.watch(splat(best));
+        write(output, best);
+      });
+    }
+    return watch.doubt();
   }
+};
 
-  if constexpr (needs_alarm<Best>) {
-    if (alarm.rang()) best_runs<typename Best::Careful>(job);
-  }
+template <class Best>
+static void best_runs(const Lines& job) {
+  using T = typename Best::Element;
+  expect<T, T>(job);
+  if (!fold_as_rows<T, T>(job, best_rows<Best>)) run_exactly<BestRuns, Best>(job);
 }
 
 }  // namespace poolpack::POOLPACK_ISA

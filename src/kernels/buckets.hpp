@@ -117,11 +117,12 @@ POOLPACK_KERNEL void best_buckets(const Buckets& job) {
   }
 }
 
-template <class T>
+template <class T, class Lane = Sum<T>>
 POOLPACK_KERNEL void sum_buckets(const Buckets& job) {
-  fold_buckets<Total<Sum<T>>, Stored<T>>(job, sum_runs<T>, [](const Stored<T>* from, size_t count) {
-    return get_term<T, Term::element>(Stretch<Sum<T>, 1>{0, count}, from, 0);
-  });
+  const auto get = [](const Stored<T>* from, size_t count) {
+    return get_term<T, Term::element, Lane>(Stretch<Lane, 1>{0, count}, from, 0);
+  };
+  fold_buckets<Total<Lane>, Stored<T>>(job, sum_runs<T, Term::element, Lane>, get);
 }
 
 /// `float_keys` for one element of any type.

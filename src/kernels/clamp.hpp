@@ -6,9 +6,11 @@
 namespace poolpack::POOLPACK_ISA {
 
 template <class T>
-POOLPACK_KERNEL void clamp(const Lines& job, uint32_t low_bits, uint32_t high_bits) {
+POOLPACK_KERNEL void clamp(const Lines& given, uint64_t low_bits, uint64_t high_bits) {
   using Lane = Bits<T>;
-  const size_t length = job.length;
+  const size_t length = given.length;
+  const Lines job{given.output, given.output_step, given.output, given.output_step,
+                  length,       given.count};
   const auto low = splat(static_cast<Lane>(low_bits));
   const auto high = splat(static_cast<Lane>(high_bits));
 

@@ -16,7 +16,7 @@ POOLPACK_INLINE void fold_fixed_rows(const Rows& job, Fold fold) {
   auto* output = static_cast<std::byte*>(job.output);
 
   for (size_t lines = job.lines;;) {
-    for (size_t at = 0;; at = at + pair < last ? at + pair : last) {
+    for (size_t at = 0;; at = lesser(at + pair, last)) {
       POOLPACK_UNROLL(v, 2) {
         Vec<T> x[Taps];
         POOLPACK_UNROLL(t, Taps) x[t] = load(advance<T>(rows[t], at + v * pair / 2));
@@ -33,7 +33,7 @@ POOLPACK_INLINE void fold_fixed_rows(const Rows& job, Fold fold) {
 /// Does the job and returns true if it has from two to `Most` rows, of two vectors or more.
 template <class T, size_t Most, class Fold>
 POOLPACK_INLINE bool fold_few_rows(const Rows& job, Fold fold) {
-  if constexpr (Most < 2) {
+  if constexpr (Most < 2 || lanes<T> == 1) {
     return false;
   } else {
     if (job.taps > Most || job.accumulate || job.length < 2 * lanes<T>) return false;

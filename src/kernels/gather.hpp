@@ -10,7 +10,9 @@ POOLPACK_KERNEL void gather_every_other(const Lines& job) {
   constexpr size_t width = lanes<Pixel>;
   const size_t length = job.length;
   // Pixels may be less aligned than a Pixel, which loads and stores allow.
-  for_each_line<Pixel, Pixel>(job, [&](size_t, const Pixel* input, Pixel* output) {
+  for_each_line<std::byte, std::byte>(job, [&](size_t, const std::byte* from, std::byte* to) {
+    const auto* input = advance<Pixel>(from, 0);
+    auto* output = advance<Pixel>(to, 0);
     size_t left = length;
     for (; left > width; left -= width) {
       store(output, evens(load(input), load(input + width)));
@@ -53,6 +55,7 @@ POOLPACK_KERNEL void gather_one_by_one(const Lines& job, size_t size, size_t str
 }
 
 POOLPACK_KERNEL void gather_pixels(const Lines& job, size_t size, size_t stride) {
+  POOLPACK_ASSERT(size >= 1);
   if constexpr (lanes<float> > 1) {
     if (stride == 2 * size) {
       if (size == 1) return gather_every_other<uint8_t>(job);

@@ -30,8 +30,32 @@ struct FloatBits {
   static constexpr auto magnitude = static_cast<Bits<T>>(UINT64_MAX >> (65 - 8 * sizeof(Bits<T>)));
   static constexpr Bits<T> sign = ~magnitude;
   static constexpr Bits<T> infinity = magnitude >> fraction_bits << fraction_bits;
+  static constexpr Bits<T> one = magnitude >> (fraction_bits + 1) << fraction_bits;
   static constexpr Bits<T> quiet_nan = infinity | Bits<T>{1} << (fraction_bits - 1);
 };
+
+template <class T>
+inline constexpr auto top_bit = static_cast<T>(Unsigned<T>{1} << (8 * sizeof(T) - 1));
+
+/// The bits to flip so that the best T is the greatest `Lane`, or for floats the greatest float. So
+/// one kernel can serve both orders, and signed and unsigned integers alike.
+template <class T, Order order, class Lane>
+inline constexpr auto flip_for =
+    static_cast<Lane>(is_float<T>
+                          ? (order == Order::max ? 0 : top_bit<Lane>)
+                          : (std::is_signed_v<T> == std::is_signed_v<Lane> ? 0 : top_bit<Lane>)^(
+                                order == Order::max ? 0 : -1));
+
+inline size_t lesser(size_t a, size_t b) { return a < b ? a : b; }
+
+/// The low halves of the 64-bit lanes, in the first 32-bit lanes.
+template <AsWideAs<double> T>
+inline U32 low_words(Vec<T> v) {
+  if constexpr (lanes<T> == 1)
+    return splat(static_cast<uint32_t>(first(v)));
+  else
+    return evens(as<uint32_t>(v), as<uint32_t>(v));
+}
 
 /// All lanes with these bits.
 template <class T>

@@ -1,7 +1,7 @@
 // Bilinear interpolation for label maps. It is never fused, so every backend rounds alike.
 #pragma once
 
-#include "kernels/arg_rows.hpp"
+#include "kernels/leaders.hpp"
 
 namespace poolpack::POOLPACK_ISA {
 
@@ -11,6 +11,7 @@ inline F32 interpolate(F32 a, F32 b, F32 weight) {
 
 POOLPACK_KERNEL void resample(const Lines& job, const detail::Samples& samples) {
   constexpr size_t width = lanes<float>;
+  POOLPACK_ASSERT(job.length % (block_vectors * width) == 0);
   for (size_t at = 0; at < job.length; at += width) {
     // Copies, which stores cannot alias.
     int32_t left[width];
@@ -45,6 +46,8 @@ template <class Leader = LeaderFor<float, Order::max>>
 POOLPACK_KERNEL void blend_arg_max(const Lines& given, size_t below, float weight) {
   using Lane = typename Leader::Lane;
   constexpr size_t vectors = needs_alarm<Leader> ? block_vectors / 2 : 1;
+  expect<float, uint32_t>(given);
+  POOLPACK_ASSERT(given.length % (block_vectors * lanes<float>) == 0);
   const Lines job = given;  // A copy, which stores cannot alias.
   const F32 weights = splat(weight);
   const bool on_row = weight == 0;

@@ -1,12 +1,26 @@
 // How kernels walk a row: in blocks of four vectors, then vector by vector, with one loop body.
 #pragma once
 
-#include "kernels/lanes.hpp"
+#include "kernels/alarms.hpp"
+#include "kernels/preconditions.hpp"
 
 namespace poolpack::POOLPACK_ISA {
 
 /// Four vectors hide an instruction's latency, and two accumulators for each fit in 16 registers.
 inline constexpr size_t block_vectors = 4;
+
+/// A mask of the first `count` lanes.
+template <class T>
+inline Mask<T> first_lanes(size_t count) {
+  static constexpr auto positions = [] {
+    struct {
+      Signed<T> lane[lanes<T>];
+    } counting{};
+    for (size_t i = 0; i < lanes<T>; ++i) counting.lane[i] = static_cast<Signed<T>>(i);
+    return counting;
+  }();
+  return as<T>(greater(splat(static_cast<Signed<T>>(count)), load(positions.lane)));
+}
 
 /// The part of a row that a loop body works on. Rows of a type narrower than `Lane` come and go in
 /// the low lanes.
@@ -37,6 +51,12 @@ struct Stretch {
       store_low<lanes<Lane>>(to, value);
     else
       store(to, value);
+  }
+
+  /// `value`, with `padding` in the lanes that are not in use.
+  [[nodiscard]] POOLPACK_INLINE Vec<Lane> padded(Vec<Lane> value, Vec<Lane> padding) const {
+    if (Vectors > 1 || count == lanes<Lane>) return value;
+    return select(first_lanes<Lane>(count), value, padding);
   }
 
   template <class T>
@@ -84,9 +104,19 @@ POOLPACK_INLINE void for_each_stretch(size_t length, Tail tail, Body body) {
 /// Calls `body(line, input, output)` for each line.
 template <class In, class Out, class Body>
 POOLPACK_INLINE void for_each_line(const Lines lines, Body body) {
+  expect<In, Out>(lines);
   for (size_t line = 0; line < lines.count; ++line) {
     POOLPACK_INLINED body(line, advance<In>(lines.input, line * lines.input_step),
                           advance<Out>(lines.output, line * lines.output_step));
+  }
+}
+
+/// Calls `body(input)` for each line of a job that has no output.
+template <class In, class Body>
+POOLPACK_INLINE void for_each_input(const Lines lines, Body body) {
+  expect<In, void>(lines);
+  for (size_t line = 0; line < lines.count; ++line) {
+    POOLPACK_INLINED body(advance<In>(lines.input, line * lines.input_step));
   }
 }
 
@@ -108,19 +138,6 @@ POOLPACK_INLINE Vec<T> fold_lanes(Vec<T> v, Fold fold) {
     return fold_lanes<T, Lanes / 2>(fold(v, upper<Lanes / 2 * sizeof(T)>(v)), fold);
 }
 
-/// A mask of the first `count` lanes.
-template <class T>
-inline Mask<T> first_lanes(size_t count) {
-  static constexpr auto positions = [] {
-    struct {
-      Signed<T> lane[lanes<T>];
-    } counting{};
-    for (size_t i = 0; i < lanes<T>; ++i) counting.lane[i] = static_cast<Signed<T>>(i);
-    return counting;
-  }();
-  return as<T>(greater(splat(static_cast<Signed<T>>(count)), load(positions.lane)));
-}
-
 /// A row's first vector. A row too short for one is padded with its first element.
 template <class T>
 inline Vec<T> load_head(const T* row, size_t length) {
@@ -128,32 +145,5 @@ inline Vec<T> load_head(const T* row, size_t length) {
   return select(first_lanes<T>(length), load_partial(row, length),
                 as<T>(splat(read<Signed<T>>(row))));
 }
-
-/// Notes whether a NaN has passed by, at one instruction a vector. It can ring falsely.
-template <class T, bool Armed = Real<T>>
-struct NanAlarm {
-  Vec<T> witness = splat(T{0});
-
-  template <size_t N>
-  void watch(const Vec<T> (&x)[N]) {
-    witness = nan_witness(witness, tree<N>(x));
-  }
-
-  /// A tree keeps the chain through `witness` short.
-  template <size_t N>
-  static Vec<T> tree(const Vec<T>* x) {
-    if constexpr (N == 1)
-      return *x;
-    else
-      return nan_witness(tree<N / 2>(x), tree<N - N / 2>(x + N / 2));
-  }
-
-  [[nodiscard]] bool rang() const { return any_nan(witness); }
-};
-
-template <class T>
-struct NanAlarm<T, false> {
-  void watch(const auto& /*vectors*/) {}
-};
 
 }  // namespace poolpack::POOLPACK_ISA

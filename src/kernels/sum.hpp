@@ -1,4 +1,4 @@
-// Sums of elements or of their squares: in float32 for floats, in int32 for integers.
+// Sums of elements or of their squares.
 #pragma once
 
 #include "kernels/few_rows.hpp"
@@ -7,14 +7,16 @@
 
 namespace poolpack::POOLPACK_ISA {
 
+/// The type that sums of T are made in.
 template <class T>
-using Sum = std::conditional_t<is_float<T>, float, int32_t>;
+using Sum = std::conditional_t<is<T, float> || is<T, Half>, float,
+                               std::conditional_t<sizeof(Stored<T>) < 4, int32_t, double>>;
 
 enum class Term : uint8_t { element, square };
 
-template <class T, Term term, class S>
-inline Vec<Sum<T>> get_term(S stretch, const Stored<T>* row, size_t v) {
-  Vec<Sum<T>> x;
+template <class T, Term term, class Lane, class S>
+inline Vec<Lane> get_term(S stretch, const Stored<T>* row, size_t v) {
+  Vec<Lane> x;
   if constexpr (is<T, Half>)
     x = half_to_float(stretch.get(row, v));
   else
@@ -35,23 +37,25 @@ POOLPACK_INLINE Vec<T> sum_of_all(const Vec<T>* x) {
 template <class T, Term term>
 inline constexpr bool sums_in_blocks = !is<T, Half> && term == Term::element;
 
-template <class T, Term term = Term::element>
+template <class T, Term term = Term::element, class Lane = Sum<T>>
 POOLPACK_KERNEL void sum_rows(const Rows& given) {
+  expect<Stored<T>, Lane>(given);
   const Rows job = given;  // A copy, which stores cannot alias.
-  const auto fold = []<size_t Taps>(const Vec<Sum<T>>(&x)[Taps]) { return sum_of_all<Taps>(x); };
-  constexpr size_t few = is<T, Sum<T>> && term == Term::element ? detail::most_fixed_taps : 0;
-  if (fold_few_rows<Sum<T>, few>(job, fold)) return;
+  const auto fold = []<size_t Taps>(const Vec<Lane>(&x)[Taps]) { return sum_of_all<Taps>(x); };
+  constexpr size_t few = is<T, Lane> && term == Term::element ? detail::most_fixed_taps : 0;
+  if (fold_few_rows<Lane, few>(job, fold)) return;
   const void* const* const end = job.rows + job.taps;
   const Tail tail = job.accumulate ? Tail::exact : Tail::overlap;
 
-  for_each_line<Sum<T>>(job, [&](size_t, size_t offset, Sum<T>* output) {
+  for_each_line<Lane>(job, [&](size_t, size_t offset, Lane* output) {
     const auto* head = advance<Stored<T>>(job.rows[0], offset);
-    for_each_stretch<Sum<T>, sums_in_blocks<T, term>>(job.length, tail, [&]<class S>(S stretch) {
-      Vec<Sum<T>> sum[S::vectors];
-      POOLPACK_UNROLL(v, S::vectors) sum[v] = get_term<T, term>(stretch, head, v);
+    for_each_stretch<Lane, sums_in_blocks<T, term>>(job.length, tail, [&]<class S>(S stretch) {
+      Vec<Lane> sum[S::vectors];
+      POOLPACK_UNROLL(v, S::vectors) sum[v] = get_term<T, term, Lane>(stretch, head, v);
       for (const void* const* row = job.rows + 1; row != end; ++row) {
         const auto* tap = advance<Stored<T>>(*row, offset);
-        POOLPACK_UNROLL(v, S::vectors) sum[v] = add(sum[v], get_term<T, term>(stretch, tap, v));
+        POOLPACK_UNROLL(v, S::vectors)
+          sum[v] = add(sum[v], get_term<T, term, Lane>(stretch, tap, v));
       }
       // The running result comes last, so that its rounding errors grow by passes, not by taps.
       if (job.accumulate) {
@@ -64,7 +68,7 @@ POOLPACK_KERNEL void sum_rows(const Rows& given) {
 
 POOLPACK_INLINE void sum_short_runs(const Lines& job) {
   const size_t fresh = (job.length - 1) % 4 + 1;
-  fold_short_runs<float>(
+  fold_short_runs(
       job,
       [&](F32(&x)[4]) {
         POOLPACK_UNROLL(v, 3)
@@ -75,28 +79,32 @@ POOLPACK_INLINE void sum_short_runs(const Lines& job) {
       [](F32 sum) { return sum; });
 }
 
-template <class T, Term term = Term::element>
+template <class T, Term term = Term::element, class Lane = Sum<T>>
 POOLPACK_KERNEL void sum_runs(const Lines& job) {
-  if (is<T, float> && term == Term::element && are_short_runs(job)) return sum_short_runs(job);
+  // Only the plain sum has a loop in registers.
+  using Transposed = std::conditional_t<term == Term::element, Stored<T>, Signed<Stored<T>>>;
+  expect<Stored<T>, Lane>(job);
+  if (fold_as_rows<Transposed, Lane>(job, sum_rows<T, term, Lane>)) return;
+  if (fold_in_registers<Transposed>(job)) return sum_short_runs(job);
   // Each lane takes at most 32 roundings before its sum moves on to a double.
-  constexpr size_t piece = 32 * lanes<Sum<T>> * (sums_in_blocks<T, term> ? block_vectors : 1);
+  constexpr size_t piece = 32 * lanes<Lane> * (sums_in_blocks<T, term> ? block_vectors : 1);
   const size_t length = job.length;
-  const auto plus = [](Vec<Sum<T>> a, Vec<Sum<T>> b) { return add(a, b); };
+  const auto plus = [](Vec<Lane> a, Vec<Lane> b) { return add(a, b); };
 
-  for_each_line<Stored<T>, Sum<T>>(job, [&](size_t, const Stored<T>* run, Sum<T>* output) {
-    std::conditional_t<is_float<T>, double, int32_t> total = 0;
+  for_each_line<Stored<T>, Lane>(job, [&](size_t, const Stored<T>* run, Lane* output) {
+    std::conditional_t<Real<Lane>, double, int32_t> total = 0;
     for (size_t at = 0; at < length; at += piece) {
-      const auto zero = splat(Sum<T>{0});
-      Vec<Sum<T>> sum[block_vectors] = {zero, zero, zero, zero};
-      for_each_stretch<Sum<T>, sums_in_blocks<T, term>>(
-          length - at < piece ? length - at : piece, Tail::exact, [&]<class S>(S stretch) {
+      const auto zero = splat(Lane{0});
+      Vec<Lane> sum[block_vectors] = {zero, zero, zero, zero};
+      for_each_stretch<Lane, sums_in_blocks<T, term>>(
+          lesser(length - at, piece), Tail::exact, [&]<class S>(S stretch) {
             POOLPACK_UNROLL(v, S::vectors)
-              sum[v] = plus(sum[v], get_term<T, term>(stretch, run + at, v));
+              sum[v] = plus(sum[v], get_term<T, term, Lane>(stretch, run + at, v));
           });
       const auto merged = sum_of_all<block_vectors>(sum);
       total += static_cast<decltype(total)>(first(fold_lanes(merged, plus)));
     }
-    *output = static_cast<Sum<T>>(total);
+    *output = static_cast<Lane>(total);
   });
 }
 
@@ -115,7 +123,7 @@ POOLPACK_KERNEL bool has_magnitude(const Lines& job, uint32_t low, uint32_t high
   // Doubling drops the sign, and magnitudes below `low` wrap around to the top.
   const U32 origin = splat(2 * low);
   U32 nearest = splat(UINT32_MAX);
-  for_each_line<uint32_t, uint32_t>(job, [&](size_t, const uint32_t* row, uint32_t*) {
+  for_each_input<uint32_t>(job, [&](const uint32_t* row) {
     for_each_stretch<uint32_t>(length, Tail::overlap, [&]<class S>(S stretch) {
       POOLPACK_UNROLL(v, S::vectors) {
         nearest = min(nearest, sub(shift_left<1>(stretch.get(row, v)), origin));

@@ -1,31 +1,39 @@
-// Turns planes into channels and back, for planes whose rows are too short to fill the vectors.
+// Turns lines into columns: planes into channels and back, and short runs into rows.
 #pragma once
 
-#include "kernels/lanes.hpp"
+#include "kernels/preconditions.hpp"
 
 namespace poolpack::POOLPACK_ISA {
 
+/// The columns that are transposed at once.
+template <class Word>
+inline constexpr size_t group_columns = 16 / sizeof(Word);
+
+template <class Word>
 POOLPACK_KERNEL void transpose(const Lines& given) {
+  expect<uint8_t, uint8_t>(given);
   const Lines job = given;  // A copy, which stores cannot alias.
-  constexpr size_t width = lanes<float>;
-  if (job.length < 4 || job.count < width) {
-    for (size_t line = 0; line < job.count; ++line) {
-      const auto* input = advance<float>(job.input, line * job.input_step);
-      for (size_t column = 0; column < job.length; ++column)
-        std::memcpy(advance<float>(job.output, column * job.output_step) + line, input + column, 4);
+  constexpr size_t width = lanes<Word>;
+  constexpr size_t group = group_columns<Word>;
+  if (job.length < group || job.count < width) {
+    for (size_t column = 0; column < job.length; ++column) {
+      const Word* input = static_cast<const Word*>(job.input) + column;
+      auto* output = advance<Word>(job.output, column * job.output_step);
+      for (size_t line = 0; line < job.count; ++line)
+        write(output + line, read<Word>(advance<Word>(input, line * job.input_step)));
     }
     return;
   }
-  // The last four columns, and the last lines, overlap those before them.
-  const size_t last_column = job.length - 4;
+  // The last columns, and the last lines, overlap those before them.
+  const size_t last_column = job.length - group;
   const size_t last_line = job.count - width;
-  for (size_t column = 0;; column = column + 4 < last_column ? column + 4 : last_column) {
-    const float* input = static_cast<const float*>(job.input) + column;
-    auto* output = advance<float>(job.output, column * job.output_step);
-    for (size_t line = 0;; line = line + width < last_line ? line + width : last_line) {
-      F32 x[4];
-      load_columns(advance<float>(input, line * job.input_step), job.input_step, x);
-      POOLPACK_UNROLL(v, 4) store(advance<float>(output + line, v * job.output_step), x[v]);
+  for (size_t column = 0;; column = lesser(column + group, last_column)) {
+    const Word* input = static_cast<const Word*>(job.input) + column;
+    auto* output = advance<Word>(job.output, column * job.output_step);
+    for (size_t line = 0;; line = lesser(line + width, last_line)) {
+      Vec<Word> x[group];
+      load_columns(advance<Word>(input, line * job.input_step), job.input_step, x);
+      POOLPACK_UNROLL(v, group) store(advance<Word>(output + line, v * job.output_step), x[v]);
       if (line == last_line) break;
     }
     if (column == last_column) return;

@@ -297,8 +297,9 @@ inline Vec<T> repeat_last(Vec<T> v) {
 }
 template <class T>
 inline Vec<T> load_groups(const T* from, size_t step) {
-  return vec<T>(_mm256_set_m128i(load_half(reinterpret_cast<const std::byte*>(from) + step),
-                                 load_half(from)));
+  return vec<T>(_mm256_set_m128i(
+      load_half(reinterpret_cast<const std::byte*>(from) + static_cast<ptrdiff_t>(step)),
+      load_half(from)));
 }
 template <int Half, class T>
 inline Vec<T> zip(Vec<T> a, Vec<T> b) {

@@ -311,7 +311,8 @@ inline Vec<T> repeat_last(Vec<T> v) {
     return vec<T>(_mm512_permutexvar_epi16(_mm512_set1_epi16(31), bits(v)));
 }
 template <class T>
-inline Vec<T> load_groups(const T* from, size_t step) {
+inline Vec<T> load_groups(const T* from, size_t bytes) {
+  const auto step = static_cast<ptrdiff_t>(bytes);
   const auto* at = reinterpret_cast<const std::byte*>(from);
   __m512i v = _mm512_castsi128_si512(load_quarter(at));
   v = _mm512_inserti32x4(v, load_quarter(at + step), 1);

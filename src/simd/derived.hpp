@@ -2,6 +2,8 @@
 // its plain function wins over the template here.
 #pragma once
 
+#include <utility>
+
 namespace poolpack::POOLPACK_ISA {
 
 template <Number U, AsWideAs<U> T>
@@ -120,20 +122,24 @@ inline Vec<T> slide_up(Vec<T> v) {
 #endif
 }
 
-template <AsWideAs<float> T>
-inline void load_columns(const T* from, size_t step, Vec<T> (&columns)[4]) {
-  const auto row = [&](size_t index) {
-    const auto* start = reinterpret_cast<const std::byte*>(from) + index * step;
-    return load_groups(reinterpret_cast<const T*>(start), 4 * step);
-  };
-  const Vec<T> a = row(0);
-  const Vec<T> b = row(1);
-  const Vec<T> c = row(2);
-  const Vec<T> d = row(3);
-  columns[0] = zip<0>(zip<0>(a, c), zip<0>(b, d));
-  columns[1] = zip<1>(zip<0>(a, c), zip<0>(b, d));
-  columns[2] = zip<0>(zip<1>(a, c), zip<1>(b, d));
-  columns[3] = zip<1>(zip<1>(a, c), zip<1>(b, d));
+/// Interleaving the first half of N vectors with the second, log2(N) times, transposes them.
+template <size_t N, class T, size_t... Index>
+inline void interleave(Vec<T> (&x)[sizeof...(Index)], std::index_sequence<Index...> all) {
+  const Vec<T> mixed[] = {zip<Index % 2>(x[Index / 2], x[(Index + sizeof...(Index)) / 2])...};
+  ((x[Index] = mixed[Index]), ...);
+  if constexpr (N > 2) interleave<N / 2>(x, all);
+}
+
+template <class T>
+inline void load_columns(const T* from, size_t step, Vec<T> (&columns)[16 / sizeof(T)]) {
+  constexpr size_t count = 16 / sizeof(T);
+  [&]<size_t... Row>(std::index_sequence<Row...> all) {
+    const auto* bytes = reinterpret_cast<const std::byte*>(from);
+    ((columns[Row] = load_groups(
+          reinterpret_cast<const T*>(bytes + static_cast<ptrdiff_t>(Row * step)), count * step)),
+     ...);
+    interleave<count>(columns, all);
+  }(std::make_index_sequence<count>());
 }
 #endif
 

@@ -207,8 +207,8 @@ template <size_t Bytes, class T>
 inline Vec<T> repeat_last(Vec<T> v) {
   return v;
 }
-template <AsWideAs<float> T>
-inline void load_columns(const T* from, size_t /*step*/, Vec<T> (&columns)[4]) {
+template <class T>
+inline void load_columns(const T* from, size_t /*step*/, Vec<T> (&columns)[16 / sizeof(T)]) {
   std::memcpy(columns, from, sizeof columns);
 }
 inline F32 gather(const float* from, const int32_t* indices) { return load(from + *indices); }

@@ -19,7 +19,7 @@
 //   evens(a, b), odds(a, b)       Lanes 0, 2, 4… or 1, 3, 5… of a, then of b.
 //   slide_up<Bytes>               Moves everything towards the last lane, with zeros coming in.
 //   repeat_last<Bytes>            Fills the vector with its last 2, 4, 8 or 16 bytes.
-//   load_columns                  Four 32-bit elements of each of lanes<T> rows, a row to each
+//   load_columns                  16 bytes of each of lanes<T> rows, a row to each
 //   lane. gather                        Floats at a list of indices.
 //
 // Arithmetic. That of doubles and 64-bit integers is there only if `has_double_lanes`.

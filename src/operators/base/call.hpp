@@ -47,9 +47,7 @@ class Call {
 
   [[nodiscard]] const Backend& backend() const { return *context_.backend; }
   [[nodiscard]] const Kernels& kernels() const { return *backend().kernels; }
-  [[nodiscard]] const TypeKernels& kernels(DataType type) const {
-    return kernels().types[static_cast<size_t>(type)];
-  }
+  [[nodiscard]] const TypeKernels& kernels(DataType type) const { return kernels().types[type]; }
   /// How many elements of `item` bytes a vector holds.
   [[nodiscard]] int64_t lanes(size_t item) const;
 

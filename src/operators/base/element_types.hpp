@@ -85,10 +85,8 @@ class TypeSet {
   uint32_t bits_ = 0;
 };
 
-inline constexpr TypeSet value_types{DataType::float32, DataType::float16, DataType::uint8,
-                                     DataType::int8, DataType::int16};
-inline constexpr TypeSet movable_types{DataType::float32, DataType::float16, DataType::uint8,
-                                       DataType::int8,    DataType::int16,   DataType::int32};
+inline constexpr TypeSet value_types =
+    TypeSet::where([](const ElementType& row) { return row.type != DataType::int64; });
 inline constexpr TypeSet integer_types =
     TypeSet::where([](const ElementType& row) { return row.kind != NumberKind::floating; });
 /// The floats that are computed on in float32.

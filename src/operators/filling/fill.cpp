@@ -31,7 +31,7 @@ Status find_box(const Call& call, const Shape& shape, const FillOptions& options
 Status fill(const Tensor& tensor, const FillOptions& options, const Context& context) {
   Call call("fill", context);
   Box box{};
-  POOLPACK_TRY(check_input(call, "the input", tensor, movable_types));
+  POOLPACK_TRY(check_input(call, "the input", tensor, value_types));
   POOLPACK_TRY(check_writable(call, "the input", tensor));
   POOLPACK_TRY(check_fill_value(call, options.value, tensor.type, tensor.shape));
   POOLPACK_TRY(find_box(call, tensor.shape, options, box));

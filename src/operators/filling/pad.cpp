@@ -32,7 +32,7 @@ Status pad(const ConstTensor& input, const PadOptions& options, const Tensor& ou
            const Context& context) {
   Call call("pad", context);
   Shape shape;
-  POOLPACK_TRY(check_input(call, "the input", input, movable_types));
+  POOLPACK_TRY(check_input(call, "the input", input, value_types));
   POOLPACK_TRY(find_padded(call, input.shape, options, shape));
   POOLPACK_TRY(check_fill_value(call, options.value, input.type, shape));
   POOLPACK_TRY(check_output(call, "the output", output, input.type, shape, {&input}));

@@ -62,9 +62,11 @@ class Painter {
 
     for_lines(block, block, [&](const Lines& lines) {
       const size_t bytes = lines.length * item_;
-      if (4 % period == 0)
-        return call_.backend().fill.kernel(lines.count, bytes, lines.output, lines.output_step,
-                                           load<uint32_t>(swatch_));
+      if (8 % period == 0) {
+        return call_.kernels().fill(
+            {nullptr, 0, lines.output, lines.output_step, bytes, lines.count},
+            load<uint64_t>(swatch_));
+      }
       for (size_t line = 0; line < lines.count; ++line) {
         std::byte* to = static_cast<std::byte*>(lines.output) + line * lines.output_step;
         for (size_t done = 0; done < bytes; done += length)

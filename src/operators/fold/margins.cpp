@@ -25,8 +25,8 @@ Block with_margins(const Call& call, Block block, Range padded, uint64_t bits) {
   // One run of whole vectors covers a row's right margin and the next one's left.
   const size_t gap = pitch - static_cast<size_t>(inside.size()) * pixel / vector * vector;
   if (gap != 0)
-    call.backend().fill.kernel(rows + 1, gap, block.data, pitch,
-                               static_cast<uint32_t>(pattern_of(block.item, bits)));
+    call.kernels().fill({nullptr, 0, block.data, pitch, gap, rows + 1},
+                        pattern_of(block.item, bits));
   block.data += gap - static_cast<size_t>(inside.begin - padded.begin) * pixel;
   block.box[axis] = padded;
   return block;

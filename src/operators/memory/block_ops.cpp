@@ -26,8 +26,9 @@ void for_lines(const Block& input, const Block& output, FunctionRef<void(const L
 }
 
 void fill_lines(const Call& call, const Lines& lines, size_t item, uint64_t bits) {
-  call.backend().fill.kernel(lines.count, lines.length * item, lines.output, lines.output_step,
-                             static_cast<uint32_t>(pattern_of(item, bits)));
+  call.kernels().fill(
+      {nullptr, 0, lines.output, lines.output_step, lines.length * item, lines.count},
+      pattern_of(item, bits));
 }
 
 void fill_block(const Call& call, const Block& block, uint64_t bits) {
@@ -68,7 +69,7 @@ void copy_block(const Block& input, const Block& output) {
 Block widen_block(const Kernels& kernels, const Block& halves, const Buffer& buffer) {
   const Block floats = buffer.block(sizeof(float), halves.box);
   // A sum of one tap only converts.
-  const FoldKernels& sum = kernels.types[static_cast<size_t>(DataType::float16)].sum;
+  const FoldKernels& sum = kernels.types[DataType::float16].sum;
   for_lines(halves, floats, [&](const Lines& lines) {
     sum.rows({&lines.input, 1, 0, lines.input_step, lines.output, lines.output_step, lines.length,
               lines.count, false});

@@ -199,7 +199,7 @@ Status max_unpool(const ConstTensor& values, const ConstTensor& indices,
   Call call("max_unpool", context);
   Spatial spatial;
   POOLPACK_TRY(find_unpooling(call, values.shape, options, spatial));
-  POOLPACK_TRY(check_input(call, "values", values, movable_types, spatial.slices()));
+  POOLPACK_TRY(check_input(call, "values", values, value_types, spatial.slices()));
   POOLPACK_TRY(check_input(call, "indices", indices, index_types, spatial.slices()));
   if (indices.shape != values.shape)
     return call.value_error("indices has the shape {}; it needs that of values, {}",
