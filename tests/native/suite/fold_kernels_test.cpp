@@ -1,0 +1,254 @@
+// The row kernels that fold, called directly on every backend.
+#include <list>
+
+#include "suite/kernel_lines.hpp"
+
+namespace poolpack::test::rows {
+namespace {
+
+using detail::Order;
+
+/// The inputs of a job for a rows kernel. A running result comes first among the operands.
+struct Taps {
+  Taps(const Trial& trial, DataType result) : accumulate(trial.choices.one_in(3)) {
+    Choices& choices = trial.choices;
+    const size_t taps = 1 + choices.below(choices.one_in(12) ? 40 : 9);
+    lines = 1 + choices.below(2);
+    length = random_length(choices, 1200 / (taps + 2));
+    const size_t gap = choices.below(2);
+    const Array all = trial.random(taps * lines, length);
+    for (size_t t = 0; t < taps; ++t) {
+      Array& array = arrays.emplace_back(trial.type, grid(lines, length));
+      std::memcpy(array.data(), all.bytes().data() + t * array.bytes().size(),
+                  array.bytes().size());
+      rows.push_back(placed.emplace_back(choices, array, gap).at());
+    }
+    before = random_array(choices, result, grid(lines, length));
+  }
+
+  [[nodiscard]] detail::Rows to(const Placed& output) const {
+    return {rows.data(), rows.size(), 0,     placed.front().step, output.at(),
+            output.step, length,      lines, accumulate};
+  }
+  [[nodiscard]] std::vector<double> operands(size_t i) const {
+    std::vector<double> values;
+    if (accumulate) values.push_back(before[i]);
+    for (const Array& array : arrays) values.push_back(array[i]);
+    return values;
+  }
+
+  bool accumulate;
+  size_t lines;
+  size_t length;
+  std::vector<Array> arrays;
+  std::list<Placed> placed;
+  std::vector<const void*> rows;
+  Array before;
+};
+
+/// Many short runs, or a few long ones.
+Array random_runs(const Trial& trial) {
+  const size_t length = random_length(trial.choices, trial.choices.one_in(8) ? 5000 : 300);
+  return trial.random(1 + trial.choices.below(1 + 1200 / (length + 2)), length);
+}
+
+std::vector<double> run_of(const Array& runs, size_t line) {
+  std::vector<double> values(static_cast<size_t>(runs.shape()[1]));
+  for (size_t i = 0; i < values.size(); ++i) values[i] = runs[line * values.size() + i];
+  return values;
+}
+
+uint64_t extreme(DataType type, Order order, const std::vector<double>& values) {
+  double best = values[0];
+  for (const double x : values) best = order == Order::max ? maximum(best, x) : minimum(best, x);
+  return bits_of(type, best);
+}
+
+Order random_order(const Trial& trial) { return trial.choices.pick({Order::max, Order::min}); }
+
+TEST(RowKernels, BestOfRows) {
+  try_kernels(element_types, 24, [](const Trial& trial) {
+    const Order order = random_order(trial);
+    const Taps taps(trial, trial.type);
+    const Placed output(trial.choices, taps.before);
+    (order == Order::max ? trial.typed.max : trial.typed.min).rows(taps.to(output));
+    EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
+      return actual.bits(i) == extreme(trial.type, order, taps.operands(i));
+    }));
+  });
+}
+
+TEST(RowKernels, BestOfRuns) {
+  try_kernels(element_types, 24, [](const Trial& trial) {
+    const Order order = random_order(trial);
+    const Array runs = random_runs(trial);
+    const Placed input(trial.choices, runs);
+    const Placed output = trial.output(trial.type, input.count, 1);
+    (order == Order::max ? trial.typed.max : trial.typed.min).runs(input.to(output));
+    EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
+      return actual.bits(i) == extreme(trial.type, order, run_of(runs, i));
+    }));
+  });
+}
+
+// A large job goes in slices, and any of them may be the first that the quickest way gets wrong.
+TEST(RowKernels, ZerosAndNansAnywhereInALargeJob) {
+  try_kernels(std::array{DataType::float32, DataType::float64}, 8, [](const Trial& trial) {
+    const DataType type = trial.type;
+    const Order order = random_order(trial);
+    const detail::FoldKernels& fold = order == Order::max ? trial.typed.max : trial.typed.min;
+    const double sign = order == Order::max ? 1 : -1;
+    const auto length = trial.choices.pick<size_t>({5, 70, 4001});
+    const size_t count = 2 * (12004 / length / 2 + 1);
+    Array array(type, grid(count, length), -sign);
+    Array by_rows(type, grid(count / 2, length), -sign);
+    Array by_runs(type, grid(count, 1), -sign);
+    // The losing zero, and the winning one below it and after it. Then a NaN in another place.
+    const size_t pair = trial.choices.below(count / 2);
+    const size_t column = trial.choices.below(length - 1);
+    const auto plant = [&](size_t line, size_t at, double value) {
+      array.set(line * length + at, value);
+      by_rows.set(line / 2 * length + at, value);
+      by_runs.set(line, value);
+    };
+    plant(2 * pair, column, sign * -0.0);
+    plant(2 * pair, column + 1, sign * 0.0);
+    plant(2 * pair + 1, column, sign * 0.0);
+    if (trial.choices.one_in(2)) plant(trial.choices.below(count), length - 1, not_a_number);
+
+    const Placed input(trial.choices, array);
+    const Placed folded = trial.output(type, count / 2, length);
+    const void* rows[] = {input.at(0), input.at(1)};
+    fold.rows({rows, 2, 0, 2 * input.step, folded.at(), folded.step, length, count / 2, false});
+    EXPECT_TRUE(folded.equals(by_rows));
+    const Placed reduced = trial.output(type, count, 1);
+    fold.runs(input.to(reduced));
+    EXPECT_TRUE(reduced.equals(by_runs));
+  });
+}
+
+TEST(RowKernels, PlainFloatsAreToldFromOthersAndFoldBare) {
+  try_kernels(std::array{DataType::float32, DataType::float64}, 24, [](const Trial& trial) {
+    const size_t length = random_length(trial.choices);
+    Array array(trial.type, grid(3, length));
+    for (size_t i = 0; i < array.size(); ++i)
+      array.set(i, trial.choices.pick({0.0, 1.5, -2.0, -inf, 1 + 0x1p-21}));
+    const Placed input(trial.choices, array);
+    EXPECT_TRUE(trial.typed.is_plain(input.to(input)));
+
+    const Order order = random_order(trial);
+    if (const auto bare = (order == Order::max ? trial.typed.max : trial.typed.min).bare) {
+      const Placed output = trial.output(trial.type, 1, length);
+      const void* rows[] = {input.at(0), input.at(1), input.at(2)};
+      bare({rows, 3, 0, 0, output.at(), 0, length, 1, false});
+      EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
+        return actual.bits(i) ==
+               extreme(trial.type, order, {array[i], array[length + i], array[2 * length + i]});
+      }));
+    }
+
+    const size_t at = trial.choices.below(array.size());
+    array.set(at, trial.choices.pick({-0.0, not_a_number}));
+    const Placed spoiled(trial.choices, array);
+    EXPECT_FALSE(trial.typed.is_plain(spoiled.to(spoiled)));
+  });
+}
+
+TEST(RowKernels, WinnersOfRows) {
+  try_kernels(element_types, 24, [](const Trial& trial) {
+    Choices& choices = trial.choices;
+    const Order order = random_order(trial);
+    const Taps taps(trial, trial.type);
+    const Shape shape = grid(taps.lines, taps.length);
+    // Labels on either side of what narrow lanes can mark.
+    std::vector<uint32_t> labels{static_cast<uint32_t>(choices.bits())};
+    while (labels.size() < taps.rows.size())
+      labels.push_back(labels.back() + choices.pick({1U, 1U, 255U, 300U, 65534U, 65535U, ~0U}));
+    const Array earlier = random_array(choices, DataType::uint32, shape);
+    const Array slope = random_array(choices, DataType::uint32, shape);
+    const bool sloped = choices.one_in(2);
+    const Placed ramp(choices, slope);
+    const Placed values(choices, taps.before);
+    const Placed indices(choices, earlier);
+    (order == Order::max ? trial.typed.arg_max : trial.typed.arg_min)
+        .rows(taps.to(values), {labels.data(), indices.words(), indices.step, 5, 1000,
+                                sloped ? ramp.words() : nullptr, ramp.step});
+
+    Array best = taps.before;
+    Array where = earlier;
+    for (size_t i = 0; i < best.size(); ++i) {
+      size_t tap = first_best(taps.operands(i), order == Order::max ? 1 : -1);
+      if (taps.accumulate && tap-- == 0) continue;
+      best.set_bits(i, taps.arrays[tap].bits(i));
+      where.set_bits(i, labels[tap] + 5 + i / taps.length * 1000 + (sloped ? slope.bits(i) : 0));
+    }
+    EXPECT_TRUE(values.equals(best));
+    EXPECT_TRUE(indices.equals(where));
+  });
+}
+
+TEST(RowKernels, WinnersOfRuns) {
+  try_kernels(element_types, 24, [](const Trial& trial) {
+    const Order order = random_order(trial);
+    const Array runs = random_runs(trial);
+    const Placed input(trial.choices, runs);
+    const Placed output = trial.output(DataType::uint32, input.count, 1);
+    (order == Order::max ? trial.typed.arg_max : trial.typed.arg_min).runs(input.to(output));
+    EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
+      return actual.bits(i) == first_best(run_of(runs, i), order == Order::max ? 1 : -1);
+    }));
+  });
+}
+
+DataType sum_type(DataType type) {
+  if (type == DataType::float32 || type == DataType::float16) return DataType::float32;
+  return size_of(type) < 4 ? DataType::int32 : DataType::float64;
+}
+
+/// `terms[0]` is a running result if `accumulate`, and so never squared.
+bool is_sum(double actual, DataType type, const std::vector<double>& terms, bool squares,
+            bool accumulate) {
+  double sum = 0;
+  double size = 0;
+  for (size_t i = 0; i < terms.size(); ++i) {
+    const double term = squares && (i > 0 || !accumulate) ? terms[i] * terms[i] : terms[i];
+    sum += term;
+    size += std::fabs(term);
+  }
+  if (!is_float(type)) return actual == sum;
+  if (std::isnan(sum)) return std::isnan(actual);
+  const bool wide = type == DataType::float64;
+  if (size > (wide ? 1e308 : 3e38) && !std::isfinite(actual)) return true;
+  return std::fabs(actual - sum) <= size * (wide ? 1e-12 : 5e-6) + (wide ? 0 : 1e-34);
+}
+
+TEST(RowKernels, SumsOfRows) {
+  try_kernels(element_types, 16, [](const Trial& trial) {
+    const bool squares = trial.typed.sum_squares.rows != nullptr && trial.choices.one_in(3);
+    Taps taps(trial, trial.type);
+    const Array seeds = taps.before;
+    taps.before = Array(sum_type(trial.type), seeds.shape());
+    for (size_t i = 0; i < seeds.size(); ++i) taps.before.set(i, seeds[i]);
+    const Placed output(trial.choices, taps.before);
+    (squares ? trial.typed.sum_squares : trial.typed.sum).rows(taps.to(output));
+    EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
+      return is_sum(actual[i], trial.type, taps.operands(i), squares, taps.accumulate);
+    }));
+  });
+}
+
+TEST(RowKernels, SumsOfRuns) {
+  try_kernels(element_types, 16, [](const Trial& trial) {
+    const bool squares = trial.typed.sum_squares.runs != nullptr && trial.choices.one_in(3);
+    const Array runs = random_runs(trial);
+    const Placed input(trial.choices, runs);
+    const Placed output = trial.output(sum_type(trial.type), input.count, 1);
+    (squares ? trial.typed.sum_squares : trial.typed.sum).runs(input.to(output));
+    EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
+      return is_sum(actual[i], trial.type, run_of(runs, i), squares, false);
+    }));
+  });
+}
+
+}  // namespace
+}  // namespace poolpack::test::rows

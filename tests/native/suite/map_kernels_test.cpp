@@ -1,0 +1,182 @@
+// The row kernels that map, move and rank elements, called directly on every backend.
+#include "suite/kernel_lines.hpp"
+
+namespace poolpack::test::rows {
+namespace {
+
+constexpr std::array only_float32{DataType::float32};
+
+bool is_gap(double x, double ignored) {
+  return x == ignored || (std::isnan(x) && std::isnan(ignored));
+}
+
+TEST(RowKernels, ReplaceAndPresence) {
+  try_kernels(element_types, 16, [](const Trial& trial) {
+    const DataType type = trial.type;
+    const Array array = trial.random_lines();
+    const auto some_bits = [&] {
+      const std::vector<uint64_t> specials = special_bits(type);
+      return trial.choices.one_in(2) ? array.bits(trial.choices.below(array.size()))
+                                     : specials[trial.choices.below(specials.size())];
+    };
+    const uint64_t ignored = some_bits();
+    const uint64_t substitute = some_bits();
+    Array replaced = array;
+    Array present = array;
+    detail::Replaced expected{};
+    for (size_t i = 0; i < array.size(); ++i) {
+      const bool gap = is_gap(array[i], decode(type, ignored));
+      expected.any |= gap;
+      expected.ambiguous |= !gap && array.bits(i) == substitute;
+      if (gap) replaced.set_bits(i, substitute);
+      present.set(i, gap ? 0 : 1);
+    }
+
+    const Placed input(trial.choices, array);
+    const Placed other = trial.output(type, input.count, input.length);
+    trial.typed.presence(input.to(other), ignored);
+    EXPECT_TRUE(other.equals(present));
+    const Placed& output = trial.choices.one_in(2) ? input : other;
+    const detail::Replaced found = trial.typed.replace(input.to(output), ignored, substitute);
+    EXPECT_TRUE(output.equals(replaced));
+    EXPECT_EQ(found.any, expected.any);
+    EXPECT_EQ(found.ambiguous, expected.ambiguous);
+  });
+}
+
+TEST(RowKernels, Clamp) {
+  try_kernels(element_types, 6, [](const Trial& trial) {
+    const DataType type = trial.type;
+    const Array array = trial.random_lines();
+    const Clamp clamp = random_clamp(trial.choices, type);
+    const Placed lines(trial.choices, array);
+    trial.typed.clamp(lines.to(lines), bits_of(type, clamp.low), bits_of(type, clamp.high));
+    EXPECT_TRUE(lines.all([&](const Array& actual, size_t i) {
+      const double x = minimum(maximum(array[i], clamp.low), clamp.high);
+      return actual.bits(i) == (std::isnan(x) ? array.bits(i) : bits_of(type, x));
+    }));
+  });
+}
+
+int64_t key(const Array& array, size_t i) {
+  const DataType type = array.type();
+  if (!is_float(type)) return static_cast<int64_t>(array[i]);
+  if (std::isnan(array[i])) return static_cast<int64_t>(bits_of(type, inf)) + 1;
+  const auto size = static_cast<int64_t>(bits_of(type, std::fabs(array[i])));
+  return array[i] < 0 ? -size : size;
+}
+
+TEST(RowKernels, FilterListsEveryKeyFromTheBarUp) {
+  try_kernels(element_types, 16, [](const Trial& trial) {
+    Choices& choices = trial.choices;
+    const Array array = trial.random(1, random_length(choices));
+    const int32_t flip = choices.pick({0, -1});
+    int64_t bar = key(array, choices.below(array.size())) ^ flip;
+    bar = choices.pick({bar, bar, bar, bar + 1, bar + 1, INT64_MIN, INT64_MAX});
+    const Placed input(choices, array);
+    const Placed output = trial.output(DataType::uint32, 1, array.size());
+    const size_t count =
+        trial.typed.rank.filter(input.at(), array.size(), bar, flip, output.words());
+    size_t next = 0;
+    for (size_t i = 0; i < array.size(); ++i) {
+      const bool listed = next < count && output.words()[next] == i;
+      const bool due = (key(array, i) ^ flip) >= bar;
+      ASSERT_TRUE(listed == due || (listed && !std::isfinite(array[i]))) << i;
+      next += listed ? 1 : 0;
+    }
+    EXPECT_EQ(next, count);
+  });
+}
+
+TEST(RowKernels, TopLines) {
+  try_kernels(element_types, 8, [](const Trial& trial) {
+    Choices& choices = trial.choices;
+    const size_t count = random_length(choices, 80);
+    const size_t length = random_length(choices, 20);
+    const size_t k = 1 + choices.below(std::min(count, choices.pick<size_t>({2, 16})));
+    const bool largest = choices.one_in(2);
+    const Array array = trial.random(count, length);
+    Array expected(DataType::uint32, grid(k, length));
+    for (size_t column = 0; column < length; ++column) {
+      std::vector<double> values(count);
+      std::vector<size_t> order(count);
+      for (size_t i = 0; i < count; ++i) values[order[i] = i] = array[i * length + column];
+      sort_by_rank(order, values, largest);
+      for (size_t i = 0; i < k; ++i) expected.set_bits(i * length + column, order[i]);
+    }
+    const Placed output = trial.output(DataType::uint32, k, length);
+    trial.typed.rank.top_lines(Placed(choices, array).to(output), k, largest ? 0 : -1);
+    EXPECT_TRUE(output.equals(expected));
+  });
+}
+
+TEST(RowKernels, FillRepeatsEightBytes) {
+  try_kernels(std::array{DataType::uint8}, 24, [](const Trial& trial) {
+    const Placed lines(trial.choices, trial.random_lines());
+    trial.kernels.fill(lines.to(lines), 0x0706'0504'0302'0100);
+    EXPECT_TRUE(lines.all(
+        [&](const Array& actual, size_t i) { return actual.bits(i) == i % lines.length % 8; }));
+  });
+}
+
+TEST(RowKernels, GatherPacksPixels) {
+  try_kernels(std::array{DataType::uint8}, 48, [](const Trial& trial) {
+    const auto size = trial.choices.pick<size_t>({1, 2, 3, 4, 8, 12, 20});
+    const size_t stride = size * trial.choices.pick<size_t>({2, 2, 3, 5});
+    const size_t pixels = random_length(trial.choices, 70);
+    const Array array = trial.random(1, (pixels - 1) * stride + size);
+    const Placed input(trial.choices, array);
+    const Placed output = trial.output(trial.type, 1, pixels * size + detail::gather_slack);
+    trial.kernels.gather({input.at(), 0, output.at(), 0, pixels, 1}, size, stride);
+    EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
+      return i >= pixels * size || actual.bits(i) == array.bits(i / size * stride + i % size);
+    }));
+  });
+}
+
+TEST(RowKernels, Transpose) {
+  try_kernels(only_float32, 16, [](const Trial& trial) {
+    const size_t count = random_length(trial.choices, 40);
+    const size_t length = random_length(trial.choices, 11);
+    const Array array = trial.random(count, length);
+    const Placed output = trial.output(trial.type, length, count);
+    trial.kernels.transpose(Placed(trial.choices, array).to(output));
+    EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
+      return actual.bits(i) == array.bits(i % count * length + i / count);
+    }));
+  });
+}
+
+TEST(RowKernels, IndicesToBytes) {
+  try_kernels(std::array{DataType::uint8}, 12, [](const Trial& trial) {
+    const Array bytes = trial.random_lines();
+    Array indices(DataType::uint32, bytes.shape());
+    for (size_t i = 0; i < bytes.size(); ++i) indices.set(i, bytes[i]);
+    const Placed input(trial.choices, indices);
+    const Placed output = trial.output(trial.type, input.count, input.length);
+    trial.kernels.to_bytes(input.to(output));
+    EXPECT_TRUE(output.equals(bytes));
+  });
+}
+
+TEST(RowKernels, TotalsAndMagnitudes) {
+  try_kernels(only_float32, 16, [](const Trial& trial) {
+    const size_t length = random_length(trial.choices);
+    Array array(trial.type, grid(1, length));
+    for (size_t i = 0; i < length; ++i) array.set(i, -1.5 - static_cast<double>(i));
+    const Placed input(trial.choices, array);
+    const Placed totals = trial.output(DataType::float64, 1, length);
+    trial.kernels.total(reinterpret_cast<double*>(totals.at()),
+                        reinterpret_cast<const float*>(input.at()), length);
+    EXPECT_TRUE(
+        totals.all([&](const Array& actual, size_t i) { return actual[i] == 77 + array[i]; }));
+
+    const auto bits =
+        static_cast<uint32_t>(bits_of(trial.type, -array[trial.choices.below(length)]));
+    EXPECT_TRUE(trial.kernels.has_magnitude(input.to(input), bits, bits));
+    EXPECT_FALSE(trial.kernels.has_magnitude(input.to(input), bits + 1, bits + 9));
+  });
+}
+
+}  // namespace
+}  // namespace poolpack::test::rows
