@@ -8,6 +8,7 @@
 #include "kernels/fill.hpp"
 #include "kernels/finish.hpp"
 #include "kernels/gather.hpp"
+#include "kernels/mask.hpp"
 #include "kernels/microkernels.hpp"
 #include "kernels/missing.hpp"
 #include "kernels/rank.hpp"
@@ -134,6 +135,7 @@ static constexpr detail::Kernels kernels{
     .gather = gather_pixels,
     .transpose = transpose<uint32_t>,
     .to_bytes = to_bytes,
+    .masks = {mask_kernels<uint8_t>, mask_kernels<uint16_t>, mask_kernels<uint32_t>, mask_kernels<uint64_t>},
     .softmax = {exponentiate, normalisers, scale, shift},
     .resize = {resample, blend_arg_max<>},
 };

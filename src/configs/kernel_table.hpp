@@ -237,6 +237,15 @@ struct ByType {
   const TypeKernels& operator[](DataType type) const { return *entries[static_cast<size_t>(type)]; }
 };
 
+/// For elements of one width. A flag is a byte of 0 or 1.
+struct MaskKernels {
+  /// Writes 0 for each element whose bits are all 0, and 1 for the others.
+  void (*flag)(const Lines&);
+  /// Each line is a pixel, which is copied if its flag is set and else filled with `bits`. The
+  /// output is dense. It may be the input if the pixels are single elements of up to 4 bytes.
+  void (*blank)(const Lines&, const uint8_t* flags, uint64_t bits);
+};
+
 struct Kernels {
   /// 0 for the scalar backend, whose one lane has any width.
   size_t vector_bytes;
@@ -261,6 +270,8 @@ struct Kernels {
   void (*transpose)(const Lines&);
   /// Narrows indices below 256.
   void (*to_bytes)(const Lines&);
+  /// For 1, 2, 4 and 8 bytes.
+  MaskKernels masks[4];
   SoftmaxKernels softmax;
   ResizeKernels resize;
 };

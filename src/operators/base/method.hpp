@@ -26,6 +26,9 @@ enum class Method : uint8_t {
   arg_buckets,
   arg_contest,
   arg_chunks,
+  // Footprints.
+  footprint,
+  footprint_parts,  // A window too large for memory, folded part by part.
   // top_k.
   top_insertion,
   top_selection,

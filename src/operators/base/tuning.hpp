@@ -41,6 +41,18 @@ inline constexpr int64_t extreme_run_bytes_in_place = 64 * kib;
 inline constexpr int64_t extreme_run_bytes_staged = 16 * kib;
 inline constexpr int64_t extreme_chunk_taps = 16;
 
+// Footprints. Xeon Skylake, Node 20; the ellipse set.
+
+/// What a tile's padded input should fit in, and what it must: a task holds up to seven as large.
+inline constexpr int64_t patch_bytes = 128 * kib;
+inline constexpr int64_t most_patch_bytes = 3072 * kib;
+inline constexpr int64_t most_runs_in_part = 65536;
+/// What goes through a chain of runs at once, and the gap that is cheaper to fold than to skip.
+inline constexpr int64_t chain_bytes = 4 * kib;
+inline constexpr int64_t chain_gap_bytes = 256;
+/// One step of a chain widens its result so many times at most.
+inline constexpr size_t chain_fan = 3;
+
 // Scratch. The same machine, glibc 2.36; `npm run bench:native`.
 
 /// Buffers between these two sizes share one block. Given several, glibc would hand their pages

@@ -1,5 +1,6 @@
 #include "operators/pooling/windows.hpp"
 
+#include "operators/pooling/footprint.hpp"
 #include "operators/windows/drivers.hpp"
 
 namespace poolpack::detail {
@@ -37,6 +38,9 @@ Status pool_windows(Call& call, Pool pool, const ConstTensor& input, const Spati
   POOLPACK_TRY(check_output(call, "the output", output, input.type, spatial.output_shape(),
                             {&input}, spatial.slices()));
   POOLPACK_TRY(call.start());
+  if (options.footprint.rule != Footprint::Rule::all) {
+    return pool_footprint(call, pool == Pool::max ? Order::max : Order::min, input, spatial, options, output);
+  }
   if (element_count(output.shape) == 0) return {};
 
   const WindowJob job{input, spatial.geometry().simplified(call, input, {&output}), nullptr,
