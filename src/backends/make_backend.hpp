@@ -135,7 +135,8 @@ static constexpr detail::Kernels kernels{
     .gather = gather_pixels,
     .transpose = transpose<uint32_t>,
     .to_bytes = to_bytes,
-    .masks = {mask_kernels<uint8_t>, mask_kernels<uint16_t>, mask_kernels<uint32_t>, mask_kernels<uint64_t>},
+    .masks = {mask_kernels<uint8_t>, mask_kernels<uint16_t>, mask_kernels<uint32_t>,
+              mask_kernels<uint64_t>},
     .softmax = {exponentiate, normalisers, scale, shift},
     .resize = {resample, blend_arg_max<>},
 };

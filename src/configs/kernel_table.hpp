@@ -242,7 +242,7 @@ struct MaskKernels {
   /// Writes 0 for each element whose bits are all 0, and 1 for the others.
   void (*flag)(const Lines&);
   /// Each line is a pixel, which is copied if its flag is set and else filled with `bits`. The
-  /// output is dense. It may be the input if the pixels are single elements of up to 4 bytes.
+  /// output is dense. It may be the input if the pixels are single elements.
   void (*blank)(const Lines&, const uint8_t* flags, uint64_t bits);
 };
 

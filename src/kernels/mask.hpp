@@ -48,8 +48,12 @@ POOLPACK_KERNEL void blank_pixels(const Lines& given, const uint8_t* flags, uint
         const Vec<T> ones = sub(splat(T{0}), stretch.get_widened(flags, 0));
         stretch.put(output, 0, kept(stretch.get(input, 0), ones));
       });
-      return;
+    } else {
+      // No set widens bytes to 64 bits in one step, and two lanes would not repay several.
+      for (; pixel < job.count; ++pixel)
+        write(output + pixel, ((read<T>(input + pixel) ^ bits) & (T{0} - flags[pixel])) ^ bits);
     }
+    return;
   }
   // Each vector spills over the next pixels, which are written after it.
   if (packed && job.length < lanes<T>) {

@@ -66,6 +66,16 @@ void copy_block(const Block& input, const Block& output) {
   });
 }
 
+Replaced replace_block(const Call& call, DataType type, const Block& input, const Block& output,
+                       uint64_t ignored, uint64_t substitute) {
+  Replaced all{};
+  for_lines(input, output, [&](const Lines& lines) {
+    const Replaced some = call.kernels(type).replace(lines, ignored, substitute);
+    all = {all.any || some.any, all.ambiguous || some.ambiguous};
+  });
+  return all;
+}
+
 Block widen_block(const Kernels& kernels, const Block& halves, const Buffer& buffer) {
   const Block floats = buffer.block(sizeof(float), halves.box);
   // A sum of one tap only converts.

@@ -16,6 +16,10 @@ void fill_block(const Call& call, const Block& block, uint64_t bits);
 void copy_lines(const Lines& lines);
 void copy_block(const Block& input, const Block& output);
 
+/// Copies a block, with a substitute for each element that matches `ignored`.
+Replaced replace_block(const Call& call, DataType type, const Block& input, const Block& output,
+                       uint64_t ignored, uint64_t substitute);
+
 /// A block of halves as dense floats in `buffer`.
 Block widen_block(const Kernels& kernels, const Block& halves, const Buffer& buffer);
 

@@ -27,8 +27,8 @@ Status check_footprint(const Call& call, const PoolOptions& options, const Tenso
 }
 
 /// Looks for a window whose taps inside the input are all outside the set, and notes it in
-/// `output`. Those taps only move towards the window's start, so one that has all of its neighbour's
-/// need not be tried: mostly that leaves the corners.
+/// `output`. Those taps only move towards the window's start, so one that has all of its
+/// neighbour's need not be tried: mostly that leaves the corners.
 bool find_blind_window(const Geometry& geometry, const TapSet& taps, size_t axis, Box inside,
                        Shape& output) {
   if (axis == geometry.channel_axis()) return !taps.has_any_in(inside);
@@ -50,8 +50,8 @@ bool find_blind_window(const Geometry& geometry, const TapSet& taps, size_t axis
 
 }  // namespace
 
-Status pool_footprint(const Call& call, Order order, const ConstTensor& input, const Spatial& spatial,
-                      const PoolOptions& options, const Tensor& output) {
+Status pool_footprint(const Call& call, Order order, const ConstTensor& input,
+                      const Spatial& spatial, const PoolOptions& options, const Tensor& output) {
   POOLPACK_TRY(check_footprint(call, options, output));
   Scratch scratch;
   const bool round = options.footprint.rule == Footprint::ellipse;

@@ -39,7 +39,8 @@ Status pool_windows(Call& call, Pool pool, const ConstTensor& input, const Spati
                             {&input}, spatial.slices()));
   POOLPACK_TRY(call.start());
   if (options.footprint.rule != Footprint::Rule::all) {
-    return pool_footprint(call, pool == Pool::max ? Order::max : Order::min, input, spatial, options, output);
+    return pool_footprint(call, pool == Pool::max ? Order::max : Order::min, input, spatial,
+                          options, output);
   }
   if (element_count(output.shape) == 0) return {};
 

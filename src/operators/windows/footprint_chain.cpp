@@ -31,8 +31,15 @@ void RunChain::fold_piece(Kernel kernel, std::span<const Run> runs, const std::b
   auto run = runs.begin();
   // `earlier` has still to be widened over `owed` taps, and `line` will have to be over `width`.
   for (size_t owed = 0, width = run->length;;) {
-    Rows step{taps.data(), 0, 0, 0, width == 1 ? output : line, 0, count + (width - 1) * spacing_,
-              1, width == 1 && accumulate};
+    Rows step{taps.data(),
+              0,
+              0,
+              0,
+              width == 1 ? output : line,
+              0,
+              count + (width - 1) * spacing_,
+              1,
+              width == 1 && accumulate};
     const auto add = [&](const std::byte* tap) {
       if (step.taps == taps.size()) {
         kernel(step);

@@ -7,6 +7,7 @@
 #include "operators/windows/clamp.hpp"
 #include "operators/windows/footprint_chain.hpp"
 #include "operators/windows/footprint_tiling.hpp"
+#include "operators/windows/mask.hpp"
 
 namespace poolpack::detail {
 namespace {
@@ -21,14 +22,16 @@ class FootprintWorker {
         geometry_(job.geometry),
         taps_(taps),
         tiling_(tiling),
-        kernels_(order == Order::max ? call.kernels(job.input.type).max
-                                     : call.kernels(job.input.type).min),
+        type_(call.kernels(job.input.type)),
+        kernels_(order == Order::max ? type_.max : type_.min),
         identity_(identity_of(job.input.type, order)),
         patch_(new_patch(scratch)),
         results_(new_patch(scratch)),
         input_(call, job.input, geometry_.inputs(), patch_.box.within(geometry_.inputs()), scratch),
         output_(call, output, tiling.tiles.whole, Box::of(geometry_.rank, tiling.tiles.cell),
                 scratch),
+        flags_(scratch.take<uint8_t>(
+            job.ignored ? Box::of(geometry_.rank, tiling.tiles.cell).volume() : 0)),
         runs_(scratch.take<RunChain::Run>(taps.most_runs(tiling.parts.cell))),
         chain_(call, patch_.item, tap_spacing(), tiling.parts.cell[geometry_.row_axis()],
                patch_.box.volume(), scratch) {
@@ -38,23 +41,61 @@ class FootprintWorker {
 
   void run(const Box& tile) {
     results_.box = tile;
-    bool started = false;
-    tiling_.parts.for_each([&](const Box& part) {
-      const Box inside = place_patch(tile, part).within(geometry_.inputs());
-      if (inside.empty() || !list_runs(part)) return;
-      for_each_margin(patch_.box, inside,
-                      [&](const Box& margin) { fill_block(call_, patch_.part(margin), identity_); });
-      copy_block(input_.read(inside), patch_.part(inside));
-      fold_patch(started);
-      started = true;
+    Replaced seen{};
+    fold_parts(kernels_, identity_, [&](const Block& elements, const Block& patch) {
+      if (!job_.ignored) return copy_block(elements, patch);
+      const Replaced some =
+          replace_block(call_, job_.input.type, elements, patch, *job_.ignored, identity_);
+      seen = {seen.any || some.any, seen.ambiguous || some.ambiguous};
     });
     const Block output = output_.open(tile);
     copy_block(results_, output);
+    if (seen.any) flag_inhabited(output, seen.ambiguous);
     apply_clamp(call_, job_, output);
+    if (seen.any) blank_block(call_, output, flags_, *job_.ignored);
     output_.close(output);
   }
 
  private:
+  /// Fills `results_`. `enter` makes a patch's elements from the input's.
+  void fold_parts(const FoldKernels& kernels, uint64_t padding,
+                  FunctionRef<void(const Block&, const Block&)> enter) {
+    bool started = false;
+    bool plain = kernels.bare != nullptr;
+    tiling_.parts.for_each([&](const Box& part) {
+      const Box inside = place_patch(results_.box, part).within(geometry_.inputs());
+      if (inside.empty() || !list_runs(part)) return;
+      for_each_margin(patch_.box, inside,
+                      [&](const Box& margin) { fill_block(call_, patch_.part(margin), padding); });
+      const Block entered = patch_.part(inside);
+      enter(input_.read(inside), entered);
+      if (plain) {
+        for_lines(entered, entered,
+                  [&](const Lines& lines) { plain = plain && type_.is_plain(lines); });
+      }
+      fold_patch(plain ? kernels.bare : kernels.rows, started);
+      started = true;
+    });
+  }
+
+  /// Flags the windows in which an element is left. Their results tell, unless the identity is
+  /// among the elements too.
+  void flag_inhabited(const Block& results, bool ambiguous) {
+    const auto mark = [&](const Block& from, const Block& to, uint64_t absent) {
+      for_lines(from, to, [&](const Lines& lines) { type_.presence(lines, absent); });
+    };
+    if (ambiguous) {
+      fold_parts(type_.max, 0,
+                 [&](const Block& from, const Block& to) { mark(from, to, *job_.ignored); });
+    }
+    const Block marks = Block::dense(patch_.data, patch_.item, results.box);
+    if (ambiguous)
+      copy_block(results_, marks);
+    else
+      mark(results, marks, identity_);
+    flag_block(call_, marks, flags_);
+  }
+
   Block new_patch(Scratch& scratch) const {
     const Box box = tiling_.largest_patch();
     const size_t item = size_of(job_.input.type);
@@ -98,7 +139,7 @@ class FootprintWorker {
 
   /// Inner axes are folded as one stretch, gaps and all, for as long as the gaps cost less than
   /// starting anew.
-  void fold_patch(bool accumulate) const {
+  void fold_patch(RunChain::Kernel kernel, bool accumulate) const {
     const auto item = static_cast<int64_t>(patch_.item);
     const int64_t longest_gap = chain_.overhang() + call_.scaled(tuning::chain_gap_bytes) / item;
     Box starts = results_.box;
@@ -114,8 +155,8 @@ class FootprintWorker {
         .for_each([&](const LineBatch& batch) {
           for (size_t line = 0; line < batch.lines; ++line) {
             const size_t offset = batch.offset[0] + line * batch.step[0];
-            chain_.fold(kernels_.rows, {runs_, run_count_}, patch_.data + offset,
-                        results_.data + offset, length, accumulate);
+            chain_.fold(kernel, {runs_, run_count_}, patch_.data + offset, results_.data + offset,
+                        length, accumulate);
           }
         });
   }
@@ -125,6 +166,7 @@ class FootprintWorker {
   const Geometry& geometry_;
   const TapSet& taps_;
   const FootprintTiling& tiling_;
+  const TypeKernels& type_;
   const FoldKernels& kernels_;
   uint64_t identity_;
   Block patch_;
@@ -132,6 +174,7 @@ class FootprintWorker {
   Block results_;
   TensorAccess input_;
   TensorAccess output_;
+  uint8_t* flags_;
   RunChain::Run* runs_;
   size_t run_count_ = 0;
   std::optional<Box> listed_;

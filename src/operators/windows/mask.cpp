@@ -18,6 +18,16 @@ void flag_block(const Call& call, const Block& entries, uint8_t* flags) {
             [&](const Lines& lines) { mask_kernels_of(call, entries.item).flag(lines); });
 }
 
+void blank_block(const Call& call, const Block& block, const uint8_t* flags, uint64_t bits) {
+  for_lines(block, block, [&](const Lines& lines) {
+    for (size_t line = 0; line < lines.count; ++line, flags += lines.length) {
+      std::byte* run = static_cast<std::byte*>(lines.output) + line * lines.output_step;
+      mask_kernels_of(call, block.item)
+          .blank({run, block.item, run, block.item, 1, lines.length}, flags, bits);
+    }
+  });
+}
+
 const uint8_t* read_flags(const Call& call, const ConstTensor& mask, Scratch& scratch) {
   const auto count = static_cast<int64_t>(element_count(mask.shape));
   const Grid pieces{Box::of(1, {count}), {std::min(count, call.scaled(tuning::run_bytes))}};

@@ -14,6 +14,9 @@ inline const MaskKernels& mask_kernels_of(const Call& call, size_t item) {
 /// Writes a flag for each element of a block, in row-major order: 0 if all its bits are.
 void flag_block(const Call& call, const Block& entries, uint8_t* flags);
 
+/// Writes `bits` over each element of a block whose flag is not set.
+void blank_block(const Call& call, const Block& block, const uint8_t* flags, uint64_t bits);
+
 /// The flags of a whole mask, unless `scratch` has failed.
 const uint8_t* read_flags(const Call& call, const ConstTensor& mask, Scratch& scratch);
 

@@ -3,6 +3,31 @@
 #include "operators/memory/block_ops.hpp"
 
 namespace poolpack::detail {
+namespace {
+
+struct BoardLine {
+  std::byte* values;
+  uint32_t* indices;
+};
+
+/// Walks two boards side by side, in lines of some length.
+void for_each_line(const Board& a, const Board& b,
+                   FunctionRef<void(BoardLine, BoardLine, size_t)> visit) {
+  const StridedLoop loop(a.values.box,
+                         {&a.values.steps, &a.indices.steps, &b.values.steps, &b.indices.steps});
+  loop.for_each([&](const LineBatch& batch) {
+    for (size_t line = 0; line < batch.lines; ++line) {
+      const auto line_of = [&](const Board& board, size_t operand) {
+        const auto offset = [&](size_t i) { return batch.offset[i] + line * batch.step[i]; };
+        return BoardLine{board.values.data + offset(operand),
+                         reinterpret_cast<uint32_t*>(board.indices.data + offset(operand + 1))};
+      };
+      visit(line_of(a, 0), line_of(b, 2), batch.length);
+    }
+  });
+}
+
+}  // namespace
 
 WinnerJob::WinnerJob(const Call& of, const WindowJob& job, Order how, const Winners& results)
     : call(of),
@@ -11,6 +36,7 @@ WinnerJob::WinnerJob(const Call& of, const WindowJob& job, Order how, const Winn
       winners(results),
       type(job.input.type),
       order(how),
+      identity(identity_of(type, how)),
       ignored(job.ignored),
       nobody(ignored && results.indices.type == DataType::uint8 ? UINT8_MAX : UINT32_MAX) {}
 
@@ -24,29 +50,34 @@ void Board::merge(const WinnerJob& job, const Board& rivals) const {
     const int64_t key = key_of(type, bits);
     return order == Order::max || (is_float(type) && key == nan_key(type)) ? key : -key;
   };
-  const StridedLoop loop(
-      values.box, {&values.steps, &indices.steps, &rivals.values.steps, &rivals.indices.steps});
-  loop.for_each([&](const LineBatch& batch) {
-    const size_t item = values.item;
-    for (size_t line = 0; line < batch.lines; ++line) {
-      const auto start = [&](const Block& block, size_t operand) {
-        return block.data + batch.offset[operand] + line * batch.step[operand];
-      };
-      std::byte* leaders = start(values, 0);
-      auto* leader_indices = reinterpret_cast<uint32_t*>(start(indices, 1));
-      const std::byte* others = start(rivals.values, 2);
-      const auto* other_indices = reinterpret_cast<const uint32_t*>(start(rivals.indices, 3));
-      for (size_t i = 0; i < batch.length; ++i) {
-        if (other_indices[i] == job.nobody) continue;
-        const uint64_t rival = load_bits(others + i * item, item);
-        if (leader_indices[i] != job.nobody) {
-          const int64_t ahead = other_indices[i] < leader_indices[i] ? 1 : 0;
-          if (rank(rival) + ahead <= rank(load_bits(leaders + i * item, item))) continue;
-        }
-        store_bits(leaders + i * item, item, rival);
-        leader_indices[i] = other_indices[i];
+  const size_t item = values.item;
+  for_each_line(*this, rivals, [&](BoardLine leaders, BoardLine others, size_t length) {
+    for (size_t i = 0; i < length; ++i) {
+      if (others.indices[i] == job.nobody) continue;
+      const uint64_t rival = load_bits(others.values + i * item, item);
+      if (leaders.indices[i] != job.nobody) {
+        const int64_t ahead = others.indices[i] < leaders.indices[i] ? 1 : 0;
+        if (rank(rival) + ahead <= rank(load_bits(leaders.values + i * item, item))) continue;
       }
+      store_bits(leaders.values + i * item, item, rival);
+      leaders.indices[i] = others.indices[i];
     }
+  });
+}
+
+void Board::settle(const WinnerJob& job, const Board& witnesses) const {
+  for_each_line(*this, witnesses, [&](BoardLine won, BoardLine seen, size_t length) {
+    with_word_of(values.item, [&]<class Word>(Word) {
+      const auto identity = static_cast<Word>(job.identity);
+      const auto ignored = static_cast<Word>(job.ignored.value_or(0));
+      const uint32_t nobody = job.nobody;
+      for (size_t i = 0; i < length; ++i) {
+        if (load<Word>(won.values + i * sizeof(Word)) != identity) continue;
+        const bool empty = load<Word>(seen.values + i * sizeof(Word)) == identity;
+        store(won.values + i * sizeof(Word), empty ? ignored : identity);
+        won.indices[i] = empty ? nobody : seen.indices[i];
+      }
+    });
   });
 }
 

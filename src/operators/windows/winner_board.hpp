@@ -17,6 +17,8 @@ struct WinnerJob {
   const Winners& winners;
   DataType type;
   Order order;
+  /// The element that loses to all others.
+  uint64_t identity;
   std::optional<uint64_t> ignored;
   /// The index of a window that has no element.
   uint32_t nobody;
@@ -33,6 +35,9 @@ struct Board {
   /// Keeps the better of two elements, and of two that tie the one with the lower index. So the
   /// parts of a window can be merged in any order.
   void merge(const WinnerJob& job, const Board& rivals) const;
+  /// Where the identity has won, takes the witness's index. If the witness is the identity too, the
+  /// output has no element.
+  void settle(const WinnerJob& job, const Board& witnesses) const;
 };
 
 /// Scratch for boards.

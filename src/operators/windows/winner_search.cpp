@@ -1,5 +1,9 @@
 #include "operators/windows/winner_search.hpp"
 
+#include <cmath>
+
+#include "operators/memory/block_ops.hpp"
+
 namespace poolpack::detail {
 
 ChunkSearch::ChunkSearch(const WinnerJob& job, const WinnerPlan& plan, Scratch& scratch)
@@ -8,11 +12,50 @@ ChunkSearch::ChunkSearch(const WinnerJob& job, const WinnerPlan& plan, Scratch& 
       may_miss_(!plan.in_order || job.geometry[job.geometry.row_axis()].edges != nullptr),
       input_(job.call, job.input, job.geometry.inputs(), tiling_.chunk, scratch),
       finder_(job, plan, scratch),
-      rivals_(job, tiling_.chunked && !finder_.accumulates() ? tiling_.tile.volume() : 0, scratch) {
-}
+      rivals_(job, tiling_.chunked && !finder_.accumulates() ? tiling_.tile.volume() : 0, scratch),
+      copy_(job.ignored && !input_.is_staged()
+                ? scratch.buffer(tiling_.chunk.volume(), size_of(job.type))
+                : input_.staging()),
+      witnesses_(job, job.ignored ? tiling_.tile.volume() : 0, scratch),
+      // One NaN anywhere in a long search would waste all of it.
+      hopeful_(!job.ignored || !tiling_.chunked || !std::isnan(decode(job.type, *job.ignored))) {}
 
 void ChunkSearch::search(const Board& board, Range share) const {
+  if (!hopeful_) return search_present(board, share);
   find(board, share, [](const Block& chunk) { return chunk; });
+  if (!job_.ignored || !holds(board, *job_.ignored)) return;
+  if (*job_.ignored == job_.identity) return board.settle(job_, board);
+  hopeful_ = false;
+  search_present(board, share);
+}
+
+bool ChunkSearch::holds(const Board& board, uint64_t bits) const {
+  return replace_block(job_.call, job_.type, board.values, board.values, bits, bits).any;
+}
+
+/// The identity stands in for ignored elements. Where it wins and may also be data, a second search
+/// finds the first element that is present.
+void ChunkSearch::search_present(const Board& board, Range share) const {
+  Replaced seen{};
+  const auto without = [&](uint64_t ignored, const Block& chunk) {
+    const Block copy = copy_.block(chunk.item, chunk.box);
+    const Replaced some = replace_block(job_.call, job_.type, chunk, copy, ignored, job_.identity);
+    seen = {seen.any || some.any, seen.ambiguous || some.ambiguous};
+    return copy;
+  };
+  find(board, share, [&](const Block& chunk) { return without(*job_.ignored, chunk); });
+  if (!seen.any || !holds(board, job_.identity)) return;
+  if (!seen.ambiguous) return board.settle(job_, board);
+
+  const Board witnesses = witnesses_.of(board.values.box);
+  find(witnesses, share, [&](const Block& chunk) {
+    const Block marks = copy_.block(chunk.item, chunk.box);
+    for_lines(chunk, marks, [&](const Lines& lines) {
+      job_.call.kernels(job_.type).presence(lines, *job_.ignored);
+    });
+    return without(0, marks);
+  });
+  board.settle(job_, witnesses);
 }
 
 void ChunkSearch::find(const Board& board, Range share,

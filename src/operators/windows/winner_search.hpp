@@ -16,6 +16,10 @@ class ChunkSearch {
   /// Finds the winners of the chunks as `prepare` makes them.
   void find(const Board& board, Range share, FunctionRef<Block(const Block&)> prepare) const;
 
+  /// Whether some value of the board matches `bits`.
+  [[nodiscard]] bool holds(const Board& board, uint64_t bits) const;
+  void search_present(const Board& board, Range share) const;
+
   const WinnerJob& job_;
   const Tiling& tiling_;
   /// Whether a chunk may have no tap of some window.
@@ -23,6 +27,12 @@ class ChunkSearch {
   TensorAccess input_;
   WinnerFinder finder_;
   SpareBoard rivals_;
+
+  // For `ignore`.
+  Buffer copy_;
+  SpareBoard witnesses_;
+  /// Whether to try without it first. A winner that does not match is right as it is.
+  mutable bool hopeful_;
 };
 
 }  // namespace poolpack::detail
