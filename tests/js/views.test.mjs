@@ -1,6 +1,9 @@
 // Tensors with strides, as inputs and as `out`, and `pp.view`.
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { test } from 'node:test';
+import { setImmediate } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
 
 import { load } from 'poolpack';
 
@@ -48,14 +51,16 @@ for (const how of VIEWS) {
 
 test('rows of every length and elements of every size are copied bit for bit', () => {
   for (const Class of [Uint8Array, Int16Array, Float32Array]) {
-    for (const width of [1, 2, 3, 4, 5, 7, 8, 9, 23, 24, 47, 48, 95, 96, 191, 192, 193]) {
-      const data = new Class(3 * width);
+    for (const width of [1, 2, 3, 4, 5, 7, 15, 16, 31, 32, 63, 64, 200, 700]) {
+      // Enough rows for the short ones to cross as whole spans, and to need several.
+      const rows = Math.ceil(6000 / width);
+      const data = new Class(rows * width);
       // Among floats these are signalling NaNs, which a copy as numbers would change.
       const bytes = new Uint8Array(data.buffer).fill(0xff);
       data.forEach((_, i) => (bytes[i * Class.BYTES_PER_ELEMENT] = i));
       if (Class === Float32Array) data.forEach((_, i) => (bytes[4 * i + 2] = 0x80));
       for (const how of VIEWS) {
-        const x = { data, shape: [3, width] };
+        const x = { data, shape: [rows, width] };
         const out = asView({ ...x, data: new Class(data.length) }, how);
         pp.pad(asView(x, how), { padding: [0, 0], out });
         const label = `${Class.name} × ${width}, ${how.name}`;
@@ -63,6 +68,26 @@ test('rows of every length and elements of every size are copied bit for bit', (
       }
     }
   }
+});
+
+test('writing one channel of shared memory leaves the others to their threads', async () => {
+  const data = new Int32Array(new SharedArrayBuffer(4 * 2 * 4096));
+  const ROUNDS = 500;
+  const worker = new Worker(
+    `const { data, rounds } = require('node:worker_threads').workerData;
+     for (let round = 0; round < rounds; round++) {
+       for (let i = 1; i < data.length; i += 2) Atomics.add(data, i, 1);
+     }`,
+    { eval: true, workerData: { data, rounds: ROUNDS } },
+  );
+  let isRunning = true;
+  const exit = once(worker, 'exit').finally(() => (isRunning = false));
+  while (isRunning) {
+    pp.fill({ data, shape: [4096], strides: [2] }, { value: 7 });
+    await setImmediate();
+  }
+  await exit;
+  assert.ok(data.every((x, i) => x === (i % 2 ? ROUNDS : 7)));
 });
 
 test("each library's way to state strides is understood", () => {

@@ -4,11 +4,8 @@
 
 #include "operators/base/element_bits.hpp"
 
-// In imports.js. Each may throw: web/js/heap.ts recovers what the unwound call held.
-extern "C" {
-void poolpack_create_result(size_t slot);
-void poolpack_transfer(size_t slot, const poolpack::detail::Transfer* transfer, bool inward);
-}
+// In imports.js. It may throw: web/js/heap.ts recovers what the unwound call held.
+extern "C" void poolpack_create_result(size_t slot);
 
 namespace poolpack::web {
 
@@ -25,14 +22,6 @@ const double* find(Key key) {
     if (*entry == key.hash) return entry + 1;
   }
   return nullptr;
-}
-
-detail::Transfer all_of(size_t count, const void* staging) {
-  return {.offset = 0,
-          .length = static_cast<uint32_t>(count),
-          .rows = 1,
-          .stride = 0,
-          .staging = static_cast<std::byte*>(const_cast<void*>(staging))};
 }
 
 void set_shape(Description& tensor, const Shape& shape) {
@@ -65,14 +54,6 @@ void adapt(Description& out, const Shape& shape) {
 }
 
 }  // namespace
-
-void PlainArray::read(const detail::Transfer& transfer) {
-  poolpack_transfer(slot, &transfer, true);
-}
-
-void PlainArray::write(const detail::Transfer& transfer) {
-  poolpack_transfer(slot, &transfer, false);
-}
 
 std::optional<double> Arguments::number(Key key) {
   const double* length = find(key);
@@ -111,7 +92,7 @@ AnyTensor Arguments::described(size_t slot) {
   const Description& description = frame.tensors[slot];
   AnyTensor tensor{.data = description.address, .type = description.type};
   if (tensor.data == nullptr) {
-    plain_arrays_[slot].slot = slot;
+    plain_arrays_[slot] = PlainArray(slot);
     tensor.data = hooks_.add(plain_arrays_[slot]);
   }
   for (size_t axis = 0; axis < description.rank; ++axis) {
@@ -145,7 +126,7 @@ void Arguments::hand_over(size_t which, const ConstTensor& owned) {
   const size_t count = element_count(owned.shape);
   const Tensor output = result(which, owned.shape);
   if (frame.tensors[slot].address == nullptr) {
-    plain_arrays_[slot].write(all_of(count, owned.data));
+    plain_arrays_[slot].move_run(0, count, owned.data, false);
   } else if (count != 0) {
     std::memcpy(output.data, owned.data, count * size_of(owned.type));
   }
@@ -161,8 +142,7 @@ Status Arguments::long_list(std::span<const Number>& list) {
     if (count <= SIZE_MAX / sizeof(Number)) list_memory_.reset(std::malloc(count * sizeof(Number)));
     if (!list_memory_) return {StatusCode::out_of_memory, "list: out of memory for its long list"};
     entries = static_cast<Number*>(list_memory_.get());
-    const detail::Transfer whole = all_of(count, entries);
-    poolpack_transfer(extra_slot, &whole, true);
+    PlainArray(extra_slot).move_run(0, count, entries, true);
   }
   for (Number& entry : std::span(entries, count))
     entry = static_cast<Number>(detail::load<double>(&entry));

@@ -10,6 +10,7 @@
 
 #include "frame.hpp"
 #include "operators/base/hooks.hpp"
+#include "plain_array.hpp"
 #include "poolpack/status.hpp"
 #include "poolpack/tensor.hpp"
 
@@ -24,15 +25,6 @@ struct Key {
   }
 
   double hash = 0;
-};
-
-/// The elements of a slot's tensor, where they are outside the Wasm memory.
-class PlainArray final : public detail::Remote {
- public:
-  void read(const detail::Transfer& transfer) override;
-  void write(const detail::Transfer& transfer) override;
-
-  size_t slot = 0;
 };
 
 /// The call that is in the frame. web/js has checked its kinds, and that its integers fit.

@@ -33,6 +33,8 @@ struct Description {
 
   alignas(4) Form form;
   alignas(4) DataType type;
+  /// Whether other threads can write to it.
+  alignas(4) bool is_shared;
   /// Null for an array outside the Wasm memory.
   void* address;
   uint32_t rank;
@@ -54,7 +56,7 @@ struct Frame {
   std::array<Room, slot_count> rooms;
 };
 
-static_assert(sizeof(Description) == 80);
+static_assert(sizeof(Description) == 84);
 
 extern Frame frame;
 

@@ -1,7 +1,7 @@
 // Lays out a call in the Wasm memory, so that it takes one crossing. Mirrors web/bindings/frame.hpp.
 import { type Checked, elementCount } from './checks.js';
 import { type Elements, firstNumber, type Kind } from './elements.js';
-import { show, translate } from './errors.js';
+import { className, show, translate } from './errors.js';
 import type { Facts } from './glue.js';
 import type { Heap } from './heap.js';
 import { Operand } from './operand.js';
@@ -26,6 +26,7 @@ const enum Form {
 const enum Member {
   form,
   type,
+  isShared,
   address,
   rank,
   shape,
@@ -180,6 +181,7 @@ export class Frame {
     const form = strides ? Form.strided : operand.isBare ? Form.bare : Form.dense;
     const at = this.#writeHead(slot, form, kind, address, shape.length);
     const { words } = this.#heap.views;
+    if (!address && className(operand.buffer) !== 'ArrayBuffer') words[at + Member.isShared] = 1;
     for (let axis = 0; axis < shape.length; axis++) {
       words[at + Member.shape + axis] = shape[axis];
       if (strides) words[at + Member.strides + axis] = strides[axis];
@@ -192,6 +194,7 @@ export class Frame {
     const at = this.#wordOf(slot);
     words[at + Member.form] = form;
     words[at + Member.type] = kind.code;
+    words[at + Member.isShared] = 0;
     words[at + Member.address] = address;
     words[at + Member.rank] = rank;
     return at;
