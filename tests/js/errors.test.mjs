@@ -1,6 +1,7 @@
 // What each mistake is called, and that its message says how to mend it.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { runInThisContext } from 'node:vm';
 
 import { load } from 'poolpack';
 
@@ -15,6 +16,28 @@ function refuses(name, rows) {
     for (const [call, pattern] of rows) assert.throws(call, pattern, String(call));
   });
 }
+
+test('the conversion that an error advises loses nothing', () => {
+  const values = (data) => pp.pad(data, { padding: [0] }).data;
+  const kept = (mask) => pp.reduceMean(four, { axes: 0, mask }).data;
+  for (const [call, data, want] of [
+    [values, [0.1, 2 ** 53 - 1], [0.1, 2 ** 53 - 1]],
+    [values, [1, null, undefined], [1, NaN, NaN]],
+    [values, [[1], [2]], [1, 2]],
+    [values, BigInt64Array.of(-(2n ** 53n), 16777217n), [-(2 ** 53), 16777217]],
+    [kept, [0, 0.5, 0, 2 ** 32], [3]],
+    [kept, Float32Array.of(0.5, 0, 256, 0), [2]],
+  ]) {
+    assert.throws(
+      () => call(data),
+      ({ name, message }) => {
+        const [, advice] = message.match(/convert it with (new .*\))/);
+        assert.deepEqual([...call(runInThisContext(`(data) => ${advice}`)(data))], want, message);
+        return name === 'TypeError';
+      },
+    );
+  }
+});
 
 refuses('an unsupported array is named', [
   [

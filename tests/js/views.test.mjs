@@ -38,8 +38,10 @@ for (const how of VIEWS) {
       for (const one of cases) {
         const { operator, want, label } = one;
         const input = mapTensors(one.input, form);
-        const { mask } = one.options;
-        const options = { ...one.options, ...(mask?.shape && { mask: asView(mask, how) }) };
+        const options = { ...one.options };
+        for (const key of ['mask', 'footprint']) {
+          if (options[key]?.shape) options[key] = asView(options[key], how);
+        }
         if (takesOut(one)) options.out = mapTensors(want, (x) => form(dirty(x)));
         const result = pp[operator](input, options);
         const isView = options.out || operator === 'fill';
@@ -50,7 +52,7 @@ for (const how of VIEWS) {
 }
 
 test('rows of every length and elements of every size are copied bit for bit', () => {
-  for (const Class of [Uint8Array, Int16Array, Float32Array]) {
+  for (const Class of [Uint8Array, Int16Array, Float32Array, Float64Array]) {
     for (const width of [1, 2, 3, 4, 5, 7, 15, 16, 31, 32, 63, 64, 200, 700]) {
       // Enough rows for the short ones to cross as whole spans, and to need several.
       const rows = Math.ceil(6000 / width);
@@ -59,6 +61,7 @@ test('rows of every length and elements of every size are copied bit for bit', (
       const bytes = new Uint8Array(data.buffer).fill(0xff);
       data.forEach((_, i) => (bytes[i * Class.BYTES_PER_ELEMENT] = i));
       if (Class === Float32Array) data.forEach((_, i) => (bytes[4 * i + 2] = 0x80));
+      if (Class === Float64Array) data.forEach((_, i) => (bytes[8 * i + 6] = 0xf0));
       for (const how of VIEWS) {
         const x = { data, shape: [rows, width] };
         const out = asView({ ...x, data: new Class(data.length) }, how);

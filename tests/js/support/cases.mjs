@@ -23,7 +23,10 @@ function generators({ chance, int, list, pick, unit }, elements) {
   function random(types, shape) {
     const dtype = pick(types);
     const rarity = isFloat(dtype) && chance(0.3) ? Math.min(0.05, 8 / product(shape)) : 0;
-    const numbers = list(product(shape), () => (chance(rarity) ? pick(SPECIALS) : number(dtype)));
+    // A few distinct values give ties and plateaus.
+    const few = chance(0.25) && list(3, () => number(dtype));
+    const ordinary = () => (few ? pick(few) : number(dtype));
+    const numbers = list(product(shape), () => (chance(rarity) ? pick(SPECIALS) : ordinary()));
     return tensor(dtype, shape, numbers);
   }
 
@@ -87,7 +90,11 @@ function generators({ chance, int, list, pick, unit }, elements) {
     const taps = list(product(window), (i) => (i === product(window) >> 1 ? 1 : pick([0, 0, 2])));
     const data = pick(MASK_ARRAYS).from(taps);
     const footprint = isRound ? 'ellipse' : pick([data, { data, shape: window }]);
-    return [random(TYPES, shape), { window, layout, padding: 'same', footprint, ...clamp() }];
+    const dilations = sizes.map(() => pick([1, 1, 2]));
+    const padding = window.map((size, i) => (size >> 1) * dilations[i]);
+    const strides = pick([1, sizes.map(() => int(1, 3))]);
+    const options = { window, strides, dilations, padding, layout, footprint };
+    return [random(TYPES, shape), { ...options, ...clamp() }];
   }
   const extremePool = () => (chance(0.25) ? brush() : pool(TYPES, clamp)());
 
@@ -231,22 +238,12 @@ function generators({ chance, int, list, pick, unit }, elements) {
 
 export const OPERATORS = Object.keys(reference);
 
-/** The core does not compute the others yet. */
-const isComputed = (operator, { dtype }, options) =>
-  /^(float32|float16|u?int8|int16)$/.test(dtype) &&
-  (operator !== 'reduceMean' || isFloat(dtype)) &&
-  !(operator === 'findPeaks' && (options.plateaus === 'first' || options.largest === false)) &&
-  !Object.keys(options).some((key) =>
-    /^(ignore|footprint|temperature|labels|background)$/.test(key),
-  );
-
 /** Gives `count` cases of one operator. The reference runs when `want` is first read. */
 export function casesOf(operator, { count, elements, seed = 1 }) {
   const random = createRandom(seed * 1000 + OPERATORS.indexOf(operator));
   const generate = generators(random, elements)[operator];
   return random.list(count, () => {
-    let [input, options] = generate();
-    while (!isComputed(operator, input.values ?? input, options)) [input, options] = generate();
+    const [input, options] = generate();
     const { dtype, shape } = input.values ?? input;
     const shown = inspect(options, { breakLength: Infinity }).slice(0, 300);
     let want;
