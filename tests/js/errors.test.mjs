@@ -54,6 +54,20 @@ refuses('an unsupported array is named', [
   [() => pp.maxUnpool(four, { outputSize: [4] }), /TypeError: .*\{ values, indices \}/],
 ]);
 
+const listWith = (members) => Object.assign(Array(1000).fill(1), members);
+const byte = () => new Uint8Array(1);
+
+refuses('a plain array is no tensor, whatever members it has', [
+  [
+    () => pp.reduceMax(byte(), { axes: 0, mask: listWith({ data: byte(), shape: [1] }) }),
+    /TypeError: reduceMax: mask .*plain array/,
+  ],
+  [
+    () => pp.envelope(byte(), { buckets: 1, out: listWith({ min: byte(), max: byte() }) }),
+    /TypeError: envelope: out must be \{ min, max \}/,
+  ],
+]);
+
 refuses('a tensor must agree with itself', [
   [() => pp.argMax({ data: four, rows: 2 }), /TypeError: argMax: input\.shape .*got undefined/],
   [() => pp.argMax({ data: four, shape: [5] }), /RangeError: .* 5 for the shape \[5\], got 4/],

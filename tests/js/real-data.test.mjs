@@ -129,11 +129,16 @@ onEveryVariant((pp) => {
   test('a plateau gives all of its points or its first, and valleys come lowest first', () => {
     for (const dtype of TYPES) {
       const x = line(dtype, [1, 7, 7, 7, 2, 2, 9, 0]);
-      const found = (options) => numbersOf(pp.findPeaks(x, { window: [3], ...options }).coordinates);
+      const found = (options) =>
+        numbersOf(pp.findPeaks(x, { window: [3], ...options }).coordinates);
       assert.deepEqual(found({}), [6, 1, 2, 3], dtype);
       assert.deepEqual(found({ plateaus: 'first' }), [6, 1], dtype);
       assert.deepEqual(found({ largest: false }), [7, 0, 4, 5, 2], dtype);
-      assert.deepEqual(found({ largest: false, plateaus: 'first', threshold: 7 }), [7, 0, 4], dtype);
+      assert.deepEqual(
+        found({ largest: false, plateaus: 'first', threshold: 7 }),
+        [7, 0, 4],
+        dtype,
+      );
     }
   });
 

@@ -108,7 +108,7 @@ export class TensorReader {
 
   /** Runs the user's getters, so the operand must still be located afterwards. */
   read(value: unknown, name: string, role: Role): Operand {
-    if (!check.isObject(value) || ArrayBuffer.isView(value)) {
+    if (!check.isObject(value) || ArrayBuffer.isView(value) || Array.isArray(value)) {
       const operand = this.#elements(value, undefined, name, '', role);
       operand.isBare = true;
       return operand;

@@ -12,6 +12,10 @@ import { Operand } from './operand.js';
 import { CHANNELS_LAST, type Content, type Results, SIGNATURES } from './signatures.js';
 import { coincide, overlap } from './strides.js';
 
+/** A list has no members that count: the frame would take it for an option's values. */
+const memberOf = (object: unknown, key: string) =>
+  check.isObject(object) && !Array.isArray(object) ? object[key] : undefined;
+
 /** Sets a member, on a copy if the object will not have it. */
 function withMember(object: unknown, key: string, value: unknown): unknown {
   const members = object as Checked;
@@ -119,7 +123,7 @@ export function createOperator(
     const parts: unknown[] = [];
     const outs: Operand[] = [];
     for (let i = 0; i < contents.length; i++) {
-      const part = pack ? (check.isObject(out) ? out[keys[i]] : undefined) : out;
+      const part = pack ? memberOf(out, keys[i]) : out;
       if (part === undefined) {
         throw wrongKind(named('out'), `{ ${keys.slice(0, contents.length).join(', ')} }`, out);
       }
