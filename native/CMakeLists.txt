@@ -19,6 +19,16 @@ if(BUILD_SHARED_LIBS AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
   set_target_properties(poolpack PROPERTIES LINK_DEPENDS ${exports})
 endif()
 
+# A C compiler does not link the C++ runtime, which a static library needs.
+set(poolpack_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(FILTER poolpack_runtime INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+.*|m)$")
+list(REMOVE_DUPLICATES poolpack_runtime)
+if(NOT BUILD_SHARED_LIBS)
+  foreach(library IN LISTS poolpack_runtime)
+    target_link_libraries(poolpack INTERFACE $<$<LINK_LANGUAGE:C>:${library}>)
+  endforeach()
+endif()
+
 # A parent project must see the target too.
 set(poolpack_openmp_scope GLOBAL)
 include(openmp.cmake)

@@ -33,7 +33,8 @@ if(POOLPACK_IS_X86)
     endif()
     poolpack_add_backend(sse2 -msse2)
     poolpack_add_backend(avx2 ${avx2_flags})
-    poolpack_add_backend(avx512 ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
+    poolpack_add_backend(avx512 ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl
+                         ${POOLPACK_AVX512_FLAGS})
     if(CMAKE_SIZEOF_VOID_P EQUAL 4)
       # The x87 unit's extra precision would change results.
       target_compile_options(poolpack_options INTERFACE -msse2 -mfpmath=sse)

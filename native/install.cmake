@@ -18,5 +18,11 @@ install(FILES poolpack-config.cmake openmp.cmake
 
 set(pkgconfig_folder ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
 file(RELATIVE_PATH pkgconfig_to_headers ${pkgconfig_folder} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+list(TRANSFORM poolpack_runtime PREPEND " -l" OUTPUT_VARIABLE runtime_flags)
+list(JOIN runtime_flags "" runtime_flags)
+# Where there is only a static library, it must link without pkg-config's --static.
+if(BUILD_SHARED_LIBS)
+  set(runtime_flags "\nLibs.private:${runtime_flags}")
+endif()
 configure_file(poolpack.pc.in poolpack.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/poolpack.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

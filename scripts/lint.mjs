@@ -33,7 +33,7 @@ await main(async () => {
     .split('\0')
     .filter((file) => file && existsSync(join(root, file)));
   if (files.length === 0) throw new ToolError(`There are no files in ${paths.join(', ')}.`);
-  const cpp = files.filter((file) => /\.[ch]pp$/.test(file));
+  const cpp = files.filter((file) => /\.[ch](pp)?$/.test(file));
   const scripts = files.filter((file) => /\.[cm]?[jt]s$/.test(file));
   const projects = files.filter((file) => basename(file) === 'tsconfig.json');
 
@@ -55,7 +55,7 @@ await main(async () => {
       ['includes', cpp.filter((file) => file.startsWith('src/')), checkIncludes],
       ['ESLint', scripts, (some) => runPackage('eslint', ['--max-warnings=0', ...some])],
       ['tsc', projects, checkTypes],
-      ['clang-tidy', cpp.filter((file) => file.endsWith('.cpp')), clangTidy],
+      ['clang-tidy', cpp.filter((file) => /\.c(pp)?$/.test(file)), clangTidy],
     );
   }
 

@@ -2,7 +2,9 @@
 
 #include "configs/platform.hpp"
 
-#ifdef _MSC_VER
+// clang-cl also defines _MSC_VER, but has inline assembly and no ARM64_FPCR.
+#if defined(_MSC_VER) && !defined(__clang__)
+#define POOLPACK_MSVC_INTRINSICS
 #include <intrin.h>
 #elif defined(__arm__) && defined(__linux__)
 #include <sys/auxv.h>
@@ -42,7 +44,7 @@ void write_mode(uint64_t fpscr) {
 
 constexpr uint64_t mode_bits = 0x07C89F07;
 
-#ifdef _MSC_VER
+#ifdef POOLPACK_MSVC_INTRINSICS
 uint64_t read_mode() { return static_cast<uint64_t>(_ReadStatusReg(ARM64_FPCR)); }
 void write_mode(uint64_t fpcr) { _WriteStatusReg(ARM64_FPCR, static_cast<int64_t>(fpcr)); }
 #else

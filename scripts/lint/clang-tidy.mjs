@@ -9,10 +9,10 @@ import { onednn } from '../toolchain/onednn.mjs';
 import { opencvHeaders } from '../toolchain/opencv.mjs';
 
 const common = [
-  '-std=c++20',
   '-Isrc',
   '-Isrc/include',
   '-Itests/native',
+  '-DPOOLPACK_VERSION=""',
   '-idirafter/usr/src/googletest/googletest/include',
 ];
 
@@ -23,7 +23,7 @@ const wasmFlags = once(async () => {
   const sysroot = flags.match(/--sysroot=\S+/)?.[0] ?? '';
   return [
     ...['--target=wasm32-unknown-emscripten', sysroot, '-iwithsysroot/include/compat'],
-    ...['-msimd128', '-mrelaxed-simd', '-DPOOLPACK_VERSION=""'],
+    ...['-msimd128', '-mrelaxed-simd'],
   ];
 });
 
@@ -57,7 +57,8 @@ export async function clangTidy(files) {
         console.log(`Skipped ${file}: OpenCV's headers come with libopencv-imgproc-dev on Debian.`);
         continue;
       }
-      const flags = [...common, ...(await platformFlags(file))];
+      const standard = file.endsWith('.c') ? '-std=c11' : '-std=c++20';
+      const flags = [standard, ...common, ...(await platformFlags(file))];
       await capture('clang-tidy-19', ['--quiet', file, '--', ...flags]).catch((error) => {
         if (error.cause) throw error;
         console.error(error.message);

@@ -3,8 +3,9 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 
 import { root } from '../lib/paths.mjs';
-import { capture } from '../lib/programs.mjs';
-import { cmakeTools } from '../toolchain/cmake.mjs';
+import { capture, ToolError } from '../lib/programs.mjs';
+import { buildPreset, cmakeTools } from '../toolchain/cmake.mjs';
+import { zig } from '../toolchain/zig.mjs';
 import {
   buildPackage,
   buildsFinished,
@@ -22,7 +23,7 @@ import {
  */
 
 /**
- * Runs the GoogleTest suite, under the preset's emulator if it has one.
+ * Runs the GoogleTest suite and the tests in C, under the preset's emulator if it has one.
  * @param {string} preset
  */
 async function runSuite(preset) {
@@ -73,6 +74,22 @@ const corpus = (preset, needs) => ({
   },
 });
 
+/**
+ * For platforms whose programs cannot run here.
+ * @param {string} preset
+ * @returns {Step}
+ */
+const compiled = (preset) => ({
+  name: preset,
+  needs: [],
+  async run() {
+    const program = await zig();
+    if (!program) throw new ToolError('Zig comes from conda-forge: install micromamba.');
+    await buildPreset(preset, { variables: { POOLPACK_ZIG: program } });
+    return 'compiled, not run';
+  },
+});
+
 /** @type {Step[]} */
 export const steps = [
   { ...suite('native', ['c++']), byDefault: true },
@@ -106,6 +123,7 @@ export const steps = [
   corpus('riscv64', ['riscv64-linux-gnu-g++']),
   corpus('x86-32', ['i686-linux-gnu-g++']),
   corpus('windows', ['x86_64-w64-mingw32-g++-posix']),
+  ...['macos-arm64', 'macos-x86-64', 'windows-arm64'].map(compiled),
   {
     name: 'matrix',
     needs: [],
@@ -118,8 +136,9 @@ export const steps = [
   },
   {
     name: 'install',
-    needs: ['g++', 'clang++-19', 'pkg-config', 'nm', 'readelf'],
+    needs: ['g++', 'clang++-19', 'pkg-config', 'nm', 'readelf', '/usr/bin/python3'],
     async run() {
+      await buildPackage();
       await buildsFinished();
       return runNodeTests('tests/install');
     },

@@ -34,8 +34,10 @@ auto offers([[maybe_unused]] const HardwareConfig& hardware) {
   };
 }
 
+static_assert(std::tuple_size_v<decltype(offers({}))> <= detail::most_backends);
+
 struct Usable {
-  std::array<const Backend*, std::tuple_size_v<decltype(offers({}))>> list{};
+  std::array<const Backend*, detail::most_backends> list{};
   size_t count = 0;
 
   explicit Usable(const HardwareConfig& hardware) {

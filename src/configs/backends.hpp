@@ -5,6 +5,9 @@
 
 namespace poolpack::detail {
 
+/// The most that one build has.
+inline constexpr size_t most_backends = 4;
+
 extern const Backend scalar_backend;
 extern const Backend sse2_backend;
 extern const Backend avx2_backend;

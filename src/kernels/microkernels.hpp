@@ -49,15 +49,19 @@ POOLPACK_KERNEL void argmaxpool(const Indirection* input, T* output, size_t outp
       });
 }
 
-POOLPACK_KERNEL void unpool(size_t taps, size_t channels, uint32_t fill, const uint32_t* values,
+/// Outputs may repeat, so every fill comes before any value, and values go in among what is there.
+POOLPACK_KERNEL void unpool(size_t taps, size_t channels, uint32_t pattern, const uint32_t* values,
                             const uint32_t* positions, uint32_t* const* outputs) {
   POOLPACK_ASSERT(taps >= 1 && channels >= 1);
+  for_each_stretch<uint32_t, false>(channels, Tail::overlap, [&](auto stretch) {
+    for (size_t tap = 0; tap < taps; ++tap) stretch.put(outputs[tap], 0, splat(pattern));
+  });
   for_each_stretch<uint32_t, false>(channels, Tail::overlap, [&](auto stretch) {
     const U32 value = stretch.get(values, 0);
     const U32 position = stretch.get(positions, 0);
     for (size_t tap = 0; tap < taps; ++tap) {
       const auto here = equal(position, splat(static_cast<uint32_t>(tap)));
-      stretch.put(outputs[tap], 0, select(here, value, splat(fill)));
+      stretch.put(outputs[tap], 0, select(here, value, stretch.get(outputs[tap], 0)));
     }
   });
 }

@@ -1,8 +1,11 @@
 // Programs built against an installed copy.
 import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { test } from 'node:test';
 
+import { root } from '../../scripts/lib/paths.mjs';
 import { capture } from '../../scripts/lib/programs.mjs';
 import {
   assertExampleRuns,
@@ -11,6 +14,7 @@ import {
   buildProject,
   compileWithPkgConfig,
   install,
+  newFolder,
 } from './support.mjs';
 
 const prefixes = { static: await install('native'), shared: await install('debug') };
@@ -23,8 +27,12 @@ for (const [kind, prefix] of Object.entries(prefixes)) {
     });
   }
 
-  test(`pkg-config gives the ${kind} library`, async () => {
-    await assertExampleRuns(await compileWithPkgConfig(prefix, 'examples/native/main.cpp'));
+  test(`pkg-config gives the ${kind} library, and POOLPACK_BACKEND picks a backend`, async () => {
+    const program = await compileWithPkgConfig(prefix, 'examples/native/main.cpp');
+    await assertExampleRuns(program);
+    const runWith = (name) => capture(program, [], { env: { POOLPACK_BACKEND: name } });
+    assert.match(await runWith('scalar'), /rmax: 9, by \S*scalar/);
+    await assert.rejects(runWith('abacus'), /abacus/);
   });
 }
 
@@ -44,9 +52,25 @@ test('the shared library exports only the API, and needs no OpenMP', async () =>
   assert.doesNotMatch(await capture('readelf', ['--dynamic', library]), /NEEDED.*omp/);
 });
 
-test('POOLPACK_BACKEND picks the backend, and an unknown name is an error', async () => {
-  const program = await compileWithPkgConfig(prefixes.static, 'examples/native/main.cpp');
-  const runWith = (name) => capture(program, [], { env: { POOLPACK_BACKEND: name } });
-  assert.match(await runWith('scalar'), /rmax: 9, by \S*scalar/);
-  await assert.rejects(runWith('abacus'), /abacus/);
+test('sources that ask for 0.1 get this release, but programs linked with 0.1 do not', async () => {
+  // The tests of find_package above build this project.
+  const project = await readFile(join(root, 'examples/native/CMakeLists.txt'), 'utf8');
+  assert.match(project, /find_package\(poolpack 0\.1 /);
+  const folder = join(prefixes.shared, 'lib');
+  const dynamic = await capture('readelf', ['--dynamic', join(folder, 'libpoolpack.so')]);
+  assert.match(dynamic, /SONAME.*\[libpoolpack\.so\.0\.2\]/);
+  assert.ok(!existsSync(join(folder, 'libpoolpack.so.0.1')));
+});
+
+test("the headers compile after Xlib's, whose Status is a macro that stays", async () => {
+  const source = join(await newFolder(), 'x11.cpp');
+  const lines = [
+    '#include <X11/Xlib.h>',
+    '#include <poolpack/poolpack.h>',
+    '#include <poolpack/poolpack.hpp>',
+    'Status threads = XInitThreads();',
+    'auto status = poolpack::fill({}, {});',
+  ];
+  await writeFile(source, lines.join('\n'));
+  await compileWithPkgConfig(prefixes.static, source, '-fsyntax-only');
 });

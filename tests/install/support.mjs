@@ -33,13 +33,14 @@ export async function buildProject(source, variables) {
   return folder;
 }
 
-/** Compiles one file with the flags that pkg-config gives, and returns the program. */
+/** Compiles one C or C++ file with the flags that pkg-config gives, and returns the program. */
 export async function compileWithPkgConfig(prefix, source, ...extraFlags) {
   const env = { PKG_CONFIG_PATH: join(prefix, 'lib', 'pkgconfig') };
   const flags = await capture('pkg-config', ['--cflags', '--libs', 'poolpack'], { env });
   const program = join(await newFolder(), 'program');
-  await capture('g++', [
-    ...['-std=c++20', '-Wall', '-Wextra', '-Werror', source, '-o', program],
+  const [compiler, standard] = source.endsWith('.c') ? ['gcc', 'c99'] : ['g++', 'c++20'];
+  await capture(compiler, [
+    ...[`-std=${standard}`, '-Wpedantic', '-Wall', '-Wextra', '-Werror', source, '-o', program],
     ...flags.trim().split(' '),
     `-Wl,-rpath,${join(prefix, 'lib')}`,
     ...extraFlags,
@@ -47,15 +48,20 @@ export async function compileWithPkgConfig(prefix, source, ...extraFlags) {
   return program;
 }
 
-export async function assertExampleRuns(program) {
-  assert.match(await capture(program, []), /^max_pool: 5 8 9 3\nrmax: 9, by \S+\n$/);
+export async function assertExampleRuns(program, args = []) {
+  assert.match(await capture(program, args), /^max_pool: 5 8 9 3\nrmax: 9, by \S+\n$/);
 }
 
 export async function assertThreadsRun(folder) {
   assert.equal(await capture(join(folder, 'threads'), []), '7\n');
 }
 
-/** A shared library must export the functions that the headers mark, and nothing else. */
+/** The functions of both APIs, sorted. A name may join them, but none may leave. */
+export const publicNames = (await readFile(new URL('exports.txt', import.meta.url), 'utf8'))
+  .trim()
+  .split('\n');
+
+/** A shared library must export those functions, which the headers mark, and nothing else. */
 export async function assertExportsOnlyTheApi(library) {
   const headers = join(root, 'src', 'include', 'poolpack');
   const declared = new Set();
@@ -69,6 +75,10 @@ export async function assertExportsOnlyTheApi(library) {
   const exported = symbols
     .trim()
     .split('\n')
-    .map((line) => line.match(/^\w+ T poolpack::(?:Peaks::)?([\w~=]+)\(/)?.[1] ?? line);
-  assert.deepEqual([...new Set(exported)].sort(), [...declared].sort());
+    .map(
+      (line) =>
+        line.match(/^\w+ T (?:poolpack::(?:Peaks::)?|(?=poolpack_))([\w~=]+)(?:\(|$)/)?.[1] ?? line,
+    );
+  assert.deepEqual([...new Set(exported)].sort(), publicNames);
+  assert.deepEqual([...declared].sort(), publicNames);
 }

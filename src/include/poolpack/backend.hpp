@@ -24,9 +24,9 @@ struct HardwareConfig {
   /// In WebAssembly, this describes the host that runs the engine.
   bool x86 = false;
   bool sse2 = false;
-  /// AVX2 with FMA and F16C.
+  /// AVX2 with the rest of x86-64-v3: FMA, F16C, BMI1, BMI2, LZCNT and MOVBE.
   bool avx2 = false;
-  /// AVX-512 F, BW, DQ and VL.
+  /// AVX-512 F, CD, BW, DQ and VL.
   bool avx512 = false;
   bool neon = false;
 };
@@ -70,8 +70,9 @@ struct ArgMaxPoolConfig {
 
 struct UnpoolConfig {
   const char* name;
-  /// Sets `outputs[t][c]` to `values[c]` where `positions[c]` is t, and to `fill` elsewhere. That
-  /// unpools an image only if its windows tile it exactly.
+  /// Sets `outputs[t][c]` to `values[c]` where `positions[c]` is t, and to `fill` elsewhere.
+  /// Pointers may repeat, as they do at padding: no fill overwrites a value of the same call. That
+  /// unpools an image only if its windows cover it and do not overlap.
   void (*kernel)(size_t taps, size_t channels, uint32_t fill, const uint32_t* values,
                  const uint32_t* positions, uint32_t* const* outputs);
   size_t channel_tile;

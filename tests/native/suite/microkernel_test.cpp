@@ -1,4 +1,6 @@
-// The public microkernels, on every backend, with each buffer against an unmapped page.
+// The public microkernels, on every backend, with each buffer against an unmapped page. The sweeps
+// go through the C entries, which call the C++ ones. Only the pooling kernels' arguments differ
+// between the two, so those are also called directly.
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -10,6 +12,7 @@
 
 #include "harness/argument.hpp"
 #include "harness/elements.hpp"
+#include "poolpack/poolpack.h"
 #include "reference/numbers.hpp"
 #include "suite/assertions.hpp"
 
@@ -38,45 +41,52 @@ std::string difference(const Argument& actual, const Array& expected) {
   return fault != nullptr ? fault : test::difference(actual.contents(), {expected});
 }
 
-/// A call of a pooling kernel: 1-D pooling of rows of channels, whose pointer lists overlap.
+/// A call of a pooling kernel: 1-D pooling of rows of channels, whose pointer lists overlap. The
+/// last list ends at an unmapped page, and the pointers between lists are null.
+template <class T>
 class KernelCall {
  public:
-  KernelCall(Choices& choices, const Case& call)
-      : answer_(reference(call)),
+  KernelCall(Choices& choices, const Case& call, const Answer& answer)
+      : answer_(answer),
         input_(call.input, random_storage(choices, choices.pick({0, 3}))),
-        output_(call.input.type(), answer_[0].values.shape(), random_storage(choices, 5)) {
-    const size_t size = size_of(call.input.type());
+        output_(call.input.type(), answer[0].values.shape(),
+                random_storage(choices, choices.pick({0, 5}))),
+        pointers_(static_cast<size_t>(call.input.shape()[0]), sizeof(void*), {}) {
     const Tensor rows = input_.tensor();
-    const auto channels = static_cast<size_t>(rows.shape[1]);
-    const size_t pitch = std::max(channels, static_cast<size_t>(rows.pixel_stride)) * size;
-    const size_t offset = choices.pick<size_t>({0, 1, 37}) * size;
+    const auto taps = static_cast<size_t>(call.pool.window[0]);
+    const auto step = static_cast<size_t>(call.pool.strides.each[0]);
+    const size_t offset = choices.pick<size_t>({0, 1, 37, 0 - size_t{37}}) * sizeof(T);
     for (size_t row = 0; row < static_cast<size_t>(rows.shape[0]); ++row) {
-      pointers_.push_back(static_cast<const uint8_t*>(rows.data) + row * pitch - offset);
+      const auto* start = static_cast<const uint8_t*>(rows.data) + row * pitch_of(rows);
+      lists()[row] = row % step < taps
+                         ? reinterpret_cast<const T*>(start - static_cast<ptrdiff_t>(offset))
+                         : nullptr;
     }
-    indirection_ = {pointers_.data(),
-                    static_cast<size_t>(answer_[0].values.shape()[0]),
-                    static_cast<size_t>(call.pool.window[0]),
-                    channels,
-                    offset,
-                    static_cast<size_t>(call.pool.strides.each[0]) * sizeof(void*)};
+    windows = {reinterpret_cast<const void**>(lists()),
+               static_cast<size_t>(answer[0].values.shape()[0]),
+               taps,
+               static_cast<size_t>(rows.shape[1]),
+               offset,
+               step * sizeof(void*)};
   }
 
-  template <class T, class Kernel, class... Rest>
-  std::string check(Kernel kernel, Rest... rest) {
-    const Tensor output = output_.tensor();
-    kernel(&indirection_, static_cast<T*>(output.data),
-           static_cast<size_t>(output.pixel_stride) * sizeof(T), rest...);
-    return difference(output_, answer_[0].values);
-  }
+  const T** lists() { return reinterpret_cast<const T**>(pointers_.data()); }
+  T* output() { return static_cast<T*>(output_.tensor().data); }
+  size_t output_pitch() { return pitch_of(output_.tensor()); }
+  size_t output_gap() { return output_pitch() - windows.channels * sizeof(T); }
+  [[nodiscard]] std::string report() const { return difference(output_, answer_[0].values); }
 
-  [[nodiscard]] const Answer& answer() const { return answer_; }
+  Indirection windows{};
 
  private:
-  Answer answer_;
+  static size_t pitch_of(const Tensor& rows) {
+    return static_cast<size_t>(std::max(rows.shape[1], rows.pixel_stride)) * sizeof(T);
+  }
+
+  const Answer& answer_;
   Argument input_;
   Argument output_;
-  std::vector<const void*> pointers_;
-  Indirection indirection_{};
+  FencedBuffer pointers_;
 };
 
 Case row_pooling(Operator op, const Array& rows, int64_t taps, int64_t step) {
@@ -88,45 +98,79 @@ Case row_pooling(Operator op, const Array& rows, int64_t taps, int64_t step) {
                    .indexing = Indexing::window}};
 }
 
-template <class T>
-std::string check_maxpool(Choices& choices, const MaxPoolConfig<T>& config, const Case& call) {
+enum class Entry : uint8_t { c, cpp };
+
+template <class Bounds, class T>
+std::string check_maxpool(Choices& choices, Entry entry, const auto* c, const MaxPoolConfig<T>& cpp,
+                          const Case& call, const Answer& answer) {
   const DataType type = call.input.type();
   const Clamp clamp = call.pool.clamp.value_or(Clamp{lowest_of(type), highest_of(type)});
-  return KernelCall(choices, call)
-      .check<T>(config.kernel, static_cast<T>(clamp.low), static_cast<T>(clamp.high));
+  const Bounds bounds{static_cast<T>(clamp.low), static_cast<T>(clamp.high)};
+  KernelCall<T> kernel(choices, call, answer);
+  const Indirection& in = kernel.windows;
+  if (entry == Entry::cpp) {
+    cpp.kernel(&in, kernel.output(), kernel.output_pitch(), bounds.min, bounds.max);
+  } else {
+    size_t used_up = 9;
+    while (used_up < in.taps) used_up += 8;
+    // This wraps whenever the next list starts among the pointers used up.
+    const size_t increment = in.increment - used_up * sizeof(void*);
+    c->kernel(in.pixels, in.taps, in.channels, kernel.lists(), in.offset, kernel.output(),
+              increment, kernel.output_gap(), &bounds);
+  }
+  return kernel.report();
 }
 
-std::string check_argmaxpool(Choices& choices, const ArgMaxPoolConfig& config, const Case& call) {
-  KernelCall kernel(choices, call);
-  const Array& expected = kernel.answer()[1].values;
+std::string check_argmaxpool(Choices& choices, Entry entry, const Backend& backend,
+                             const Case& call, const Answer& answer) {
+  KernelCall<float> kernel(choices, call, answer);
+  const Indirection& in = kernel.windows;
+  const Array& expected = answer[1].values;
   Argument positions(DataType::int32, expected.shape(), random_storage(choices));
-  const std::string values =
-      kernel.check<float>(config.kernel, static_cast<uint32_t*>(positions.tensor().data));
-  return values + difference(positions, expected);
+  auto* index = static_cast<uint32_t*>(positions.tensor().data);
+  if (entry == Entry::cpp) {
+    backend.argmaxpool_float32.kernel(&in, kernel.output(), kernel.output_pitch(), index);
+  } else {
+    poolpack_f32_argmaxpool_config(backend.name)
+        ->kernel(in.pixels, in.taps, in.channels, kernel.lists(), in.offset, kernel.output(), index,
+                 in.increment, kernel.output_gap());
+  }
+  return kernel.report() + difference(positions, expected);
 }
 
 template <class T>
-std::string check_rmax(const RMaxConfig<T>& config, const Array& run, const Storage& storage) {
+using RMaxKernel = void (*)(size_t bytes, const T* input, T* output);
+
+template <class T>
+std::string check_rmax(RMaxKernel<T> kernel, const Array& run, const Storage& storage) {
   Argument input(run, storage);
   Argument output(run.type(), {}, {});
-  config.kernel(run.size(), static_cast<const T*>(input.tensor().data),
-                static_cast<T*>(output.tensor().data));
+  kernel(run.size() * sizeof(T), static_cast<const T*>(input.tensor().data),
+         static_cast<T*>(output.tensor().data));
   return difference(output, reference({.op = Operator::reduce_max, .input = run})[0].values);
 }
 
 class Microkernel : public testing::TestWithParam<const Backend*> {
  protected:
   /// Runs `maxpool` or `argmaxpool`, whichever the case's operator and type call for.
-  testing::AssertionResult pools(const Case& call) {
+  std::string check_pooling(Entry entry, const Case& call, const Answer& answer) {
     const Backend& backend = *GetParam();
-    std::string report;
-    if (call.op == Operator::arg_max_pool) {
-      report = check_argmaxpool(choices, backend.argmaxpool_float32, call);
-    } else if (call.input.type() == DataType::float32) {
-      report = check_maxpool(choices, backend.maxpool_float32, call);
-    } else {
-      report = check_maxpool(choices, backend.maxpool_uint8, call);
+    if (call.op == Operator::arg_max_pool)
+      return check_argmaxpool(choices, entry, backend, call, answer);
+    if (call.input.type() == DataType::float32) {
+      return check_maxpool<poolpack_f32_minmax>(choices, entry,
+                                                poolpack_f32_maxpool_config(backend.name),
+                                                backend.maxpool_float32, call, answer);
     }
+    return check_maxpool<poolpack_u8_minmax>(choices, entry,
+                                             poolpack_u8_maxpool_config(backend.name),
+                                             backend.maxpool_uint8, call, answer);
+  }
+
+  testing::AssertionResult pools(const Case& call) {
+    const Answer answer = reference(call);
+    std::string report = check_pooling(Entry::c, call, answer);
+    if (choices.one_in(4)) report += check_pooling(Entry::cpp, call, answer);
     return passes(report.empty() ? "" : report + "\n  case: " + describe(call));
   }
 
@@ -159,18 +203,18 @@ class Microkernel : public testing::TestWithParam<const Backend*> {
     }
   }
 
-  template <class T>
-  void sweep_rmax(const RMaxConfig<T>& config, DataType type) {
+  void sweep_rmax(auto* find_config, DataType type) {
+    const auto& config = *find_config(GetParam()->name);
     const auto tile = static_cast<int64_t>(config.element_tile);
     for (int64_t count = 1; count <= 3 * tile + 65; ++count) {
       const Array run = random_array(choices, type, {count});
       for (const bool at_end : {false, true}) {
-        ASSERT_TRUE(passes(check_rmax(config, run, {{at_end, 0}}))) << "count " << count;
+        ASSERT_TRUE(passes(check_rmax(config.kernel, run, {{at_end, 0}}))) << "count " << count;
       }
     }
     for (size_t gap = 0; gap < 64; ++gap) {
       const Array run = random_array(choices, type, {choices.between(1, 20000)});
-      ASSERT_TRUE(passes(check_rmax(config, run, {{false, gap}}))) << "gap " << gap;
+      ASSERT_TRUE(passes(check_rmax(config.kernel, run, {{false, gap}}))) << "gap " << gap;
     }
 
     const std::vector<uint64_t> specials = special_bits(type);
@@ -179,7 +223,7 @@ class Microkernel : public testing::TestWithParam<const Backend*> {
       for (const uint64_t special : specials) {
         Array run = zeros;
         run.set_bits(at, special);
-        ASSERT_TRUE(passes(check_rmax(config, run, {}))) << run.show(at) << " at " << at;
+        ASSERT_TRUE(passes(check_rmax(config.kernel, run, {}))) << run.show(at) << " at " << at;
       }
     }
   }
@@ -188,19 +232,19 @@ class Microkernel : public testing::TestWithParam<const Backend*> {
 };
 
 TEST_P(Microkernel, MaxPoolFloat32) {
-  const size_t tile = GetParam()->maxpool_float32.channel_tile;
+  const size_t tile = poolpack_f32_maxpool_config(GetParam()->name)->channel_tile;
   sweep_pooling(Operator::max_pool, DataType::float32, tile);
   sweep_special_values(Operator::max_pool, DataType::float32, tile);
 }
 
 TEST_P(Microkernel, MaxPoolUint8) {
-  const size_t tile = GetParam()->maxpool_uint8.channel_tile;
+  const size_t tile = poolpack_u8_maxpool_config(GetParam()->name)->channel_tile;
   sweep_pooling(Operator::max_pool, DataType::uint8, tile);
   sweep_special_values(Operator::max_pool, DataType::uint8, tile);
 }
 
 TEST_P(Microkernel, ArgMaxPoolFloat32) {
-  const size_t tile = GetParam()->argmaxpool_float32.channel_tile;
+  const size_t tile = poolpack_f32_argmaxpool_config(GetParam()->name)->channel_tile;
   sweep_pooling(Operator::arg_max_pool, DataType::float32, tile);
   sweep_special_values(Operator::arg_max_pool, DataType::float32, tile);
 }
@@ -214,12 +258,12 @@ TEST_P(Microkernel, PoolsTakeAnyNumberOfTaps) {
   }
 }
 
-TEST_P(Microkernel, RMaxFloat32) { sweep_rmax(GetParam()->rmax_float32, DataType::float32); }
-TEST_P(Microkernel, RMaxFloat16) { sweep_rmax(GetParam()->rmax_float16, DataType::float16); }
-TEST_P(Microkernel, RMaxUint8) { sweep_rmax(GetParam()->rmax_uint8, DataType::uint8); }
+TEST_P(Microkernel, RMaxFloat32) { sweep_rmax(poolpack_f32_rmax_config, DataType::float32); }
+TEST_P(Microkernel, RMaxFloat16) { sweep_rmax(poolpack_f16_rmax_config, DataType::float16); }
+TEST_P(Microkernel, RMaxUint8) { sweep_rmax(poolpack_u8_rmax_config, DataType::uint8); }
 
 TEST_P(Microkernel, Unpool) {
-  const UnpoolConfig& config = GetParam()->unpool;
+  const auto& config = *poolpack_x32_unpool_config(GetParam()->name);
   for (const int64_t channels : counts_around(config.channel_tile)) {
     for (size_t taps = 1; taps <= most_taps; ++taps) {
       const Array values = random_array(choices, DataType::float32, {channels});
@@ -231,27 +275,31 @@ TEST_P(Microkernel, Unpool) {
       Argument position_buffer(positions, random_storage(choices));
       std::list<Argument> outputs;
       std::vector<uint32_t*> pointers(taps);
-      for (uint32_t*& pointer : pointers) {
-        outputs.emplace_back(DataType::float32, values.shape(), random_storage(choices));
-        pointer = static_cast<uint32_t*>(outputs.back().tensor().data);
+      for (size_t tap = 0; tap < taps; ++tap) {
+        if (tap > 0 && choices.one_in(4)) {
+          pointers[tap] = pointers[choices.below(tap)];
+        } else {
+          outputs.emplace_back(DataType::float32, values.shape(), random_storage(choices));
+          pointers[tap] = static_cast<uint32_t*>(outputs.back().tensor().data);
+        }
       }
       config.kernel(taps, values.size(), fill, static_cast<uint32_t*>(value_buffer.tensor().data),
                     static_cast<uint32_t*>(position_buffer.tensor().data), pointers.data());
 
-      for (size_t tap = 0; tap < taps; ++tap, outputs.pop_front()) {
+      for (Argument& output : outputs) {
+        const void* start = output.tensor().data;
         Array expected = values;
         for (size_t c = 0; c < values.size(); ++c) {
-          if (positions.bits(c) != tap) expected.set_bits(c, fill);
+          if (pointers[positions.bits(c)] != start) expected.set_bits(c, fill);
         }
-        ASSERT_TRUE(passes(difference(outputs.front(), expected)))
-            << "tap " << tap << " of " << taps;
+        ASSERT_TRUE(passes(difference(output, expected))) << taps << " taps";
       }
     }
   }
 }
 
 TEST_P(Microkernel, Fill) {
-  const FillConfig& config = GetParam()->fill;
+  const auto& config = *poolpack_fill_config(GetParam()->name);
   for (const int64_t bytes : counts_around(std::max<size_t>(config.byte_tile, 4))) {
     for (size_t gap = 0; gap < 64; ++gap) {
       const auto pattern = static_cast<uint32_t>(choices.bits());
