@@ -137,7 +137,7 @@ static constexpr detail::Kernels kernels{
     .to_bytes = to_bytes,
     .masks = {mask_kernels<uint8_t>, mask_kernels<uint16_t>, mask_kernels<uint32_t>,
               mask_kernels<uint64_t>},
-    .softmax = {exponentiate, normalisers, scale, shift},
+    .softmax = {exponentiate, normalisers, scale, shift, temper},
     .resize = {resample, blend_arg_max<>},
 };
 

@@ -214,6 +214,8 @@ struct SoftmaxKernels {
   void (*scale)(const Lines&, Broadcast factors);
   /// x - maximum - logarithm.
   void (*shift)(const Lines&, Broadcast maxima, const float* logarithms);
+  /// (x - maximum) * factor, even where the difference alone would overflow.
+  void (*temper)(const Lines&, Broadcast maxima, float factor);
 };
 
 /// Where each output of a linear interpolation comes from. Neither list of indices ever falls.
@@ -226,8 +228,9 @@ struct Samples {
 /// Both need lengths that are a multiple of `Kernels::block_bytes`.
 struct ResizeKernels {
   void (*resample)(const Lines&, const Samples&);
-  /// Blends each line with the one `below` bytes on, and writes each column's best line.
-  void (*blend_arg_max)(const Lines&, size_t below, float weight);
+  /// Blends each line with the one `below` bytes on, and writes each column's best line; and
+  /// its value to `best`, unless that is null.
+  void (*blend_arg_max)(const Lines&, size_t below, float weight, float* best);
 };
 
 /// Those of int64 are all null.

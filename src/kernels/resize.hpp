@@ -43,7 +43,7 @@ POOLPACK_KERNEL void resample(const Lines& job, const detail::Samples& samples) 
 }
 
 template <class Leader = LeaderFor<float, Order::max>>
-POOLPACK_KERNEL void blend_arg_max(const Lines& given, size_t below, float weight) {
+POOLPACK_KERNEL void blend_arg_max(const Lines& given, size_t below, float weight, float* best) {
   using Lane = typename Leader::Lane;
   constexpr size_t vectors = needs_alarm<Leader> ? block_vectors / 2 : 1;
   expect<float, uint32_t>(given);
@@ -80,10 +80,13 @@ POOLPACK_KERNEL void blend_arg_max(const Lines& given, size_t below, float weigh
       alarm.watch(x);
     }
     POOLPACK_UNROLL(v, vectors) stretch.put(static_cast<uint32_t*>(job.output), v, winner[v]);
+    if (best != nullptr) {
+      POOLPACK_UNROLL(v, vectors) stretch.put(best, v, as<float>(leader[v].value));
+    }
   }
 
   if constexpr (needs_alarm<Leader>) {
-    if (alarm.rang()) blend_arg_max<typename Leader::Careful>(job, below, weight);
+    if (alarm.rang()) blend_arg_max<typename Leader::Careful>(job, below, weight, best);
   }
 }
 

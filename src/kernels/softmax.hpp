@@ -80,6 +80,14 @@ POOLPACK_KERNEL void shift(const Lines& job, Broadcast maxima, const float* loga
   });
 }
 
+POOLPACK_KERNEL void temper(const Lines& job, Broadcast maxima, float factor) {
+  const F32 half = splat(0.5F);
+  const F32 doubled = splat(2 * factor);
+  map_lines<false>(job, maxima, maxima.values, [=](F32 x, F32 maximum, F32) {
+    return mul(sub(mul(x, half), mul(maximum, half)), doubled);
+  });
+}
+
 POOLPACK_KERNEL void normalisers(float* sums, const float* maxima, size_t count, bool logarithm) {
   map_lines<true, false>(
       {sums, 0, sums, 0, count, 1}, maxima, maxima, [&](F32 sum, F32 maximum, F32) {

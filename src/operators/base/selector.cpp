@@ -1,37 +1,208 @@
 #include "operators/base/selector.hpp"
 
+#include <algorithm>
+#include <cstdlib>
+#include <type_traits>
 #include <utility>
+
+#include "configs/assert.hpp"
+#include "operators/base/tuning.hpp"
 
 namespace poolpack::detail {
 namespace {
 
-/// Fills the hole at `at` with `candidate`, or with a worse child and so on down.
-void sift_down(Candidate* heap, size_t count, size_t at, const Candidate candidate) {
-  for (size_t child = 2 * at + 1; child < count; child = 2 * at + 1) {
-    if (child + 1 < count) child += heap[child + 1].rank < heap[child].rank ? 1 : 0;
-    if (candidate.rank < heap[child].rank) break;
-    heap[at] = heap[child];
-    at = child;
+// Quickselect and quicksort of distinct entries, greatest first. The standard library's branch on
+// each comparison, and so mispredict half of them.
+
+/// An entry's place is the number of greater ones.
+template <class Entry>
+void sort_by_counting(Entry* entries, size_t count) {
+  Entry given[tuning::sorted_by_counting];
+  std::copy_n(entries, count, given);
+  for (size_t i = 0; i < count; ++i) {
+    size_t place = 0;
+    for (size_t j = 0; j < count; ++j) place += given[j] > given[i] ? 1 : 0;
+    entries[place] = given[i];
   }
-  heap[at] = candidate;
 }
 
-void make_heap(Candidate* heap, size_t count) {
-  for (size_t at = count / 2; at-- > 0;) sift_down(heap, count, at, heap[at]);
+/// Puts some entry in its place, with the greater ones before it, and returns that place.
+template <class Entry>
+size_t split(Entry* entries, size_t count) {
+  // The median of three at scattered places, lest sorted or periodic data defeat it.
+  const auto scattered = [&](uint32_t factor) {
+    return entries + (uint64_t{static_cast<uint32_t>(count) * factor} * count >> 32);
+  };
+  Entry* a = scattered(0x9E37'79B1);
+  Entry* b = scattered(0x85EB'CA6B);
+  Entry* c = scattered(0xC2B2'AE35);
+  Entry* median = (*a > *b) == (*b > *c) ? b : (*a > *b) == (*a > *c) ? c : a;
+
+  Entry* last = entries + count - 1;
+  const Entry pivot = *median;
+  *median = *last;
+  Entry* border = entries;
+  for (Entry* at = entries; at != last; ++at) {
+    const Entry entry = *at;
+    *at = *border;
+    *border = entry;
+    border += entry > pivot ? 1 : 0;
+  }
+  *last = *border;
+  *border = pivot;
+  return static_cast<size_t>(border - entries);
 }
+
+/// Puts in their places the entries that belong from `first` to `last`, both counted.
+template <class Entry>
+void settle(Entry* begin, Entry* end, const Entry* first, const Entry* last) {
+  while (begin <= last && first < end) {
+    const auto count = static_cast<size_t>(end - begin);
+    if (count <= tuning::sorted_by_counting) return sort_by_counting(begin, count);
+    Entry* pivot = begin + split(begin, count);
+    // Only the shorter side recurses, which bounds the stack.
+    if (pivot - begin < end - pivot) {
+      settle(begin, pivot, first, last);
+      begin = pivot + 1;
+    } else {
+      settle(pivot + 1, end, first, last);
+      end = pivot;
+    }
+  }
+}
+
+template <class Entry>
+void settle(std::byte* memory, size_t count, size_t first, size_t last) {
+  auto* entries = reinterpret_cast<Entry*>(memory);
+  settle(entries, entries + count, entries + first, entries + last);
+}
+
+uint32_t position_in(uint32_t tag) { return ~tag >> 1; }
 
 }  // namespace
 
-void Selector::add(const Candidate& candidate) {
-  if (full()) return sift_down(best, count, 0, candidate);
-  best[count++] = candidate;
-  if (full()) make_heap(best, count);
+Ranking::Ranking(DataType element_type, Order best, std::optional<uint64_t> ignored_element)
+    : type(element_type),
+      item(size_of(type)),
+      order(best),
+      flip(best == Order::max ? 0 : -1),
+      ignored(ignored_element),
+      ignored_key(ignored ? key(*ignored) : no_key),
+      key_of_nan(is_float(type) ? nan_key(type) ^ flip : no_key),
+      worst_key(key(identity_of(type, best))),
+      best_key(key(identity_of(type, best == Order::max ? Order::min : Order::max))) {}
+
+size_t Selector::entry_bytes(const Ranking& ranking) {
+  return ranking.item <= sizeof(uint32_t) ? sizeof(uint64_t) : sizeof(Rank);
 }
 
-void Selector::sort() const {
-  if (!full()) make_heap(best, count);
-  for (size_t left = count; left-- > 1;)
-    sift_down(best, left, 0, std::exchange(best[left], best[0]));
+int64_t Selector::bytes_for(const Ranking& ranking, int64_t limit, int64_t offers) {
+  // Half as many again keeps a selector and its result within four times that result.
+  const int64_t room = limit + std::max(limit / 2, tuning::least_spare_candidates);
+  return std::min(room, offers + 1) * static_cast<int64_t>(entry_bytes(ranking));
+}
+
+Selector::Selector(const Ranking& ranking, size_t limit, std::byte* memory, int64_t bytes)
+    : ranking_(&ranking),
+      least_key_(ranking.worst_key - (ranking.key_of_nan == ranking.worst_key - 1 ? 1 : 0)),
+      limit_(limit),
+      entries_(memory),
+      capacity_(static_cast<size_t>(bytes) / entry_bytes(ranking)),
+      worst_{least_key_, 0} {}
+
+int64_t Selector::bar(size_t position) const {
+  return worst_.key + (position > position_in(worst_.tag) ? 1 : 0);
+}
+
+void Selector::raise_bar(int64_t key) {
+  if (key > worst_.key) worst_ = {key, 0};
+}
+
+template <class Entry>
+void Selector::append(const std::byte* run, std::span<const uint32_t> offsets, size_t origin) {
+  // Copies, which stores cannot alias.
+  const Ranking ranking = *ranking_;
+  const int64_t least = least_key_;
+  const auto pack = [=](Rank rank) {
+    if constexpr (std::is_same_v<Entry, Rank>)
+      return rank;
+    else
+      return static_cast<uint64_t>(rank.key - least) << 32 | rank.tag;
+  };
+  auto* entries = reinterpret_cast<Entry*>(entries_);
+
+  while (!offsets.empty()) {
+    if (count_ == capacity_) {
+      if (capacity_ > limit_)
+        prune();
+      else
+        lost_ += std::exchange(count_, 0);
+    }
+    const size_t fitting = std::min(offsets.size(), capacity_ - count_);
+    const Entry worst = pack(worst_);
+    Entry* next = entries + count_;
+    for (const uint32_t offset : offsets.first(fitting)) {
+      const uint64_t bits = load_bits(run + offset * ranking.item, ranking.item);
+      const int64_t key = ranking.key(bits);
+      const auto sign = static_cast<uint32_t>(bits >> (8 * ranking.item - 1));
+      const Entry entry = pack({key, ~static_cast<uint32_t>(origin + offset) << 1 | sign});
+      *next = entry;
+      next += static_cast<size_t>(entry > worst) & static_cast<size_t>(key != ranking.ignored_key);
+    }
+    count_ = static_cast<size_t>(next - entries);
+    offsets = offsets.subspan(fitting);
+  }
+}
+
+void Selector::offer(const std::byte* run, std::span<const uint32_t> offsets, size_t origin) {
+  if (is_packed())
+    append<uint64_t>(run, offsets, origin);
+  else
+    append<Rank>(run, offsets, origin);
+}
+
+void Selector::absorb(const Selector& next) {
+  const size_t bytes = entry_bytes(*ranking_);
+  POOLPACK_ASSERT(next.entries_ == entries_ + capacity_ * bytes);
+  std::memmove(entries_ + count_ * bytes, next.entries_, next.count_ * bytes);
+  count_ += next.count_;
+  capacity_ += next.capacity_;
+}
+
+void Selector::prune() {
+  if (count_ < limit_) return;
+  if (is_packed())
+    settle<uint64_t>(entries_, count_, limit_ - 1, limit_ - 1);
+  else
+    settle<Rank>(entries_, count_, limit_ - 1, limit_ - 1);
+  count_ = limit_;
+  worst_ = rank_at(limit_ - 1);
+}
+
+void Selector::sort() {
+  if (count_ == 0) return;
+  const size_t kept = std::min(count_, limit_);
+  if (is_packed())
+    settle<uint64_t>(entries_, count_, 0, kept - 1);
+  else
+    settle<Rank>(entries_, count_, 0, kept - 1);
+  count_ = kept;
+}
+
+Selector::Rank Selector::rank_at(size_t place) const {
+  if (!is_packed()) return reinterpret_cast<const Rank*>(entries_)[place];
+  const uint64_t entry = reinterpret_cast<const uint64_t*>(entries_)[place];
+  return {static_cast<int64_t>(entry >> 32) + least_key_, static_cast<uint32_t>(entry)};
+}
+
+Selector::Element Selector::operator[](size_t place) const {
+  const Rank rank = rank_at(place);
+  const int64_t key = rank.key ^ ranking_->flip;
+  const size_t top = 8 * ranking_->item - 1;
+  const uint64_t bits = is_float(ranking_->type)
+                            ? static_cast<uint64_t>(std::abs(key)) | uint64_t{rank.tag & 1} << top
+                            : static_cast<uint64_t>(key) & UINT64_MAX >> (63 - top);
+  return {position_in(rank.tag), bits, rank.key == ranking_->key_of_nan};
 }
 
 }  // namespace poolpack::detail

@@ -1,45 +1,105 @@
+// The best few elements of many, in order: what top_k and find_peaks share.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <span>
+
+#include "operators/base/element_bits.hpp"
 
 namespace poolpack::detail {
 
-struct Candidate {
-  /// The key above the complemented position, so that greater is better and no two are equal.
-  uint64_t rank;
-  uint32_t bits;
+/// How the elements of a type rank: by kernel_table.hpp's keys, flipped so that greater is better.
+struct Ranking {
+  Ranking(DataType element_type, Order best, std::optional<uint64_t> ignored_element);
 
-  Candidate() = default;
-  Candidate(int32_t key, size_t position, uint32_t element)
-      : rank(uint64_t{static_cast<uint32_t>(key) ^ 0x8000'0000} << 32 |
-             ~static_cast<uint32_t>(position)),
-        bits(element) {}
+  [[nodiscard]] int64_t key(uint64_t bits) const { return key_of(type, bits) ^ flip; }
+  [[nodiscard]] int64_t key_at(const void* element) const { return key(load_bits(element, item)); }
 
-  [[nodiscard]] int32_t key() const { return static_cast<int32_t>(rank >> 32 ^ 0x8000'0000); }
-  [[nodiscard]] uint32_t position() const { return ~static_cast<uint32_t>(rank); }
+  /// A key that no element has.
+  static constexpr int64_t no_key = INT64_MIN;
+
+  DataType type;
+  size_t item;
+  Order order;
+  int32_t flip;
+  std::optional<uint64_t> ignored;
+  int64_t ignored_key;
+  int64_t key_of_nan;
+  /// Of the worst and the best number. A NaN's key lies just beyond one of them.
+  int64_t worst_key;
+  int64_t best_key;
 };
 
-/// Keeps the best `limit` of the candidates that it is offered, in memory that it borrows. Once
-/// full it is a heap, with the worst in front.
-struct Selector {
-  Candidate* best;
-  size_t limit;
-  size_t count = 0;
+/// Keeps the best `limit` of the elements that it is offered, the earlier of two equal ones, in
+/// memory that it borrows. They pile up unsorted, and each time the memory is full it drops the
+/// worst and raises its bar. So an offer takes constant time on average, whatever the limit.
+class Selector {
+ public:
+  /// The memory for a selector that will be offered `offers` elements at most.
+  static int64_t bytes_for(const Ranking& ranking, int64_t limit, int64_t offers);
 
-  [[nodiscard]] bool full() const { return count == limit; }
-  [[nodiscard]] bool admits(const Candidate& candidate) const {
-    return !full() || candidate.rank > best[0].rank;
-  }
-  /// The least key that could be admitted at `position` or later.
-  [[nodiscard]] int32_t bar(size_t position) const {
-    return full() ? best[0].key() + (position > best[0].position() ? 1 : 0) : INT32_MIN;
-  }
+  /// With less memory than `bytes_for` says, it may overflow.
+  Selector(const Ranking& ranking, size_t limit, std::byte* memory, int64_t bytes);
 
-  /// For a candidate that it admits.
-  void add(const Candidate& candidate);
-  /// Puts the best first. Nothing can be added after that.
-  void sort() const;
+  /// The least key that could be kept at `position` or later.
+  [[nodiscard]] int64_t bar(size_t position) const;
+  [[nodiscard]] bool has_bar() const { return worst_.key != least_key_; }
+  /// Refuses all keys below this one from now on.
+  void raise_bar(int64_t key);
+
+  /// Offers some elements of a run, whose first has the position `origin`. Ignored ones are
+  /// refused.
+  void offer(const std::byte* run, std::span<const uint32_t> offsets, size_t origin);
+  /// Takes over the elements of a selector whose memory follows its own, and that memory.
+  void absorb(const Selector& next);
+
+  /// If so, only `taken` is of any use: how many it would have held with memory enough.
+  [[nodiscard]] bool overflowed() const { return lost_ != 0; }
+  [[nodiscard]] size_t taken() const { return lost_ + count_; }
+
+  /// Drops all but the best `limit`, if it has as many, and sets the bar by the worst of them.
+  void prune();
+  /// Prunes, and puts the best first.
+  void sort();
+
+  struct Element {
+    uint32_t position;
+    /// But for a NaN, whose payload is lost.
+    uint64_t bits;
+    bool is_nan;
+  };
+  [[nodiscard]] size_t size() const { return count_; }
+  [[nodiscard]] Element operator[](size_t place) const;
+
+ private:
+  /// No two are equal, and greater is better. For types of up to 32 bits it packs into a uint64_t.
+  struct Rank {
+    int64_t key;
+    /// The complement of the position, and below it the sign, which a zero's key lacks.
+    uint32_t tag;
+
+    bool operator>(const Rank& other) const {
+      return key != other.key ? key > other.key : tag > other.tag;
+    }
+  };
+
+  static size_t entry_bytes(const Ranking& ranking);
+  [[nodiscard]] bool is_packed() const { return entry_bytes(*ranking_) == sizeof(uint64_t); }
+  [[nodiscard]] Rank rank_at(size_t place) const;
+  template <class Entry>
+  void append(const std::byte* run, std::span<const uint32_t> offsets, size_t origin);
+
+  const Ranking* ranking_;
+  int64_t least_key_;
+  size_t limit_;
+  std::byte* entries_;
+  size_t capacity_;
+  size_t count_ = 0;
+  size_t lost_ = 0;
+  /// Only what is better than this is taken.
+  Rank worst_;
 };
 
 }  // namespace poolpack::detail

@@ -65,6 +65,82 @@ inline constexpr size_t stack_scratch = 4 * kib;
 /// A view whose contiguous runs are shorter than this is packed before it is worked on.
 inline constexpr int64_t least_run_in_place = 64;
 
+// Filling and unpooling. Xeon Skylake, Node 20; the sweep's pad, fill and maxUnpool.
+
+/// Runs this short are copied from a swatch of the value, rather than given to the fill kernel.
+inline constexpr size_t short_run_bytes = 16;
+/// The most that a colour is repeated to.
+inline constexpr size_t swatch_bytes = 3 * kib;
+/// With fewer lines than these in a batch, another axis had better be the lines.
+inline constexpr int64_t least_lines = 16;
+/// Where the input's runs are this short, padding paints the whole tile and then copies over it.
+inline constexpr int64_t overpainted_run_bytes = 64;
+/// Pixels this short are moved whole, to fill some channels of a remote tensor.
+inline constexpr int64_t whole_pixel_bytes = 128;
+/// The values that are unpooled at once, the most channels among them, and the taps with a table.
+inline constexpr int64_t unpool_chunk = 16 * kib;
+inline constexpr int64_t unpool_channels = 1024;
+inline constexpr int64_t unpool_taps = 1024;
+/// The most of a remote output that is held. Indices that point all over a larger one are read once
+/// for each such band.
+inline constexpr int64_t unpool_band_bytes = 8192 * kib;
+
+// top_k and find_peaks. Xeon Skylake, Node 20; llm-top50, top5-batch and centernet-peaks.
+
+/// So few candidates are sorted by counting, and a selector has room for so many beyond its limit.
+inline constexpr size_t sorted_by_counting = 10;
+inline constexpr int64_t least_spare_candidates = 32;
+/// Lines are sorted side by side if they are as many and as short as this. A row must be turned
+/// first.
+inline constexpr int64_t least_insertion_lines = 4;
+inline constexpr int64_t longest_insertion_column = 4096;
+inline constexpr int64_t longest_insertion_row = 128;
+inline constexpr int64_t insertion_tile_bytes = 128 * kib;
+inline constexpr int64_t insertion_run_bytes = 2 * kib;
+/// The elements that are filtered against the same bar.
+inline constexpr size_t top_piece = 2048;
+inline constexpr size_t peak_piece = 1024;
+/// When k and so many more elements of a piece pass, the bar is estimated from a fold of this
+/// shape.
+inline constexpr size_t passed_without_estimate = 16;
+inline constexpr int64_t estimate_columns_per_place = 4;
+inline constexpr int64_t least_estimate_rows = 4;
+/// A chunk of long lines: its runs, its least length, and the most that k may stretch it to.
+inline constexpr int64_t top_run_bytes = 1 * kib;
+inline constexpr int64_t top_chunk_taps = 1024;
+inline constexpr int64_t top_chunk_bytes = 2048 * kib;
+/// The fewest elements that are worth a thread, in all and for each of the k places.
+inline constexpr int64_t top_segment = 128 * kib;
+inline constexpr int64_t top_segment_per_place = 8;
+/// What it costs to find one element's window, in taps. A tile is pooled once the taps looked at
+/// outnumber its vectors.
+inline constexpr int64_t peak_window_taps = 16;
+/// The peaks that there is room for at first. If there are more, the search is done again.
+inline constexpr int64_t uncounted_peaks = 512 * kib;
+
+// Softmax and label maps. Zen 5, Node 20; llm-softmax, softmax-planes and label-map.
+
+inline constexpr int64_t softmax_tile_bytes = 128 * kib;
+inline constexpr int64_t softmax_run_bytes = 2 * kib;
+/// Up to so many elements, reading the input only once is worth a tile that outgrows the cache.
+inline constexpr int64_t softmax_unchunked = 1024 * kib;
+/// The powers of a lone row that are summed while they are in the first-level cache.
+inline constexpr size_t softmax_piece = 2048;
+/// The parts of a chunked tile that threads can share. They set the order of its sums.
+inline constexpr int64_t softmax_parts = 32;
+/// What a tile's scores should fit in, and must; and the fewest source rows that it then spans.
+inline constexpr int64_t label_source_bytes = 512 * kib;
+inline constexpr int64_t most_label_source_bytes = 4096 * kib;
+inline constexpr int64_t least_label_source_rows = 9;
+/// Source rows this long are worth a tile for each output row, if some can be skipped that way.
+inline constexpr int64_t skipped_label_row_bytes = 2 * kib;
+/// The most pixels, columns and classes that are labelled at once.
+inline constexpr int64_t label_pixels = 64 * kib;
+inline constexpr int64_t label_columns = 8 * kib;
+inline constexpr int64_t label_classes = 1024;
+/// Two resized rows of a strip of columns, for the first-level cache.
+inline constexpr int64_t label_strip_bytes = 24 * kib;
+
 // The planner. Zen 5, Node 20; the awkward set. fold/cost.cpp has the kernels' instruction counts.
 
 /// The cycles to set up a region or a phase.

@@ -26,6 +26,40 @@ Status find_box(const Call& call, const Shape& shape, const FillOptions& options
   return {};
 }
 
+/// The box with its short last axes whole. To set a few channels of a remote image, whole pixels go
+/// there and back, since a transfer for each would cost far more.
+Box with_whole_pixels(Box box, const Box& whole, size_t item) {
+  auto bytes = static_cast<int64_t>(item);
+  for (size_t axis = box.rank - 1; axis > 0; --axis) {
+    bytes *= whole[axis].end;
+    if (bytes > tuning::whole_pixel_bytes) break;
+    box[axis] = whole[axis];
+  }
+  return box;
+}
+
+class FillWorker {
+ public:
+  FillWorker(const Call& call, const Tensor& tensor, const FillValue& value, const Box& box,
+             const Box& largest, Scratch& scratch)
+      : box_(box),
+        access_(call, tensor, box_of(tensor.shape), largest, scratch),
+        painter_(call, value, tensor.type, largest[largest.rank - 1].end, scratch) {}
+
+  void run(const Box& tile) {
+    const Box painted = tile.within(box_);
+    if (painted.empty()) return;
+    const Block block = box_.contains(tile) ? access_.open(tile) : access_.read(tile);
+    painter_.paint(block.part(painted));
+    access_.close(block);
+  }
+
+ private:
+  const Box& box_;
+  TensorAccess access_;
+  Painter painter_;
+};
+
 }  // namespace
 
 Status fill(const Tensor& tensor, const FillOptions& options, const Context& context) {
@@ -38,29 +72,12 @@ Status fill(const Tensor& tensor, const FillOptions& options, const Context& con
   POOLPACK_TRY(call.start());
   if (box.empty()) return {};
 
-  // To set a few channels of a remote image, whole pixels go there and back: a transfer for each
-  // would cost far more.
   const size_t item = size_of(tensor.type);
-  const size_t last = box.rank - 1;
-  const Box whole = box_of(tensor.shape);
-  const bool whole_pixels = call.remote_of(tensor) != nullptr && last != 0 &&
-                            box[last] != whole[last] && whole[last].end <= 16;
-  Box moved = box;
-  if (whole_pixels) moved[last] = whole[last];
-
-  const Grid tiles = tiles_of(call, moved, item);
-  return run_tasks(call, tiles.count(), [&](Scratch& scratch, size_t first, size_t end) {
-    const TensorAccess access(call, tensor, whole, Box::of(box.rank, tiles.cell), scratch);
-    const Painter painter(call, options.value, tensor.type, tiles.cell[last], scratch);
-    if (scratch.failed()) return;
-    tiles.for_each(first, end, [&](const Box& tile) {
-      const Box painted = tile.within(box);
-      if (painted.empty()) return;
-      const Block block = whole_pixels ? access.read(tile) : access.open(tile);
-      painter.paint(block.part(painted));
-      access.close(block);
-    });
-  });
+  const bool remote = call.remote_of(tensor) != nullptr;
+  const Grid tiles =
+      tiles_of(call, remote ? with_whole_pixels(box, box_of(tensor.shape), item) : box, item);
+  return run_tiles<FillWorker>(call, tiles, tensor, options.value, box,
+                               Box::of(box.rank, tiles.cell));
 }
 
 }  // namespace poolpack

@@ -22,6 +22,59 @@ Status find_padded(const Call& call, const Shape& input, const PadOptions& optio
   return {};
 }
 
+class PadWorker {
+ public:
+  PadWorker(const Call& call, const ConstTensor& input, const PadOptions& options,
+            const Tensor& output, const Box& largest, Scratch& scratch)
+      : padding_(options.padding),
+        inside_(shifted(box_of(input.shape), 1)),
+        input_(call, input, box_of(input.shape), largest, scratch),
+        output_(call, output, box_of(output.shape), largest, scratch),
+        painter_(call, options.value, input.type, largest[largest.rank - 1].end, scratch) {}
+
+  void run(const Box& tile) {
+    const Block block = output_.open(tile);
+    const Box copied = tile.within(inside_);
+    // Margins between short runs cost more to paint one by one than the whole tile does.
+    if (copied.empty() || has_short_runs(tile, copied, block.item))
+      painter_.paint(block);
+    else
+      for_each_margin(tile, copied, [&](const Box& margin) { painter_.paint(block.part(margin)); });
+    if (!copied.empty()) {
+      for_runs(input_.read(shifted(copied, -1)), block.part(copied), [&](Lines lines) {
+        lines.length *= block.item;
+        copy_lines(lines);
+      });
+    }
+    output_.close(block);
+  }
+
+ private:
+  static bool has_short_runs(const Box& tile, const Box& copied, size_t item) {
+    auto bytes = static_cast<int64_t>(item);
+    for (size_t axis = tile.rank; axis-- > 0;) {
+      bytes *= copied[axis].size();
+      if (copied[axis] != tile[axis]) return bytes <= tuning::overpainted_run_bytes;
+    }
+    return false;
+  }
+
+  /// From the input's positions to the output's, or back for a sign of -1.
+  [[nodiscard]] Box shifted(Box box, int64_t sign) const {
+    for (size_t axis = 0; axis < padding_.size(); ++axis) {
+      const int64_t shift = sign * padding_[axis].before;
+      box[axis] = {box[axis].begin + shift, box[axis].end + shift};
+    }
+    return box;
+  }
+
+  const List<Pad>& padding_;
+  Box inside_;
+  TensorAccess input_;
+  TensorAccess output_;
+  Painter painter_;
+};
+
 }  // namespace
 
 Status pad_shape(const Shape& input, const PadOptions& options, Shape& output) {
@@ -40,34 +93,8 @@ Status pad(const ConstTensor& input, const PadOptions& options, const Tensor& ou
   if (element_count(shape) == 0) return {};
 
   const Grid tiles = tiles_of(call, box_of(shape), size_of(input.type));
-  const Box largest = Box::of(tiles.whole.rank, tiles.cell);
-  const auto shifted = [&](Box box, int64_t sign) {
-    for (size_t axis = 0; axis < shape.size(); ++axis) {
-      const int64_t shift = sign * options.padding[axis].before;
-      box[axis] = {box[axis].begin + shift, box[axis].end + shift};
-    }
-    return box;
-  };
-  const Box inside = shifted(box_of(input.shape), 1);
-
-  return run_tasks(call, tiles.count(), [&](Scratch& scratch, size_t first, size_t end) {
-    const TensorAccess from(call, input, box_of(input.shape), largest, scratch);
-    const TensorAccess to(call, output, tiles.whole, largest, scratch);
-    const Painter painter(call, options.value, input.type, largest[largest.rank - 1].end, scratch);
-    if (scratch.failed()) return;
-    tiles.for_each(first, end, [&](const Box& tile) {
-      const Block block = to.open(tile);
-      const Box copied = tile.within(inside);
-      if (copied.empty()) {
-        painter.paint(block);
-      } else {
-        for_each_margin(tile, copied,
-                        [&](const Box& margin) { painter.paint(block.part(margin)); });
-        copy_block(from.read(shifted(copied, -1)), block.part(copied));
-      }
-      to.close(block);
-    });
-  });
+  return run_tiles<PadWorker>(call, tiles, input, options, output,
+                              Box::of(tiles.whole.rank, tiles.cell));
 }
 
 }  // namespace poolpack

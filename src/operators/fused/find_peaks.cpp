@@ -1,43 +1,49 @@
-// A vector filter finds the elements that are high enough. While they are few, each is compared
-// with its neighbours; once a tile has many, it is max-pooled and they are compared with that.
 #include <cmath>
 #include <cstdlib>
+#include <memory>
 #include <utility>
 
-#include "operators/base/selector.hpp"
-#include "operators/fold/runner.hpp"
+#include "operators/base/radix.hpp"
+#include "operators/fused/peak_search.hpp"
 #include "operators/geometry/spatial.hpp"
-#include "operators/memory/block_ops.hpp"
-#include "operators/memory/tasks.hpp"
-#include "operators/memory/tensor_access.hpp"
+#include "operators/memory/scratch.hpp"
 #include "poolpack/fused.hpp"
 
 namespace poolpack {
 
 using namespace detail;
 
-/// The values lie behind the coordinates, in one allocation.
+/// The coordinates lie behind the values, in one allocation.
 struct PeaksAccess {
-  static bool assign(Peaks& peaks, const ConstTensor& input, const Selector& found) {
+  static Status assign(const Call& call, Peaks& peaks, const ConstTensor& input,
+                       const Selector& found) {
     const size_t rank = input.shape.size();
     const size_t item = size_of(input.type);
-    auto* coordinates = static_cast<int32_t*>(std::malloc(found.count * (4 * rank + item) + 1));
-    if (coordinates == nullptr) return false;
-    auto* values = reinterpret_cast<std::byte*>(coordinates + found.count * rank);
-    for (size_t i = 0; i < found.count; ++i) {
-      store_bits(values + i * item, item, found.best[i].bits);
-      uint32_t rest = found.best[i].position();
-      for (size_t axis = rank; axis-- > 0;) {
-        const auto size = static_cast<uint32_t>(input.shape[axis]);
-        coordinates[i * rank + axis] = static_cast<int32_t>(rest % size);
-        rest /= size;
-      }
+    const auto count = static_cast<int64_t>(found.size());
+    const Shape shape{count, static_cast<int64_t>(rank)};
+    POOLPACK_TRY(check_shape(call, "the result", shape));
+    const int64_t value_bytes = round_up(count * static_cast<int64_t>(item) + 1, sizeof(int32_t));
+    std::byte* values = allocate(value_bytes + count * shape[1] * int64_t{sizeof(int32_t)});
+    if (values == nullptr) return call.out_of_memory();
+    auto* coordinates = reinterpret_cast<int32_t*>(values + value_bytes);
+
+    std::array<Radix, max_rank> sizes;
+    for (size_t axis = 0; axis < rank && count != 0; ++axis) sizes[axis] = Radix(input.shape[axis]);
+    for (size_t i = 0; i < found.size(); ++i) {
+      Selector::Element peak = found[i];
+      store_bits(values + i * item, item, peak.bits);
+      for (size_t axis = rank; axis-- > 0;)
+        coordinates[i * rank + axis] = static_cast<int32_t>(sizes[axis].take_digit(peak.position));
     }
-    const auto count = static_cast<int64_t>(found.count);
-    std::free(peaks.coordinates_.data);
+    std::free(peaks.values_.data);
     peaks.values_ = {values, input.type, {count}};
-    peaks.coordinates_ = {coordinates, DataType::int32, {count, static_cast<int64_t>(rank)}};
-    return true;
+    peaks.coordinates_ = {coordinates, DataType::int32, shape};
+    return {};
+  }
+
+  static std::byte* allocate(int64_t bytes) {
+    if (std::cmp_greater(bytes, PTRDIFF_MAX)) return nullptr;
+    return static_cast<std::byte*>(std::malloc(static_cast<size_t>(bytes)));
   }
 };
 
@@ -49,190 +55,88 @@ Peaks& Peaks::operator=(Peaks&& other) noexcept {
   return *this;
 }
 
-Peaks::~Peaks() { std::free(coordinates_.data); }
+Peaks::~Peaks() { std::free(values_.data); }
 
 namespace {
 
-/// A selector that owns its memory, and grows it as peaks turn up.
-class PeakList : public Selector {
- public:
-  explicit PeakList(size_t most) : Selector{nullptr, most} {}
-  PeakList(const PeakList&) = delete;
-  PeakList& operator=(const PeakList&) = delete;
-  ~PeakList() { std::free(best); }
-
-  /// For a candidate that it admits.
-  void append(const Candidate& candidate) {
-    if (count == capacity_ && !full()) {
-      // A usual limit gets its memory at once, so that the data has no say in that.
-      const size_t capacity = std::min(limit, std::max<size_t>(2 * capacity_, 4096));
-      void* memory = capacity <= PTRDIFF_MAX / sizeof(Candidate)
-                         ? std::realloc(best, capacity * sizeof(Candidate))
-                         : nullptr;
-      starved = starved || memory == nullptr;
-      if (memory == nullptr) return;
-      best = static_cast<Candidate*>(memory);
-      capacity_ = capacity;
-    }
-    add(candidate);
-  }
-
-  bool starved = false;
-
- private:
-  size_t capacity_ = 0;
-};
-
-/// The least key of an element above `threshold`. It may be one that no element has.
-int32_t least_key_above(DataType type, double threshold) {
-  if (!is_float(type))
-    return static_cast<int32_t>(
-        std::clamp(std::floor(threshold) + 1, lowest(type), highest(type) + 1));
-  const uint32_t nearest = encode(type, threshold);
-  return key_of(type, nearest) + (decode(type, nearest) <= threshold ? 1 : 0);
+/// The least key of an element beyond `threshold`. It may be one that no element has.
+int64_t least_key_beyond(const Ranking& ranking, double threshold) {
+  const DataType type = ranking.type;
+  const bool largest = ranking.order == Order::max;
+  if (!largest && threshold == -infinity) threshold = infinity;
+  const double near =
+      is_float(type) ? threshold : std::clamp(std::round(threshold), lowest(type), highest(type));
+  const uint64_t nearest = encode(type, near);
+  const double value = decode(type, nearest);
+  return ranking.key(nearest) + ((largest ? value > threshold : value < threshold) ? 0 : 1);
 }
 
-struct PeakJob {
-  const ConstTensor& input;
-  const Geometry& geometry;
-  const Tiling& tiling;
-  Plan plan;
-  int32_t least_key;
-};
-
-class PeakTask {
+/// Selectors for the shares of a search, with their memory end to end. How much they need depends
+/// on the data. But growing it piece by piece would take more, and leave holes in a Wasm memory.
+class PeakLists {
  public:
-  PeakTask(const Call& call, const PeakJob& job, PeakList& found, Scratch& scratch)
-      : call_(call),
-        job_(job),
-        type_(job.input.type),
-        item_(size_of(type_)),
-        top_key_(key_of(type_, encode(type_, highest(type_)))),
-        found_(found),
-        input_(call, job.input, job.geometry.inputs(), job.tiling.chunk, scratch),
-        runner_(call, job.plan, scratch),
-        maxima_(scratch.take<std::byte>(job.tiling.tile.volume() * static_cast<int64_t>(item_))),
-        passed_(scratch.take<uint32_t>(piece)),
-        position_steps_(Block::dense(nullptr, 1, job.geometry.inputs()).steps) {}
+  PeakLists(const Ranking& ranking, int64_t limit, int64_t least_key, size_t shares)
+      : ranking_(ranking),
+        limit_(limit),
+        least_key_(least_key),
+        selectors_(scratch_.take<Selector>(static_cast<int64_t>(shares))),
+        shares_(shares) {}
+  PeakLists(const PeakLists&) = delete;
+  PeakLists& operator=(const PeakLists&) = delete;
+  ~PeakLists() { std::free(memory_); }
 
-  void run(const Box& tile) const {
-    const Block input = input_.read(job_.geometry.reach(tile));
-    const Block centres = input.part(tile);
-    const Block maxima = Block::dense(maxima_, item_, tile);
-    size_t corner = 0;
-    for (size_t axis = 0; axis < tile.rank; ++axis)
-      corner += static_cast<size_t>(tile[axis].begin) * position_steps_[axis];
-    // The taps to look at one by one before pooling the tile would have been cheaper.
-    int64_t patience = tile.volume() / call_.lanes(item_);
-    bool pooled = false;
-
-    const auto consider = [&](const std::byte* element, const std::byte* maximum, size_t position) {
-      const uint32_t bits = load_bits(element, item_);
-      const int32_t key = key_of(type_, bits);
-      if (pooled && key != key_at(type_, maximum)) return;
-      const Candidate candidate(key, position, bits);
-      if (key < job_.least_key || key > top_key_ || !found_.admits(candidate)) return;
-      if (pooled || tops_its_window(input, position, key, patience)) found_.append(candidate);
-      if (pooled || patience > 0) return;
-      call_.note(Method::peaks_dense);
-      runner_.run(input, maxima);
-      pooled = true;
-    };
-
-    StridedLoop(tile, {&centres.steps, &maxima.steps, &position_steps_})
-        .for_each([&](const LineBatch& batch) {
-          for (size_t line = 0; line < batch.lines; ++line) {
-            const std::byte* run = centres.data + batch.offset[0] + line * batch.step[0];
-            const std::byte* run_maxima = maxima.data + batch.offset[1] + line * batch.step[1];
-            const size_t origin = corner + batch.offset[2] + line * batch.step[2];
-            for (size_t at = 0; at < batch.length && !found_.starved; at += piece) {
-              const int32_t bar = std::max(found_.bar(origin + at), job_.least_key);
-              if (bar > top_key_) break;
-              const size_t count = call_.kernels(type_).rank.filter(
-                  run + at * item_, std::min(piece, batch.length - at), bar, 0, passed_);
-              for (size_t i = 0; i < count; ++i) {
-                const size_t x = at + passed_[i];
-                consider(run + x * item_, run_maxima + x * item_, origin + x);
-              }
-            }
-          }
-        });
+  /// Starts afresh, with room for `offers(share)` peaks in each. False if memory is short.
+  bool reset(FunctionRef<int64_t(size_t)> offers) {
+    if (scratch_.failed()) return false;
+    int64_t total = 0;
+    for (size_t i = 0; i < shares_; ++i) total += Selector::bytes_for(ranking_, limit_, offers(i));
+    std::free(memory_);
+    memory_ = PeaksAccess::allocate(total);
+    std::byte* next = memory_;
+    for (size_t i = 0; i < shares_ && memory_ != nullptr; ++i) {
+      const int64_t bytes = Selector::bytes_for(ranking_, limit_, offers(i));
+      std::construct_at(selectors_ + i, ranking_, static_cast<size_t>(limit_), next, bytes)
+          ->raise_bar(least_key_);
+      next += bytes;
+    }
+    return memory_ != nullptr;
   }
+
+  [[nodiscard]] std::span<Selector> selectors() const { return {selectors_, shares_}; }
 
  private:
-  static constexpr size_t piece = 1024;
-
-  bool tops_its_window(const Block& input, size_t position, int32_t key, int64_t& patience) const {
-    call_.note(Method::peaks_sparse);
-    // The window's corner, and its extent along its up to three long axes.
-    const std::byte* corner = input.data;
-    std::array<size_t, 3> counts{1, 1, 1};
-    std::array<size_t, 3> steps{};
-    size_t found = 0;
-    for (size_t axis = input.box.rank; axis-- > 0;) {
-      const Window& window = job_.geometry[axis];
-      const auto size = static_cast<size_t>(window.inputs);
-      const Taps taps = window.taps(static_cast<int64_t>(position % size), input.box[axis]);
-      position /= size;
-      corner += static_cast<size_t>(taps.position - input.box[axis].begin) * input.steps[axis];
-      if (taps.count == 1) continue;
-      counts[found] = static_cast<size_t>(taps.count);
-      steps[found++] = input.steps[axis];
-    }
-
-    patience -= 16;
-    for (size_t z = 0; z < counts[2]; ++z) {
-      for (size_t y = 0; y < counts[1]; ++y) {
-        patience -= static_cast<int64_t>(counts[0]);
-        for (size_t x = 0; x < counts[0]; ++x) {
-          if (key_at(type_, corner + z * steps[2] + y * steps[1] + x * steps[0]) > key)
-            return false;
-        }
-      }
-    }
-    return true;
-  }
-
-  const Call& call_;
-  const PeakJob& job_;
-  DataType type_;
-  size_t item_;
-  int32_t top_key_;
-  PeakList& found_;
-  TensorAccess input_;
-  FoldRunner runner_;
-  std::byte* maxima_;
-  uint32_t* passed_;
-  Steps position_steps_;
+  const Ranking& ranking_;
+  int64_t limit_;
+  int64_t least_key_;
+  Scratch scratch_;
+  Selector* selectors_;
+  size_t shares_;
+  std::byte* memory_ = nullptr;
 };
 
-Status search(const Call& call, const ConstTensor& input, const Geometry& geometry,
-              double threshold, PeakList& found) {
-  const Tiling tiling(call, geometry, {.item = size_of(input.type), .chunk_taps = never_chunk});
-  const PeakJob job{input,
-                    geometry,
-                    tiling,
-                    {call, geometry, tiling, Fold::best(call, input.type, Order::max),
-                     Placement(call, input, geometry.inputs()).spacing},
-                    least_key_above(input.type, threshold)};
-  std::atomic_flag merging;
+Status collect_peaks(const Call& call, const PeakJob& job, int64_t limit, double threshold,
+                     Peaks& peaks) {
+  const size_t shares = std::min(call.threads(), job.tiling.tiles.count());
+  PeakLists lists(job.ranking, limit, least_key_beyond(job.ranking, threshold), shares);
+  const int64_t guess =
+      std::min(job.geometry.inputs().volume(),
+               call.scaled(tuning::uncounted_peaks) / static_cast<int64_t>(shares));
+  if (!lists.reset([&](size_t) { return guess; })) return call.out_of_memory();
+  const std::span<Selector> selectors = lists.selectors();
+  POOLPACK_TRY(search_peaks(call, job, selectors));
 
-  return run_tasks(call, tiling.tiles.count(), [&](Scratch& scratch, size_t first, size_t end) {
-    const bool alone = end - first == tiling.tiles.count();
-    PeakList own(found.limit);
-    const PeakTask task(call, job, alone ? found : own, scratch);
-    if (scratch.failed()) return;
-    tiling.tiles.for_each(first, end, [&](const Box& tile) { task.run(tile); });
+  if (std::ranges::any_of(selectors, &Selector::overflowed)) {
+    const auto counted = [&](size_t i) {
+      return selectors[i].overflowed() ? static_cast<int64_t>(selectors[i].taken()) : guess;
+    };
+    if (!lists.reset(counted)) return call.out_of_memory();
+    POOLPACK_TRY(search_peaks(call, job, selectors));
+  }
 
-    // Ranks are unique, so the order of merging does not matter. It is too brief to sleep for.
-    while (merging.test_and_set(std::memory_order_acquire)) {
-    }
-    found.starved = found.starved || own.starved;
-    for (size_t i = 0; i < own.count; ++i) {
-      if (found.admits(own.best[i])) found.append(own.best[i]);
-    }
-    merging.clear(std::memory_order_release);
-  });
+  Selector& found = selectors[0];
+  for (const Selector& next : selectors.subspan(1)) found.absorb(next);
+  found.sort();
+  return PeaksAccess::assign(call, peaks, job.input, found);
 }
 
 }  // namespace
@@ -258,15 +162,14 @@ Status find_peaks(const ConstTensor& input, const PeakOptions& options, Peaks& p
   POOLPACK_TRY(check_range(call, "limit", {limit}, 0));
   POOLPACK_TRY(call.start());
 
-  PeakList found(static_cast<size_t>(limit));
-  if (limit != 0 && element_count(input.shape) != 0)
-    POOLPACK_TRY(search(call, input, spatial.geometry().simplified(call, input, {}),
-                        options.threshold, found));
-  if (found.starved) return call.out_of_memory();
-  const auto count = static_cast<int64_t>(found.count);
-  POOLPACK_TRY(check_shape(call, "the result", {count, static_cast<int64_t>(input.shape.size())}));
-  found.sort();
-  return PeaksAccess::assign(peaks, input, found) ? Status{} : call.out_of_memory();
+  const Ranking ranking(input.type, options.largest ? Order::max : Order::min,
+                        ignored_bits(input.type, options.ignore));
+  if (limit == 0 || element_count(input.shape) == 0)
+    return PeaksAccess::assign(call, peaks, input, {ranking, 0, nullptr, 0});
+  const Geometry geometry = spatial.geometry().simplified(call, input, {});
+  const PeakJob job{
+      input, geometry, {call, geometry, {.item = ranking.item}}, ranking, options.plateaus};
+  return collect_peaks(call, job, limit, options.threshold, peaks);
 }
 
 }  // namespace poolpack
