@@ -66,6 +66,9 @@ async function bundle(glue) {
   if (['simd', 'scalar'].map(modulePath).every(existsSync)) {
     bundles.push(['inline', 'js', {}], ['inline', 'cjs', {}]);
   }
+  if (TARGETS.map(modulePath).every(existsSync)) {
+    bundles.push(['server', 'js', { platform: 'node' }]);
+  }
   for (const [entry, extension, options] of bundles) {
     await build({
       entryPoints: [join(root, 'web', 'js', 'entries', `${entry}.ts`)],

@@ -27,8 +27,14 @@ class Unusable extends Error {}
 
 const labelled = (label: string, cause: unknown) => `${label}: ${messageOf(cause)}`;
 
-const nothingWorks = (caller: string, reasons: string[]) =>
-  new Error(`${caller}: no module works here. ${reasons.join('; ')}`);
+function nothingWorks(caller: string, reasons: string[]): Error {
+  const why = reasons.join('; ');
+  // V8's words in runtimes that forbid compiling bytes, such as Cloudflare's.
+  const cure = why.includes('disallowed by embedder')
+    ? ". Import 'poolpack/wasm/simd.wasm' as a compiled module, and call loadSync({ wasm })."
+    : '';
+  return new Error(`${caller}: no module works here. ${why}${cure}`);
+}
 
 function unusable(cause: unknown): never {
   throw new Unusable(messageOf(cause));
