@@ -24,6 +24,9 @@ let picture = samplePicture();
 let sound = sampleSound();
 let opening = new AbortController();
 
+const isFilming = () => camera.getAttribute('aria-pressed') === 'true';
+const wantsPicture = () => controls.operator.value in operators;
+
 function render() {
   const operator = controls.operator.value;
   const slider = (/** @type {string} */ name) => controls[name].valueAsNumber;
@@ -44,7 +47,7 @@ function render() {
 function show(source) {
   if ('image' in source) {
     picture = source;
-    if (controls.operator.value === 'envelope') controls.operator.value = 'maxPool';
+    if (!wantsPicture()) controls.operator.value = 'maxPool';
   } else {
     sound = source;
     controls.operator.value = 'envelope';
@@ -74,7 +77,7 @@ async function openFile(file) {
 }
 
 async function toggleCamera() {
-  const wasOn = camera.getAttribute('aria-pressed') === 'true';
+  const wasOn = isFilming();
   const signal = closeSource();
   if (wasOn) return;
   camera.setAttribute('aria-pressed', 'true');
@@ -87,7 +90,8 @@ async function toggleCamera() {
 }
 
 controls.addEventListener('input', () => {
-  if (controls.operator.value === 'envelope') closeSource();
+  message.textContent = '';
+  if (isFilming() && !wantsPicture()) closeSource();
   render();
 });
 camera.addEventListener('click', toggleCamera);

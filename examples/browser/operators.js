@@ -1,10 +1,12 @@
-// The operators on images. Each calls poolpack, and says what it called.
+// The operators on images. Each calls poolpack, and gives code that does the same with only
+// `pp` and `image`.
 /** @import { Poolpack, Tensor } from 'poolpack' */
 import { literal, sizeOf } from './format.js';
 
 /**
  * @typedef {(name: string) => number} Slider Gives the value of the slider of that name.
- * @typedef {{ image: ImageData, marks?: number[][], code: string, caption: string }} Result
+ * @typedef {{ name: string, call: () => unknown }} Timed The call whose time the page shows.
+ * @typedef {{ image: ImageData, marks?: number[][], code: string, caption: string, timed: Timed }} Result
  * @typedef {(pp: Poolpack, image: ImageData, slider: Slider) => Result} Operator
  */
 
@@ -25,9 +27,11 @@ const windowOptions = (slider) => ({
  */
 const pooling = (name, effect) => (pp, image, slider) => {
   const options = windowOptions(slider);
-  const pooled = toImage(pp[name](image, options));
+  const call = () => pp[name](image, options);
+  const pooled = toImage(call());
   return {
     image: pooled,
+    timed: { name, call },
     code: `pp.${name}(image, ${literal(options)});`,
     caption: `${effect}, ${sizeOf(pooled)}`,
   };
@@ -38,14 +42,16 @@ function maxUnpool(pp, image, slider) {
   const options = windowOptions(slider);
   const back = { outputSize: [image.height, image.width], layout: /** @type {const} */ ('nhwc') };
   const pooled = pp.argMaxPool(image, options);
-  const unpooled = pp.maxUnpool(pooled, back);
+  const call = () => pp.maxUnpool(pooled, back);
   // Alpha was scattered like any other channel, which would hide most of the pixels.
-  pp.fill(unpooled, { value: 255, start: [0, 0, 3] });
+  const opaque = { value: 255, start: [0, 0, 3] };
   return {
-    image: toImage(unpooled),
+    image: toImage(pp.fill(call(), opaque)),
+    timed: { name: 'maxUnpool', call },
     code: [
       `const pooled = pp.argMaxPool(image, ${literal(options)});`,
-      `pp.maxUnpool(pooled, ${literal(back)});`,
+      `const unpooled = pp.maxUnpool(pooled, ${literal(back)});`,
+      `pp.fill(unpooled, ${literal(opaque)}); // Opaque again`,
     ].join('\n'),
     caption: 'Each maximum, put back where argmax found it',
   };
@@ -58,27 +64,38 @@ function maxUnpool(pp, image, slider) {
  * @param {ImageData} image
  */
 function contrastOf(pp, { data: rgba, width, height }) {
-  const data = new Float32Array(width * height);
-  for (let i = 0; i < data.length; i++) {
-    data[i] = 0.3 * rgba[4 * i] + 0.6 * rgba[4 * i + 1] + 0.1 * rgba[4 * i + 2];
+  const grey = { data: new Float32Array(width * height), shape: [height, width] };
+  for (let i = 0; i < grey.data.length; i++) {
+    grey.data[i] = 0.3 * rgba[4 * i] + 0.6 * rgba[4 * i + 1] + 0.1 * rgba[4 * i + 2];
   }
-  const shape = [height, width];
-  const surroundings = pp.averagePool({ data, shape }, { window: [15, 15], padding: 'same' }).data;
-  for (let i = 0; i < data.length; i++) data[i] -= surroundings[i];
-  return { data, shape };
+  const around = pp.averagePool(grey, { window: [15, 15], padding: 'same' }).data;
+  for (let i = 0; i < around.length; i++) grey.data[i] -= around[i];
+  return grey;
 }
+
+const CONTRAST_CODE = `const { data: rgba, width, height } = image;
+const luma = (_, i) => 0.3 * rgba[4 * i] + 0.6 * rgba[4 * i + 1] + 0.1 * rgba[4 * i + 2];
+const grey = { data: new Float32Array(width * height).map(luma), shape: [height, width] };
+const around = pp.averagePool(grey, { window: [15, 15], padding: 'same' }).data;
+const contrast = { ...grey, data: grey.data.map((level, i) => level - around[i]) };`;
+
+const MOST_MARKS = 200;
 
 /** @type {Operator} */
 function findPeaks(pp, image, slider) {
+  const contrast = contrastOf(pp, image);
   const window = [slider('spacing'), slider('spacing')];
-  const options = { window, threshold: slider('threshold'), limit: 200 };
-  const { data, shape } = pp.findPeaks(contrastOf(pp, image), options).coordinates;
-  const marks = Array.from({ length: shape[0] }, (_, i) => [data[2 * i + 1], data[2 * i]]);
+  const options = { window, threshold: slider('threshold') };
+  const call = () => pp.findPeaks(contrast, options);
+  const { data, shape } = call().coordinates;
+  const length = Math.min(shape[0], MOST_MARKS);
+  const ringed = length < shape[0] ? `; the best ${length} are ringed` : '';
   return {
     image,
-    marks,
-    code: `pp.findPeaks(contrast, ${literal(options)});`,
-    caption: `Spots that outshine their surroundings: ${marks.length}`,
+    marks: Array.from({ length }, (_, i) => [data[2 * i + 1], data[2 * i]]),
+    timed: { name: 'findPeaks', call },
+    code: `${CONTRAST_CODE}\npp.findPeaks(contrast, ${literal(options)});`,
+    caption: `Spots that outshine their surroundings: ${shape[0]}${ringed}`,
   };
 }
 

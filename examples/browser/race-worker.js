@@ -3,6 +3,7 @@ import { load } from 'poolpack';
 
 import { messageOf } from './format.js';
 import { jobs } from './race-jobs.js';
+import { time } from './timing.js';
 
 /**
  * @typedef {{ name: string, ms: number } | { name: string, failure: string, detail?: string }} Lane
@@ -11,20 +12,6 @@ import { jobs } from './race-jobs.js';
 
 const TARGETS = /** @type {const} */ (['scalar', 'simd', 'relaxed-simd']);
 const ROUNDS = 9;
-const ROUND_MS = 20;
-
-/**
- * Milliseconds a call. Browsers blur their clocks, so it takes many calls to tell.
- * @param {() => unknown} call
- */
-function time(call) {
-  const start = performance.now();
-  for (let calls = 1; ; calls++) {
-    call();
-    const elapsed = performance.now() - start;
-    if (elapsed >= ROUND_MS) return elapsed / calls;
-  }
-}
 
 /** @type {(a: ArrayLike<number>, b: ArrayLike<number>) => boolean} */
 const equal = (a, b) => a.length === b.length && Array.from(a).every((value, i) => value === b[i]);
@@ -39,7 +26,9 @@ for (const { title, plain, poolpack } of jobs) {
     ...modules.map((module, i) => {
       const name = TARGETS[i];
       if (module.status === 'rejected') {
-        return { name, failure: 'cannot run here', detail: messageOf(module.reason) };
+        const detail = messageOf(module.reason);
+        const lost = detail.includes('cannot get a module');
+        return { name, failure: lost ? 'download failed' : 'cannot run here', detail };
       }
       const call = poolpack(module.value);
       return equal(call(), expected) ? { name, call } : { name, failure: 'wrong result' };

@@ -1,6 +1,7 @@
 // Starts the race's worker, and draws its results as bars.
 /** @import { Heat } from './race-worker.js' */
 import { byId, element } from './dom.js';
+import { duration } from './timing.js';
 
 const button = byId('race', HTMLButtonElement);
 const results = byId('results', HTMLElement);
@@ -14,7 +15,7 @@ function chart({ title, lanes }) {
     row.classList.add('lane');
     if ('ms' in lane) {
       const speedup = (times[0] / lane.ms).toFixed(1);
-      row.append(element('span', `${Number(lane.ms.toPrecision(2))} ms · ${speedup}×`));
+      row.append(element('span', `${duration(lane.ms)} · ${speedup}×`));
       row.style.setProperty('--share', `${(100 * Math.min(...times)) / lane.ms}%`);
     } else {
       row.append(element('span', lane.failure));

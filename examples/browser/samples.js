@@ -78,5 +78,5 @@ export function sampleSound() {
     const loudness = (note % 4 === 0 ? 0.95 : 0.6) * Math.min(1, 200 * time) * Math.exp(-6 * time);
     return loudness * (0.7 * Math.sin(phase) + 0.3 * Math.sin(3 * phase + 20 * time));
   });
-  return { name: 'A synthesised tune', samples, rate };
+  return { name: 'A synthesised tune', channels: [samples], rate };
 }

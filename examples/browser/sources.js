@@ -3,8 +3,8 @@ import { pixelsOf } from './canvas.js';
 import { messageOf } from './format.js';
 
 /**
- * @typedef {{ name: string, image: ImageData }} Picture
- * @typedef {{ name: string, samples: Float32Array, rate: number }} Sound
+ * @typedef {{ name: string, image: ImageData, changes?: string[] }} Picture
+ * @typedef {{ name: string, channels: Float32Array[], rate: number }} Sound
  */
 
 /** @param {File} file */
@@ -14,7 +14,7 @@ async function decodePicture(file) {
   image.src = URL.createObjectURL(file);
   try {
     await image.decode();
-    return { name: file.name, image: pixelsOf(image, image.width, image.height) };
+    return { name: file.name, ...pixelsOf(image, image) };
   } finally {
     URL.revokeObjectURL(image.src);
   }
@@ -24,7 +24,10 @@ async function decodePicture(file) {
 async function decodeSound(file) {
   const context = new OfflineAudioContext(1, 1, 44100);
   const audio = await context.decodeAudioData(await file.arrayBuffer());
-  return { name: file.name, samples: audio.getChannelData(0), rate: audio.sampleRate };
+  const channels = Array.from({ length: audio.numberOfChannels }, (_, i) =>
+    audio.getChannelData(i),
+  );
+  return { name: file.name, channels, rate: audio.sampleRate };
 }
 
 /**
@@ -57,7 +60,8 @@ export async function* cameraFrames(signal) {
     Object.assign(video, { srcObject: stream, muted: true, playsInline: true });
     await video.play();
     while (stream.active && !signal.aborted) {
-      yield { name: 'Camera', image: pixelsOf(video, video.videoWidth, video.videoHeight) };
+      const size = { width: video.videoWidth, height: video.videoHeight };
+      yield { name: 'Camera', ...pixelsOf(video, size) };
       await new Promise(requestAnimationFrame);
     }
   } finally {

@@ -1,22 +1,34 @@
 // Shows the input, the output and the code for the current settings.
 /** @import { Poolpack } from 'poolpack' */
-/** @import { Operator, Slider } from './operators.js' */
+/** @import { Operator, Slider, Timed } from './operators.js' */
 /** @import { Picture, Sound } from './sources.js' */
 import { paint } from './canvas.js';
 import { byId } from './dom.js';
 import { sizeOf } from './format.js';
-import { drawWaveform, visibleRange, WIDTH } from './waveform.js';
+import { duration, time } from './timing.js';
+import { drawWaveform, highlight, visibleRange, WIDTH } from './waveform.js';
 
 const input = byId('input', HTMLCanvasElement);
 const output = byId('output', HTMLCanvasElement);
+const clock = byId('time', HTMLElement);
+let timer = 0;
 
-/** @param {Record<'input-caption' | 'output-caption' | 'code', string>} texts */
-function describe(texts) {
-  for (const [id, text] of Object.entries(texts)) {
-    const place = byId(id, HTMLElement);
-    // Rewriting it for every camera frame would drop the user's selection.
-    if (place.textContent !== text) place.textContent = text;
-  }
+/**
+ * @param {Record<'input-caption' | 'output-caption' | 'code', string>} texts
+ * @param {Timed} timed
+ */
+function describe(texts, { name, call }) {
+  const places = Object.entries(texts).map(([id, text]) => ({ at: byId(id, HTMLElement), text }));
+  // Doing this for every camera frame would drop the user's selection, and frames too.
+  if (places.every(({ at, text }) => at.textContent === text)) return;
+  for (const { at, text } of places) if (at.textContent !== text) at.textContent = text;
+
+  // Timing takes many calls, so it waits until the sliders rest.
+  clock.textContent = `${name}: timing…`;
+  clearTimeout(timer);
+  timer = setTimeout(() => {
+    clock.textContent = `${name}: ${duration(Math.min(time(call), time(call), time(call)))} a call`;
+  }, 150);
 }
 
 /**
@@ -40,16 +52,17 @@ function circle(context, points) {
  * @param {Operator} operator
  * @param {Slider} slider
  */
-export function showPicture(pp, { name, image }, operator, slider) {
+export function showPicture(pp, { name, image, changes = [] }, operator, slider) {
   const result = operator(pp, image, slider);
   paint(input, image);
   circle(paint(output, result.image), result.marks ?? []);
   output.classList.toggle('coarse', result.image.width < image.width);
-  describe({
-    'input-caption': `${name}, ${sizeOf(image)}`,
+  const texts = {
+    'input-caption': [name, sizeOf(image), ...changes].join(', '),
     'output-caption': result.caption,
     code: result.code,
-  });
+  };
+  describe(texts, result.timed);
 }
 
 /**
@@ -57,15 +70,22 @@ export function showPicture(pp, { name, image }, operator, slider) {
  * @param {Sound} sound
  * @param {Slider} slider
  */
-export function showSound(pp, { name, samples, rate }, slider) {
-  const { start, end } = visibleRange(samples.length, slider('zoom'), slider('position') / 100);
-  drawWaveform(pp, input, samples, { start, end });
-  drawWaveform(pp, output, samples.subarray(start, end));
+export function showSound(pp, { name, channels, rate }, slider) {
+  const { length } = channels[0];
+  const { start, end } = visibleRange(length, slider('zoom'), slider('position') / 100);
+  const envelopeOf = (/** @type {Float32Array} */ samples) =>
+    pp.envelope(samples, { buckets: WIDTH });
+  const inView = channels.map((samples) => samples.subarray(start, end));
+  highlight(drawWaveform(input, channels.map(envelopeOf)), { start, end }, length);
+  drawWaveform(output, inView.map(envelopeOf));
   output.classList.remove('coarse');
+
   const seconds = (/** @type {number} */ count) => `${(count / rate).toFixed(3)} s`;
-  describe({
-    'input-caption': `${name}, ${seconds(samples.length)}`,
+  const layout = channels.length > 1 ? `${channels.length} channels` : 'mono';
+  const texts = {
+    'input-caption': `${name}, ${seconds(length)}, ${layout}`,
     'output-caption': `The range of each column, from ${seconds(start)} to ${seconds(end)}`,
-    code: `pp.envelope(samples.subarray(${start}, ${end}), { buckets: ${WIDTH} });`,
-  });
+    code: `channels.map((samples) => pp.envelope(samples.subarray(${start}, ${end}), { buckets: ${WIDTH} }));`,
+  };
+  describe(texts, { name: 'envelope', call: () => envelopeOf(inView[0]) });
 }

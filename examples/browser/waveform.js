@@ -1,5 +1,4 @@
-// Draws audio samples, however many, from one call of `envelope`.
-/** @import { Poolpack } from 'poolpack' */
+// Draws samples, however many, from the results of `envelope`.
 import { blank } from './canvas.js';
 
 export const WIDTH = 640;
@@ -19,28 +18,34 @@ export function visibleRange(total, zoom, position) {
 }
 
 /**
- * @param {Poolpack} pp
+ * Draws each channel in a band of its own, from -1 to 1.
  * @param {HTMLCanvasElement} canvas
- * @param {Float32Array} samples
- * @param {{ start: number, end: number }} [highlight]
+ * @param {Record<'min' | 'max', { data: ArrayLike<number> }>[]} envelopes Of WIDTH buckets each.
  */
-export function drawWaveform(pp, canvas, samples, highlight) {
-  const { min, max } = pp.envelope(samples, { buckets: WIDTH });
-
+export function drawWaveform(canvas, envelopes) {
   const context = blank(canvas, WIDTH, HEIGHT);
-  const yOf = (/** @type {number} */ sample) => ((1 - sample) * HEIGHT) / 2;
   context.fillStyle = '#5eead4';
-  for (let x = 0; x < WIDTH; x++) {
-    // Reach to the column before, so that a steep line has no gaps.
-    const before = Math.max(0, x - 1);
-    const top = yOf(Math.max(max.data[x], min.data[before]));
-    const bottom = yOf(Math.min(min.data[x], max.data[before]));
-    context.fillRect(x, top - 1, 1, bottom - top + 2);
+  const band = HEIGHT / envelopes.length;
+  for (const [channel, { min, max }] of envelopes.entries()) {
+    const yOf = (/** @type {number} */ sample) => (channel + (1 - sample) / 2) * band;
+    for (let x = 0; x < WIDTH; x++) {
+      // Reach to the column before, so that a steep line has no gaps.
+      const before = Math.max(0, x - 1);
+      const top = yOf(Math.max(max.data[x], min.data[before]));
+      const bottom = yOf(Math.min(min.data[x], max.data[before]));
+      context.fillRect(x, top - 1, 1, bottom - top + 2);
+    }
   }
+  return context;
+}
 
-  if (!highlight) return;
-  const scale = WIDTH / samples.length;
-  const width = Math.max(2, (highlight.end - highlight.start) * scale);
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {{ start: number, end: number }} range
+ * @param {number} total
+ */
+export function highlight(context, { start, end }, total) {
+  const width = Math.max(2, ((end - start) / total) * WIDTH);
   context.fillStyle = '#ffffff40';
-  context.fillRect(Math.min(highlight.start * scale, WIDTH - width), 0, width, HEIGHT);
+  context.fillRect(Math.min((start / total) * WIDTH, WIDTH - width), 0, width, HEIGHT);
 }

@@ -13,29 +13,10 @@ import { load } from 'poolpack';
 import { root } from '../../scripts/lib/paths.mjs';
 import { capture } from '../../scripts/lib/programs.mjs';
 import { browsers, launch } from './support/browsers.mjs';
+import { greyPng, wav } from './support/media.mjs';
 import { needs } from './support/needs.mjs';
 
 const DEMO = [join(root, 'scripts/demo.mjs'), '--no-build'];
-
-/** A grey PNG from rows of levels. */
-function greyPng(rows) {
-  const grey = { width: rows[0].length, height: rows.length, data: Buffer.from(rows.flat()) };
-  return PNG.sync.write(grey, { colorType: 0, inputColorType: 0, inputHasAlpha: false });
-}
-
-/** A mono WAV file at 44.1 kHz, from an `Int16Array`. */
-function wav(samples) {
-  const words = (...values) => Buffer.from(Uint32Array.from(values).buffer);
-  return Buffer.concat([
-    Buffer.from('RIFF'),
-    words(36 + samples.byteLength),
-    Buffer.from('WAVEfmt '),
-    words(16, 0x1_0001, 44100, 88200, 0x10_0002),
-    Buffer.from('data'),
-    words(samples.byteLength),
-    Buffer.from(samples.buffer),
-  ]);
-}
 
 const SMALL = greyPng([
   [10, 80, 30, 20],
@@ -133,14 +114,37 @@ describe('the demo', needs(browsers.chromium, 'chromium'), () => {
     );
   }
 
-  test('opens on a picture, and shows the code that gives its output', async () => {
+  /** Runs the code shown, and gives the value of its last line. */
+  async function runShownCode(inputs) {
+    const scope = { pp: await load(), ...inputs, code: await textOf('#code') };
+    return new Function(...Object.keys(scope), 'return eval(code)')(...Object.values(scope));
+  }
+
+  test('opens on a picture, and shows code that gives each output', async () => {
     const image = await pixelsOf('#input');
     assert.ok(new Set(image.data).size > 200);
-    const shown = new Function('pp', 'image', `return ${await textOf('#code')}`);
-    const expected = shown(await load(), image);
-    const output = await pixelsOf('#output');
-    assert.deepEqual([output.height, output.width, 4], expected.shape);
-    assert.ok(output.data.equals(expected.data));
+    for (const operator of ['maxPool', 'minPool', 'averagePool', 'maxUnpool']) {
+      await set({ operator });
+      const expected = await runShownCode({ image });
+      const output = await pixelsOf('#output');
+      assert.deepEqual([output.height, output.width, 4], expected.shape, operator);
+      assert.ok(output.data.equals(expected.data), operator);
+    }
+    await set({ operator: 'findPeaks' });
+    const [count] = (await runShownCode({ image })).values.shape;
+    assert.ok(count > 10);
+    assert.match(await textOf('#output-caption'), new RegExp(`: ${count}$`));
+  });
+
+  const operatorNames = () => page.$$eval('[name=operator]', (all) => all.map((at) => at.value));
+
+  test('shows the time of a call for every operator', async () => {
+    for (const operator of await operatorNames()) {
+      await set({ operator });
+      await waitForText('#time', 'a call');
+      const [, name, ms] = (await textOf('#time')).match(/^(\w+): ([\d.]+) ms a call$/);
+      assert.ok((await textOf('#code')).includes(`pp.${name}(`) && ms > 0, operator);
+    }
   });
 
   test('names the module, the host and the kernels', async () => {
@@ -183,15 +187,58 @@ describe('the demo', needs(browsers.chromium, 'chromium'), () => {
     assert.match(await textOf('#output-caption'), /: 1$/);
   });
 
+  test('counts more peaks than it rings', async () => {
+    const dots = (y) => Array.from({ length: 100 }, (_, x) => (x % 4 || y % 4 ? 0 : 255));
+    await drop('dots.png', greyPng(Array.from({ length: 60 }, (_, y) => dots(y))));
+    await set({ operator: 'findPeaks', spacing: 3 });
+    assert.match(await textOf('#output-caption'), /: 375; the best 200 are ringed$/);
+  });
+
+  test('says that a picture was shrunk, or put on white', async () => {
+    await drop('wide.png', greyPng([Array(2560).fill(9), Array(2560).fill(9)]));
+    assert.equal(await textOf('#input-caption'), 'wide.png, 1280×1, shrunk from 2560×2');
+    const data = Buffer.of(7, 7, 7, 255, 7, 7, 7, 0);
+    await drop('clear.png', PNG.sync.write({ width: 2, height: 1, data }));
+    assert.equal(await textOf('#input-caption'), 'clear.png, 2×1, put on white');
+    assert.deepEqual(await redsOf('#input'), [7, 255]);
+  });
+
+  /** The rows in which a column of the output is drawn. */
+  async function inkedRows(x) {
+    const { data, width, height } = await pixelsOf('#output');
+    return [...Array(height).keys()].filter((y) => data[4 * (y * width + x) + 3] > 127);
+  }
+
+  test('draws both channels of a sound', async () => {
+    const onlyRight = new Int16Array(25600).map((_, i) => [0, 16384, 0, -16384][i % 4]);
+    await drop('right.wav', wav(onlyRight, 2));
+    const rows = await inkedRows(300);
+    assert.deepEqual([rows.slice(0, 3), rows.length], [[99, 100, 249], 2 + 102]);
+    const channels = [0, 0.5].map((level) => new Float32Array(12800).fill(level));
+    const shown = await runShownCode({ channels });
+    assert.deepEqual(
+      shown.map(({ max }) => max.data[300]),
+      [0, 0.5],
+    );
+  });
+
+  test('keeps a sound that is still being decoded when Waveform is chosen', async () => {
+    await page.evaluate(() => {
+      const { decodeAudioData } = BaseAudioContext.prototype;
+      BaseAudioContext.prototype.decodeAudioData = function (bytes) {
+        document.querySelector('[value=envelope]').click();
+        return decodeAudioData.call(this, bytes);
+      };
+    });
+    await drop('slow.wav', wav(new Int16Array(4410)));
+    assert.equal(await textOf('#input-caption'), 'slow.wav, 0.100 s, mono');
+  });
+
   test('draws a dropped sound, and zooms', async () => {
     // Silence, then a tone at half of full scale.
     const samples = new Int16Array(12800).map((_, i) => (i < 6400 ? 0 : i % 2 ? 16384 : -16384));
     await drop('tone.wav', wav(samples));
-    const heights = async () => {
-      const { data, width } = await pixelsOf('#output');
-      const inked = (x) => data.filter((alpha, i) => i % (4 * width) === 4 * x + 3 && alpha > 127);
-      return [100, 500].map((x) => inked(x).length);
-    };
+    const heights = async () => [(await inkedRows(100)).length, (await inkedRows(500)).length];
     await set({ zoom: 0 });
     assert.deepEqual(await heights(), [2, 202]);
     await set({ zoom: 1, position: 100 });
@@ -290,11 +337,15 @@ describe('the demo', needs(browsers.chromium, 'chromium'), () => {
     }
   });
 
-  test('does not time a module that cannot run, or a result that differs', async () => {
-    // The worker gets an empty file for one module, and a wrong plain loop for the floats.
+  test('does not time a module that is lost or cannot run, or a result that differs', async () => {
+    // The worker gets no file for one module, an empty one for another, and a wrong plain loop for
+    // the floats.
     const sabotage = `
       const { fetch } = self;
-      self.fetch = (url) => (/relaxed/.test(url) ? Promise.resolve(new Response('')) : fetch(url));
+      self.fetch = async (url) => {
+        if (/scalar/.test(url)) throw new TypeError('Failed to fetch');
+        return /relaxed/.test(url) ? new Response('') : fetch(url);
+      };
       const { max } = Math;
       Math.max = (...values) => (values.length === 4 && values[0] % 1 ? 0 : max(...values));`;
     await page.evaluate((sabotage) => {
@@ -308,11 +359,21 @@ describe('the demo', needs(browsers.chromium, 'chromium'), () => {
 
     const [, floats, logits] = await race();
     assert.deepEqual(floats.slice(1), [
-      { name: 'scalar', outcome: 'wrong result', bar: 0 },
+      { name: 'scalar', outcome: 'download failed', bar: 0 },
       { name: 'simd', outcome: 'wrong result', bar: 0 },
       { name: 'relaxed-simd', outcome: 'cannot run here', bar: 0 },
     ]);
     assert.match(logits[2].outcome, / ms /);
+  });
+
+  test('shows an error in view, however far the page is scrolled', async () => {
+    await page.setViewport({ width: 360, height: 640 });
+    await page.$eval('#race', (button) => button.scrollIntoView());
+    await drop('notes.txt', [0], '#message');
+    const { top, bottom } = await page.$eval('#message', (at) =>
+      at.getBoundingClientRect().toJSON(),
+    );
+    assert.ok(top >= 0 && bottom <= 640, `from ${top} to ${bottom}`);
   });
 
   test('does not scroll sideways at 360 pixels', async () => {
@@ -320,7 +381,7 @@ describe('the demo', needs(browsers.chromium, 'chromium'), () => {
     await drop(`${'long'.repeat(40)}.png`, SMALL);
     await drop(`${'long'.repeat(40)}.txt`, [0], '#message');
     await race();
-    for (const operator of ['maxPool', 'maxUnpool', 'findPeaks', 'envelope']) {
+    for (const operator of await operatorNames()) {
       await set({ operator });
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, operator);
     }
