@@ -15,6 +15,7 @@ const PAGES = [
   'README.md',
   'docs/javascript.md',
   'docs/semantics.md',
+  'docs/other-libraries.md',
   'docs/loading.md',
   'docs/recipes.md',
 ];
