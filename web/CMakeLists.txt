@@ -19,12 +19,21 @@ set_target_properties(
              # Parsing Embind's headers takes longer than the rest.
              UNITY_BUILD ON)
 
+# Binaryen's -O2 makes the module no faster, and a tenth larger once gzipped: by inlining and
+# renumbering locals it takes the likeness from a template's instances. These passes keep it, and
+# the last one puts the instances side by side, within gzip's window.
+set(passes
+    duplicate-function-elimination dae optimize-instructions precompute remove-unused-names
+    remove-unused-brs merge-blocks vacuum reorder-functions-by-name)
+list(JOIN passes , passes)
+
 target_link_options(
   poolpack_module
   PRIVATE
   --no-entry
-  $<$<CONFIG:Release>:-O2>
-  # For profilers: poolpack.js.symbols names each function by its index.
+  $<$<CONFIG:Release>:-O1>
+  -sBINARYEN_EXTRA_PASSES=${passes}
+  # Keeps the names to sort by. For profilers, poolpack.js.symbols lists them by index.
   --emit-symbol-map
   -fno-rtti
   -lembind
