@@ -13,6 +13,7 @@ const common = [
   '-Isrc/include',
   '-Itests/native',
   '-DPOOLPACK_VERSION=""',
+  '-DPOOLPACK_SETS=scalar',
   '-idirafter/usr/src/googletest/googletest/include',
 ];
 

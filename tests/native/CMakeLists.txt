@@ -31,12 +31,32 @@ add_executable(poolpack_corpus corpus.cpp)
 target_link_libraries(poolpack_corpus PRIVATE poolpack_harness)
 
 file(GLOB suite_sources CONFIGURE_DEPENDS suite/*.cpp)
-add_executable(poolpack_tests ${suite_sources})
+add_executable(poolpack_tests ${suite_sources} primitives/probe.cpp)
 target_link_libraries(poolpack_tests PRIVATE poolpack_harness GTest::gtest)
 if(NOT MSVC)
   # The suite only arranges cases; the loops over elements are in the harness.
   target_compile_options(poolpack_tests PRIVATE -O0)
 endif()
+
+# The checks of the SIMD primitives are compiled once for each backend, with its flags.
+get_target_property(backend_sources poolpack SOURCES)
+list(FILTER backend_sources INCLUDE REGEX src/backends/)
+foreach(source IN LISTS backend_sources)
+  cmake_path(GET source STEM set)
+  string(TOUPPER ${set} macro)
+  get_source_file_property(flags ${source} TARGET_DIRECTORY poolpack COMPILE_OPTIONS)
+  list(REMOVE_ITEM flags NOTFOUND)
+  add_library(poolpack_${set}_checks OBJECT primitives/checks.cpp)
+  target_compile_definitions(poolpack_${set}_checks PRIVATE POOLPACK_SIMD_${macro}=)
+  target_compile_options(poolpack_${set}_checks PRIVATE ${flags} $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
+  target_link_libraries(poolpack_${set}_checks PRIVATE poolpack_internal)
+  target_include_directories(poolpack_${set}_checks PRIVATE . ${PROJECT_SOURCE_DIR}/src/include)
+  target_compile_features(poolpack_${set}_checks PRIVATE cxx_std_20)
+  target_link_libraries(poolpack_tests PRIVATE poolpack_${set}_checks)
+  list(APPEND sets ${set})
+endforeach()
+list(JOIN sets , sets)
+target_compile_definitions(poolpack_tests PRIVATE POOLPACK_SETS=${sets})
 
 if(POOLPACK_SANITIZE MATCHES thread)
   # Without OpenMP, whose synchronisation ThreadSanitizer cannot see.

@@ -6,8 +6,6 @@
 namespace poolpack::test::rows {
 namespace {
 
-using detail::Order;
-
 /// The inputs of a job for a rows kernel. A running result comes first among the operands.
 struct Taps {
   Taps(const Trial& trial, DataType result) : accumulate(trial.choices.one_in(3)) {
@@ -57,14 +55,6 @@ std::vector<double> run_of(const Array& runs, size_t line) {
   for (size_t i = 0; i < values.size(); ++i) values[i] = runs[line * values.size() + i];
   return values;
 }
-
-uint64_t extreme(DataType type, Order order, const std::vector<double>& values) {
-  double best = values[0];
-  for (const double x : values) best = order == Order::max ? maximum(best, x) : minimum(best, x);
-  return bits_of(type, best);
-}
-
-Order random_order(const Trial& trial) { return trial.choices.pick({Order::max, Order::min}); }
 
 TEST(RowKernels, BestOfRows) {
   try_kernels(element_types, 24, [](const Trial& trial) {
@@ -198,28 +188,6 @@ TEST(RowKernels, WinnersOfRuns) {
       return actual.bits(i) == first_best(run_of(runs, i), order == Order::max ? 1 : -1);
     }));
   });
-}
-
-DataType sum_type(DataType type) {
-  if (type == DataType::float32 || type == DataType::float16) return DataType::float32;
-  return size_of(type) < 4 ? DataType::int32 : DataType::float64;
-}
-
-/// `terms[0]` is a running result if `accumulate`, and so never squared.
-bool is_sum(double actual, DataType type, const std::vector<double>& terms, bool squares,
-            bool accumulate) {
-  double sum = 0;
-  double size = 0;
-  for (size_t i = 0; i < terms.size(); ++i) {
-    const double term = squares && (i > 0 || !accumulate) ? terms[i] * terms[i] : terms[i];
-    sum += term;
-    size += std::fabs(term);
-  }
-  if (!is_float(type)) return actual == sum;
-  if (std::isnan(sum)) return std::isnan(actual);
-  const bool wide = type == DataType::float64;
-  if (size > (wide ? 1e308 : 3e38) && !std::isfinite(actual)) return true;
-  return std::fabs(actual - sum) <= size * (wide ? 1e-12 : 5e-6) + (wide ? 0 : 1e-34);
 }
 
 TEST(RowKernels, SumsOfRows) {

@@ -14,6 +14,8 @@
 
 namespace poolpack::test::rows {
 
+using detail::Order;
+
 /// The lines of a 2-D array, perhaps with gaps between them, against an unmapped page.
 class Placed {
  public:
@@ -108,6 +110,42 @@ struct Trial {
     return {choices, Array(of, grid(count, length), 77)};
   }
 };
+
+inline uint64_t extreme(DataType type, Order order, const std::vector<double>& values) {
+  double best = values[0];
+  for (const double x : values) best = order == Order::max ? maximum(best, x) : minimum(best, x);
+  return bits_of(type, best);
+}
+
+inline Order random_order(const Trial& trial) {
+  return trial.choices.pick({Order::max, Order::min});
+}
+
+inline bool is_gap(double x, double ignored) {
+  return x == ignored || (std::isnan(x) && std::isnan(ignored));
+}
+
+inline DataType sum_type(DataType type) {
+  if (type == DataType::float32 || type == DataType::float16) return DataType::float32;
+  return size_of(type) < 4 ? DataType::int32 : DataType::float64;
+}
+
+/// `terms[0]` is a running result if `accumulate`, and so never squared.
+inline bool is_sum(double actual, DataType type, const std::vector<double>& terms, bool squares,
+                   bool accumulate) {
+  double sum = 0;
+  double size = 0;
+  for (size_t i = 0; i < terms.size(); ++i) {
+    const double term = squares && (i > 0 || !accumulate) ? terms[i] * terms[i] : terms[i];
+    sum += term;
+    size += std::fabs(term);
+  }
+  if (!is_float(type)) return actual == sum;
+  if (std::isnan(sum)) return std::isnan(actual);
+  const bool wide = type == DataType::float64;
+  if (size > (wide ? 1e308 : 3e38) && !std::isfinite(actual)) return true;
+  return std::fabs(actual - sum) <= size * (wide ? 1e-12 : 5e-6) + (wide ? 0 : 1e-34);
+}
 
 /// Runs seeded cases for each type on each backend, until one fails.
 inline void try_kernels(std::span<const DataType> types, uint64_t cases,

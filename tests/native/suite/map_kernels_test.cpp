@@ -6,10 +6,6 @@ namespace {
 
 constexpr std::array only_float32{DataType::float32};
 
-bool is_gap(double x, double ignored) {
-  return x == ignored || (std::isnan(x) && std::isnan(ignored));
-}
-
 TEST(RowKernels, ReplaceAndPresence) {
   try_kernels(element_types, 16, [](const Trial& trial) {
     const DataType type = trial.type;
