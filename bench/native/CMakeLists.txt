@@ -22,6 +22,12 @@ target_link_libraries(poolpack_bench PRIVATE poolpack_bench_calls benchmark::ben
 # conda's builds need the newer libstdc++ that lies beside them, and that is the one loaded.
 target_link_options(poolpack_bench PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--allow-shlib-undefined>)
 
+if(NOT POOLPACK_CHECKOUT)
+  # A baseline may have other row kernels, and no C API.
+  target_sources(poolpack_bench PRIVATE microkernels.cpp row_kernels.cpp)
+  target_link_libraries(poolpack_bench PRIVATE poolpack_internal)
+endif()
+
 if(OpenMP_CXX_FOUND)
   target_link_libraries(poolpack_bench PRIVATE OpenMP::OpenMP_CXX)
 endif()

@@ -22,6 +22,14 @@ using Attempts = std::vector<Attempt>;
 
 Attempt poolpack_attempt(const Job& job, const Array& input, const Context& context);
 
+/// Whether the C microkernels can do a job in its own layout.
+bool suits_microkernels(const Job& job);
+/// Those of the default backend, through an indirection buffer.
+Attempts microkernel_attempts(const Job& job, const Array& input);
+
+/// Registers kernels/NAME/BACKEND/ROUND, for each row kernel on a few lines that fit the cache.
+void register_row_kernels(int64_t rounds);
+
 /// The shape that a pooling job gives for an input of this shape and layout.
 Shape pooled_shape(const Job& job, const Shape& input, Layout layout);
 

@@ -66,6 +66,15 @@ std::vector<Entrant> list_entrants(const std::string& set) {
 #endif
     return entrants;
   }
+#ifndef POOLPACK_BENCH_BASELINE
+  if (set == "microkernels") {
+    entrants = {{"c-kernels", microkernel_attempts}};
+#ifdef POOLPACK_BENCH_XNNPACK
+    entrants.push_back({"xnnpack", xnnpack_attempts, true});
+#endif
+    return entrants;
+  }
+#endif
   for (const Backend* backend : backends()) {
     entrants.push_back(ours(backend->name, {.backend = backend}));
   }
@@ -194,15 +203,21 @@ void run_sets() {
 #ifdef POOLPACK_BENCH_OPENCV
   benchmark::AddCustomContext("opencv", describe_opencv());
 #endif
-  const char* rounds = std::getenv("POOLPACK_BENCH_ROUNDS");
+  const char* asked = std::getenv("POOLPACK_BENCH_ROUNDS");
+  const int64_t rounds = asked != nullptr ? std::strtol(asked, nullptr, 10) : 1;
   std::map<std::string, std::vector<Job>> sets;
   std::optional<Race> race;
   for (const char* name : {"core", "image", "fused", "awkward", "ellipse", "threads"}) {
     const auto& [set, jobs] = *sets.emplace(name, read_jobs(name)).first;
-    for (const Job& job : jobs) {
-      register_job(set, job, rounds != nullptr ? std::strtol(rounds, nullptr, 10) : 1, race);
-    }
+    for (const Job& job : jobs) register_job(set, job, rounds, race);
   }
+#ifndef POOLPACK_BENCH_BASELINE
+  const std::string microkernels = "microkernels";
+  for (const Job& job : sets.at("core")) {
+    if (suits_microkernels(job)) register_job(microkernels, job, rounds, race);
+  }
+  register_row_kernels(rounds);
+#endif
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
 }

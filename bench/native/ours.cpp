@@ -217,7 +217,11 @@ struct Call {
     const EnvelopeOptions options{.buckets = fields.integer("buckets"),
                                   .bucket_size = fields.integer("bucketSize"),
                                   .axis = axis};
-    if (fields.flag("indices")) throw std::runtime_error("indices are not bound natively");
+#ifndef POOLPACK_BENCH_BASELINE
+    if (fields.flag("indices")) {
+      return bind(arg_envelope, envelope_shape, options, value, value, index, index);
+    }
+#endif
     return bind(envelope, envelope_shape, options, value, value);
   }
 

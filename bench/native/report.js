@@ -4,6 +4,7 @@
 import {
   fastestOf,
   figuresOf,
+  judgeBaseline,
   judgeEach,
   judgeFailures,
   judgeMean,
@@ -25,6 +26,8 @@ export const SETS = {
   awkward: 'Awkward shapes',
   ellipse: 'Elliptic windows',
   threads: 'Threads',
+  microkernels: 'C microkernels',
+  kernels: 'Row kernels',
 };
 
 /** @typedef {Layout & { note: string }} Section */
@@ -33,6 +36,7 @@ export const SETS = {
 const lead = (subject) => (row) => ratio(fastestOf(row, PEERS), subject)(row);
 
 const gain = ratio('1-thread', '2-threads');
+const overXnnpack = ratio('xnnpack', 'c-kernels');
 
 /** @type {(subject: string, backends: string[]) => Section} */
 function contest(subject, backends) {
@@ -66,6 +70,24 @@ const THREAD_SECTION = {
   ],
 };
 
+/** @type {Section} */
+const MICROKERNEL_SECTION = {
+  note: "Milliseconds. Neither side's indirection buffer is built while the clock runs.",
+  times: [
+    ['microkernels', 'c-kernels'],
+    ['XNNPACK', 'xnnpack'],
+  ],
+  ratios: [['lead', overXnnpack]],
+};
+
+/** @type {(backends: string[]) => Section} */
+const kernelSection = (backends) => ({
+  note: 'Microseconds for 16 KiB of input.',
+  scale: 1000,
+  times: backends.map((name) => [name, name]),
+  ratios: [[`${backends[0]} over scalar`, ratio('scalar', backends[0])]],
+});
+
 /** @type {(results: Results) => Verdict[]} */
 function judge({ subject, sets }) {
   /** @type {(...names: string[]) => ReturnType<typeof figuresOf>} */
@@ -75,12 +97,16 @@ function judge({ subject, sets }) {
       lead(subject),
     );
   const long = (sets.threads ?? []).filter((row) => timeOf(row, '1-thread') > 1);
+  const headline = [...(sets.core ?? []), ...(sets.image ?? [])];
+  const direct = figuresOf(sets.microkernels ?? [], overXnnpack);
   return [
     ...judgeMean('Native lead, model and image jobs', leads('core', 'image'), 1.7),
     ...judgeEach('Native lead, each of those', leads('core', 'image'), '≥', 0.95),
     ...judgeEach('Native lead, awkward shapes', leads('awkward'), '≥', 0.9),
     ...judgeMean("Native 'ellipse' over OpenCV", leads('ellipse'), 1),
     ...judgeEach('Two threads over one, on jobs of over 1 ms', figuresOf(long, gain), '≥', 1.6),
+    ...judgeEach('C microkernels over XNNPACK', direct, '≥', 1),
+    ...judgeBaseline(headline, subject),
     ...Object.entries(SETS).flatMap(([set, title]) => judgeFailures(title, sets[set] ?? [])),
   ];
 }
@@ -88,9 +114,15 @@ function judge({ subject, sets }) {
 /** @type {(results: Results, backends: string[]) => string} */
 export function toMarkdown(results, backends) {
   const { about, subject, sets } = results;
+  /** @type {Record<string, Section>} */
+  const special = {
+    threads: THREAD_SECTION,
+    microkernels: MICROKERNEL_SECTION,
+    kernels: kernelSection(backends),
+  };
   const tables = Object.entries(SETS).flatMap(([set, title]) => {
     if (!sets[set]) return [];
-    const { note, ...layout } = set === 'threads' ? THREAD_SECTION : contest(subject, backends);
+    const { note, ...layout } = special[set] ?? contest(subject, backends);
     return [`### ${title}`, note, raceTable(sets[set], layout)];
   });
   return [

@@ -25,11 +25,18 @@ const OPTIONAL = new Map([
   ['2-threads', 'OpenMP was not found'],
 ]);
 
+/** The entrants that are not backends. */
+const OTHERS = [...PEERS, 'copy', 'c-kernels', ...THREADS];
+
+/** The sets that call a kernel directly, which a baseline does not enter. */
+const DIRECT = ['microkernels', 'kernels'];
+
 const USAGE = `Usage: npm run bench:native -- [options] [regular expressions on job names]
 
   --sets A,B       ${Object.keys(SETS).join(', ')}
+                   All but the last by default.
   --entrants A,B   This processor's backends, such as avx2 or scalar, and
-                   ${[...PEERS, 'copy', ...THREADS].join(', ')}
+                   ${OTHERS.join(', ')}
                    The first backend named stands for poolpack in the ratios.
   --backend NAME   Race this backend alone, and hold the peers to its instruction set.
   --baseline FOLDER  Race the library of another checkout as well. It is built once, and runs
@@ -129,7 +136,8 @@ async function runRace(race, { chosen, subject, baseline }, runner) {
     else if (error.startsWith('skipped: ')) row.skipped[entrant] = error.replace('skipped: ', '');
     else row.failed[entrant] = error;
   }
-  for (const name of race.set === 'threads' ? THREADS : PEERS) {
+  for (const name of { threads: THREADS, microkernels: ['xnnpack'], kernels: [] }[race.set] ??
+    PEERS) {
     const why = OPTIONAL.get(name);
     if (why && chosen.includes(name) && !entrants.includes(name)) row.skipped[name] = why;
   }
@@ -140,7 +148,9 @@ await main(async () => {
   const { values, positionals } = parseCommand({ options: OPTIONS, allowPositionals: true }, USAGE);
   if (values.help) return console.log(USAGE);
   const everySet = Object.keys(SETS);
-  const setNames = values.sets ? parseChoices('sets', values.sets, everySet) : everySet;
+  const setNames = values.sets
+    ? parseChoices('sets', values.sets, everySet)
+    : everySet.filter((set) => set !== 'kernels');
   const filter = parseFilter(positionals);
   const pace = {
     rounds: parseCount('rounds', values.rounds),
@@ -151,11 +161,10 @@ await main(async () => {
   const program = await ownProgram('poolpack_bench', build);
   const baseline = values.baseline && (await baselineProgram(values.baseline, build));
   const all = await listRaces(program);
-  const others = [...PEERS, 'copy', ...THREADS];
-  const available = all[0].entrants.filter((name) => !others.includes(name));
+  const available = all[0].entrants.filter((name) => !OTHERS.includes(name));
   const [forced] = values.backend ? parseChoices('backend', values.backend, available) : [];
   const backends = forced ? [forced] : available;
-  const everyone = [...backends, ...others];
+  const everyone = [...backends, ...OTHERS];
   const chosen = values.entrants ? parseChoices('entrants', values.entrants, everyone) : everyone;
   const races = all.filter(
     ({ set, name, entrants }) =>
@@ -174,7 +183,8 @@ await main(async () => {
   let peers = '';
   for (const [i, race] of races.entries()) {
     progress(`[${i + 1}/${races.length}] ${race.set}: ${race.name}`);
-    const outcome = await runRace(race, { chosen, subject, baseline }, runner);
+    const field = { chosen, subject, baseline: DIRECT.includes(race.set) ? undefined : baseline };
+    const outcome = await runRace(race, field, runner);
     (sets[race.set] ??= []).push(outcome.row);
     peers = outcome.peers.join('; ');
   }

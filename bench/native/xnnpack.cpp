@@ -12,6 +12,7 @@
 #include <string>
 
 #include "entrants.hpp"
+#include "planes.hpp"
 
 namespace poolpack::bench {
 namespace {
@@ -29,25 +30,6 @@ std::function<void()> runner(xnn_operator_t op, const Array& input) {
     require(xnn_run_operator(owned.get(), nullptr));
   };
 }
-
-/// A channels-last job with one or two spatial axes. One axis is the width of a single row.
-struct Geometry {
-  size_t batch, height, width, channels;
-  uint32_t window_y, window_x, stride_y, stride_x, pad_y, pad_x, dilation;
-
-  Geometry(const Job& job, const Shape& shape)
-      : batch(shape[0]),
-        height(job.window.size() == 2 ? shape[1] : 1),
-        width(shape[shape.size() - 2]),
-        channels(shape[shape.size() - 1]),
-        window_y(job.window.size() == 2 ? job.window[0] : 1),
-        window_x(job.window[job.window.size() - 1]),
-        stride_y(job.window.size() == 2 ? job.strides : 1),
-        stride_x(job.strides),
-        pad_y(job.window.size() == 2 ? job.padding : 0),
-        pad_x(job.padding),
-        dilation(job.dilations) {}
-};
 
 template <class T>
 xnn_operator_t max_pooling(auto* create, auto* setup, const Geometry& g, const Array& input,
@@ -91,18 +73,8 @@ Attempt arg_max_pooling(const Job& job, const Geometry& g, const Array& input,
   require(xnn_setup_argmax_pooling2d_nhwc_f32(op, g.batch, g.height, g.width, input.as<float>(),
                                               values.as<float>(), taps.as<uint32_t>(), nullptr));
   const auto outputs = [=] {
-    // Its indices count the taps of a window, column by column.
-    const Array indices(DataType::int32, values.shape);
-    const size_t columns = g.width / g.window_x;
-    for (size_t i = 0; i < indices.count(); ++i) {
-      const size_t pixel = i / g.channels;
-      const uint32_t tap = taps.as<uint32_t>()[i];
-      const size_t y = (pixel / columns * g.window_y) + (tap % g.window_y);
-      const size_t x = (pixel % columns * g.window_x) + (tap / g.window_y);
-      indices.as<uint32_t>()[i] = static_cast<uint32_t>((y * g.width) + x);
-    }
     return Outputs{values.in_layout(Layout::nhwc, job.layout),
-                   indices.in_layout(Layout::nhwc, job.layout)};
+                   positions_of(taps, g).in_layout(Layout::nhwc, job.layout)};
   };
   return {.run = runner(op, input), .outputs = outputs};
 }
@@ -162,14 +134,7 @@ Attempts xnnpack_attempts(const Job& job, const Array& input) {
   if (job.op != "reduceMax" && job.op != "reduceMean") return {};
 
   // It has no reductions, but a pool as wide as the axis is one.
-  const auto length = static_cast<int64_t>(extents.length);
-  Job pool = job;
-  pool.op = job.op == "reduceMax" ? "maxPool" : "averagePool";
-  pool.window = {length};
-  pool.strides = length;
-  pool.layout = Layout::nhwc;
-  Array rows = input;
-  rows.shape = {static_cast<int64_t>(extents.outer), length, static_cast<int64_t>(extents.inner)};
+  const auto [pool, rows] = as_pooling(job, input);
   return pooling(pool, rows);
 }
 

@@ -116,6 +116,18 @@ export function judgeMean(what, figures, bound, relation = '≥') {
 }
 
 /**
+ * A tenth is the noise of a single job.
+ * @type {(rows: Row[], subject: string) => Verdict[]}
+ */
+export function judgeBaseline(rows, subject) {
+  const [what, gains] = [
+    'Model and image jobs over the baseline',
+    figuresOf(rows, ratio('baseline', subject)),
+  ];
+  return [...judgeMean(what, gains, 1), ...judgeEach(`${what}, each job`, gains, '≥', 0.9)];
+}
+
+/**
  * A target is not met while a lane of its set fails, whatever the others measure.
  * @type {(title: string, rows: Row[]) => Verdict[]}
  */

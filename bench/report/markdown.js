@@ -1,6 +1,7 @@
 /** @import { Results, SizeRow } from '../types.js' */
 import {
   formatNumber,
+  judgeBaseline,
   judgeEach,
   judgeFailures,
   markdownTable,
@@ -24,6 +25,7 @@ function sizeSection(rows, { title, unit, bytes, bound }) {
 
 /** @param {Results} results */
 export function toMarkdown({ about, subject, engine = 'node', sets, memory, download }) {
+  const headline = [...(sets.core ?? []), ...(sets.image ?? [])];
   const sections = [
     ...Object.entries(sets).map(([set, rows]) => {
       const { title, note, verdicts = [], ...layout } = SECTIONS[set](rows, subject, engine);
@@ -32,7 +34,10 @@ export function toMarkdown({ about, subject, engine = 'node', sets, memory, down
         verdicts: [...verdicts, ...judgeFailures(title, rows)],
       };
     }),
-    { blocks: [], verdicts: judgeOverhead([...(sets.core ?? []), ...(sets.image ?? [])], subject) },
+    {
+      blocks: [],
+      verdicts: [...judgeOverhead(headline, subject), ...judgeBaseline(headline, subject)],
+    },
     ...sizeSection(memory, {
       title: 'Wasm memory after a big job',
       unit: 'MiB',

@@ -16,9 +16,6 @@ export const EXTRAS = [
   'temperature',
 ];
 
-/** Those of them that a sweep uses unless told otherwise. */
-export const DEFAULT_EXTRAS = /** @type {string[]} */ ([]);
-
 /**
  * @typedef {object} Call
  * @property {string} operator

@@ -17,7 +17,7 @@ import {
 import { builtPackage, installAndBuild } from '../engines.js';
 import { ownProgram } from '../native/programs.js';
 import { formatNumber } from '../report/format.js';
-import { DEFAULT_EXTRAS, extentOf, EXTRAS, makeCall } from './calls.js';
+import { extentOf, EXTRAS, makeCall } from './calls.js';
 import { inputFiles } from './data.js';
 import { toMarkdown, USUAL_CYCLES } from './report.js';
 import { Runner } from './runner.js';
@@ -28,7 +28,7 @@ const USAGE = `Usage: node bench/sweep/run.js [options] [regular expressions on 
   --count N        How many (3000), before the regular expressions choose among them.
   --call A,B       Only the calls of these numbers, with the same --seed, --elements and --with.
   --elements N     About how large each input is (300000).
-  --with A,B       The newer features to use: all, none, or some of
+  --with A,B       The newer features to use: all (the default), none, or some of
                    ${EXTRAS.join(', ')}
   --native         Measure the native library, and not the Wasm module.
   --backend NAME   A native backend, or a module such as simd. The best by default.
@@ -43,7 +43,7 @@ const OPTIONS = /** @type {const} */ ({
   count: { type: 'string', default: '3000' },
   call: { type: 'string' },
   elements: { type: 'string', default: '300000' },
-  with: { type: 'string' },
+  with: { type: 'string', default: 'all' },
   native: { type: 'boolean' },
   backend: { type: 'string' },
   limit: { type: 'string', default: '1500' },
@@ -74,9 +74,8 @@ function cyclesPerMillisecond() {
   return (12 * turns) / best;
 }
 
-/** @param {string | undefined} text */
+/** @param {string} text */
 function parseExtras(text) {
-  if (text === undefined) return DEFAULT_EXTRAS;
   const names = parseChoices('with', text, ['all', 'none', ...EXTRAS]);
   return EXTRAS.filter((extra) => names.includes(extra) || names.includes('all'));
 }
