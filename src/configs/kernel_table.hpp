@@ -35,6 +35,9 @@ struct Rows {
   size_t lines;
   /// The output holds a running result, which comes before the first tap.
   bool accumulate;
+  /// From one line's `rows` to the next one's, where each has a list of its own. Only for `rows` of
+  /// extremes and of winners.
+  size_t list_step = 0;
 };
 
 /// More rows than these at once would outrun the prefetchers and the cache's associativity.

@@ -81,7 +81,8 @@ POOLPACK_INLINE void race_rows(const Rows& job, const detail::Labels& labels,
   const Marks<Lane> opening = job.accumulate ? Marks<Lane>::of(Marks<Lane>::none) : marks[0];
 
   for_each_line<Lane>(job, [&](size_t line, size_t offset, Lane* values) {
-    const Lane* head = job.accumulate ? values : advance<Lane>(job.rows[0], offset);
+    const void* const* const rows = rows_of(job, line);
+    const Lane* head = job.accumulate ? values : advance<Lane>(rows[0], offset);
     const IndexLine indices{
         advance<uint32_t>(labels.indices, line * labels.index_step),
         labels.ramp != nullptr ? advance<uint32_t>(labels.ramp, line * labels.ramp_step) : nullptr,
@@ -96,7 +97,7 @@ POOLPACK_INLINE void race_rows(const Rows& job, const detail::Labels& labels,
         winner[v] = opening;
       }
       for (size_t t = job.accumulate ? 0 : 1; t < job.taps; ++t) {
-        const Lane* tap = advance<Lane>(job.rows[t], offset);
+        const Lane* tap = advance<Lane>(rows[t], offset);
         const Marks<Lane> mark = marks[t];
         Vec<Lane> x[S::vectors];
         POOLPACK_UNROLL(v, S::vectors) {

@@ -11,17 +11,18 @@ template <class Best>
 POOLPACK_INLINE void best_of_any_rows(const Rows& job, Watch<Best>& watch) {
   using T = typename Best::Element;
   // A lone row is folded with itself, which spares the loop a test.
-  const void* const* const second = job.rows + (job.accumulate || job.taps == 1 ? 0 : 1);
-  const void* const* const end = job.rows + job.taps;
+  const size_t second = job.accumulate || job.taps == 1 ? 0 : 1;
 
-  for_each_line<T>(job, [&](size_t, size_t offset, T* output) {
-    const T* head = job.accumulate ? output : advance<T>(job.rows[0], offset);
+  for_each_line<T>(job, [&](size_t line, size_t offset, T* output) {
+    const void* const* const rows = rows_of(job, line);
+    const void* const* const end = rows + job.taps;
+    const T* head = job.accumulate ? output : advance<T>(rows[0], offset);
     for_each_stretch<T>(job.length, Tail::overlap, [&]<class S>(S stretch) {
       Best best[S::vectors];
       Vec<T> x[S::vectors];
       POOLPACK_UNROLL(v, S::vectors) best[v].start(x[v] = stretch.get(head, v));
       watch.inputs.watch(x);
-      const void* const* row = second;
+      const void* const* row = rows + second;
       do {
         const T* tap = advance<T>(*row, offset);
         POOLPACK_UNROLL(v, S::vectors) best[v].add(x[v] = stretch.get(tap, v));

@@ -37,6 +37,7 @@ POOLPACK_INLINE bool fold_few_rows(const Rows& job, Fold fold) {
     return false;
   } else {
     if (job.taps > Most || job.accumulate || job.length < 2 * lanes<T>) return false;
+    if (job.list_step != 0) return false;
     if (job.taps < Most) return fold_few_rows<T, Most - 1>(job, fold);
     fold_fixed_rows<T, Most>(job, fold);
     return true;

@@ -54,6 +54,7 @@ struct Climb {
   const size_t bytes = job.length * item;
   for (size_t line = 0; line < job.lines; line += slice.lines) {
     slice.lines = way.take(job.lines - line, job.taps * bytes);
+    slice.rows = rows_of(job, line);
     for (size_t at = 0, part = 0; at < bytes; at += part) {
       const size_t cuts = (bytes - at) / cut;
       const size_t taken = way.take(cuts, job.taps * cut);

@@ -1,6 +1,8 @@
 // The public microkernels of poolpack/backend.hpp, as loops over the row kernels.
 #pragma once
 
+#include <cfloat>
+
 #include "kernels/arg_rows.hpp"
 #include "kernels/best_rows.hpp"
 #include "kernels/best_runs.hpp"
@@ -9,44 +11,96 @@
 
 namespace poolpack::POOLPACK_ISA {
 
-/// Calls `pass(pixel, first_tap, rows)` for nine of each pixel's taps, then for eight at a time.
-template <class Pass>
-POOLPACK_INLINE void for_each_pass(const Indirection& input, void* output, size_t output_increment,
-                                   Pass pass) {
-  POOLPACK_ASSERT(input.pixels >= 1 && input.taps >= 1);
-  for (size_t pixel = 0; pixel < input.pixels; ++pixel) {
-    const auto* pointers =
-        advance<const void*>(static_cast<const void*>(input.pointers), pixel * input.increment);
-    for (size_t tap = 0; tap < input.taps;) {
-      const size_t most = tap == 0 ? detail::first_pass_taps : detail::later_pass_taps;
-      const size_t taps = lesser(input.taps - tap, most);
-      pass(pixel, tap,
-           Rows{pointers + tap, taps, input.offset, 0,
-                advance<std::byte>(output, pixel * output_increment), 0, input.channels, 1,
-                tap != 0});
-      tap += taps;
-    }
+/// Calls `body(first_pixel, job)` for groups of pixels, whose results stay in the first-level cache
+/// from one pass to the next. Each pixel is a line.
+template <class T, class Body>
+POOLPACK_INLINE void for_each_group(const Indirection& input, T* output, size_t output_increment,
+                                    Body body) {
+  POOLPACK_ASSERT(input.pixels >= 1 && input.taps >= 1 && input.channels >= 1);
+  constexpr size_t group_bytes = 8 << 10;
+  const size_t group = 1 + group_bytes / (input.channels * sizeof(T));
+  const Rows all{input.pointers,   input.taps,     input.offset, 0,     output,
+                 output_increment, input.channels, input.pixels, false, input.increment};
+  for (size_t pixel = 0; pixel < all.lines; pixel += group) {
+    Rows job = all;
+    job.rows = rows_of(all, pixel);
+    job.output = advance<T>(all.output, pixel * output_increment);
+    job.lines = lesser(all.lines - pixel, group);
+    body(pixel, job);
   }
+}
+
+/// Calls `pass(first_tap, part)` for nine of a job's taps, then for eight at a time.
+template <class Pass>
+POOLPACK_INLINE void for_each_pass(const Rows& job, Pass pass) {
+  Rows part = job;
+  for (size_t tap = 0; tap < job.taps; tap += part.taps, part.accumulate = true) {
+    part.rows = job.rows + tap;
+    part.taps =
+        lesser(job.taps - tap, tap == 0 ? detail::first_pass_taps : detail::later_pass_taps);
+    pass(tap, part);
+  }
+}
+
+/// Pixels of under two `Word`s, in one or two overlapping pieces. Broadcasting the widest word that
+/// fits costs a tap one instruction, where a partial load takes several.
+template <class Best, class Word = uint64_t>
+POOLPACK_INLINE void best_of_small_pixels(const Rows job) {
+  using T = typename Best::Element;
+  const size_t bytes = job.length * sizeof(T);
+  if constexpr (sizeof(Word) > sizeof(T)) {
+    using Shorter = Unsigned<SignedOfSize<sizeof(Word) / 2>>;
+    if (bytes < sizeof(Word)) return best_of_small_pixels<Best, Shorter>(job);
+  }
+  const size_t last = bytes - sizeof(Word);
+  for_each_line<T>(job, [&](size_t line, size_t offset, T* output) {
+    const void* const* const rows = rows_of(job, line);
+    for (size_t at = 0;; at = last) {
+      const auto get = [&](size_t tap) {
+        return as<T>(splat(read<Word>(advance<std::byte>(rows[tap], offset + at))));
+      };
+      Best best;
+      best.start(get(0));
+      // With an even count, the first tap is taken twice.
+      for (size_t tap = job.taps % 2; tap < job.taps; tap += 2) {
+        best.add(get(tap));
+        best.add(get(tap + 1));
+      }
+      write(advance<std::byte>(output, at), first(as<Word>(best.result())));
+      if (at == last) break;
+    }
+  });
 }
 
 template <class T, class Best>
 POOLPACK_KERNEL void maxpool(const Indirection* input, T* output, size_t output_increment, T low,
                              T high) {
-  for_each_pass(*input, output, output_increment,
-                [](size_t, size_t, const Rows& rows) { best_rows<Best>(rows); });
-  clamp<T>({output, output_increment, output, output_increment, input->channels, input->pixels},
-           static_cast<uint64_t>(read<Bits<T>>(&low)), static_cast<uint64_t>(read<Bits<T>>(&high)));
+  const bool clamps = Real<T> ? !(low < -FLT_MAX && high > FLT_MAX) : low > 0 || high < UINT8_MAX;
+  for_each_group(*input, output, output_increment, [&](size_t, const Rows& job) {
+    if (lanes<T> == 1 || job.length * sizeof(T) >= 16) {
+      for_each_pass(job, [](size_t, const Rows& part) { best_rows<Best>(part); });
+    } else if constexpr (lanes<T> > 1) {
+      using Exact = std::conditional_t<needs_alarm<Best>, CarefulBest<T, Order::max>, Best>;
+      best_of_small_pixels<Exact>(job);
+    }
+    if (!clamps) return;
+    clamp<T>({job.output, job.output_step, job.output, job.output_step, job.length, job.lines},
+             static_cast<uint64_t>(read<Bits<T>>(&low)),
+             static_cast<uint64_t>(read<Bits<T>>(&high)));
+  });
 }
 
 template <class T>
 POOLPACK_KERNEL void argmaxpool(const Indirection* input, T* output, size_t output_increment,
                                 uint32_t* positions) {
-  for_each_pass(
-      *input, output, output_increment, [&](size_t pixel, size_t first_tap, const Rows& rows) {
-        static constexpr uint32_t counting[detail::first_pass_taps] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
-        arg_rows<T, Order::max>(rows, {counting, positions + pixel * input->channels, 0,
-                                       static_cast<uint32_t>(first_tap), 0, nullptr, 0});
-      });
+  static constexpr uint32_t counting[detail::first_pass_taps] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
+  for_each_group(*input, output, output_increment, [&](size_t pixel, const Rows& job) {
+    for_each_pass(job, [&](size_t first_tap, const Rows& part) {
+      arg_rows<T, Order::max>(
+          part, {counting, positions + pixel * job.length, job.length * sizeof(uint32_t),
+                 static_cast<uint32_t>(first_tap), 0, nullptr, 0});
+    });
+  });
 }
 
 /// Outputs may repeat, so every fill comes before any value, and values go in among what is there.

@@ -129,6 +129,10 @@ POOLPACK_INLINE void for_each_line(const Rows& job, Body body) {
   }
 }
 
+inline const void* const* rows_of(const Rows& job, size_t line) {
+  return advance<const void*>(static_cast<const void*>(job.rows), line * job.list_step);
+}
+
 /// Folds all lanes into the first.
 template <class T, size_t Lanes = lanes<T>, class Fold>
 POOLPACK_INLINE Vec<T> fold_lanes(Vec<T> v, Fold fold) {
