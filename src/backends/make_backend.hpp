@@ -5,6 +5,7 @@
 #include "kernels/arg_runs.hpp"
 #include "kernels/buckets.hpp"
 #include "kernels/contest.hpp"
+#include "kernels/divide.hpp"
 #include "kernels/fill.hpp"
 #include "kernels/finish.hpp"
 #include "kernels/gather.hpp"
@@ -16,7 +17,7 @@
 #include "kernels/softmax.hpp"
 #include "kernels/transpose.hpp"
 #ifndef POOLPACK_SIMD_SCALAR
-#include "kernels/slide.hpp"
+#include "backends/make_slides.hpp"
 #endif
 
 namespace poolpack::POOLPACK_ISA {
@@ -27,9 +28,30 @@ static inline const detail::TypeKernels& scalar_kernels(DataType type) {
 
 /// A set without lanes of double borrows the scalar backend's sums that need them.
 template <DataType type>
-static constexpr detail::FoldKernels scalar_sums{
-    [](const Rows& job) { scalar_kernels(type).sum.rows(job); },
-    [](const Lines& job) { scalar_kernels(type).sum.runs(job); }};
+static consteval void add_scalar_sums(detail::TypeKernels& kernels) {
+  kernels.sum.rows = [](const Rows& job) { scalar_kernels(type).sum.rows(job); };
+  kernels.sum.runs = [](const Lines& job) { scalar_kernels(type).sum.runs(job); };
+  kernels.sum.buckets = [](const Buckets& job) { scalar_kernels(type).sum.buckets(job); };
+  kernels.divide = [](const Rows& job, const Divisors& divisors) {
+    return scalar_kernels(type).divide(job, divisors);
+  };
+}
+
+template <class T>
+static consteval void add_sums(detail::TypeKernels& kernels) {
+  if constexpr (!has_double_lanes && is<Sum<T>, double>) {
+    constexpr DataType type = is<T, int32_t> ? DataType::int32 : DataType::uint32;
+    add_scalar_sums<type>(kernels);
+  } else {
+    kernels.sum = {.rows = sum_rows<T>, .runs = sum_runs<T>, .buckets = sum_buckets<T>};
+    kernels.divide = divide_sums<T>;
+  }
+  if constexpr (Real<T> || is<T, int32_t>) kernels.invert = invert<T>;
+  if constexpr (is<Sum<T>, float>) {
+    kernels.sum_squares = {sum_rows<T, Term::square>, sum_runs<T, Term::square>};
+    kernels.root = root<T>;
+  }
+}
 
 /// `Best` is the one of best.hpp's ways that finds the extremes of T.
 template <class T, template <class, Order> class Best>
@@ -55,19 +77,12 @@ static consteval detail::TypeKernels make_type_kernels() {
     kernels.max.bare = best_rows<PlainBest<T, Order::max>>;
     kernels.min.bare = best_rows<PlainBest<T, Order::min>>;
   }
-#ifndef POOLPACK_SIMD_SCALAR
-  if constexpr (is<T, float>) kernels.max.slide = SlideKernels<Max>::all;
-#endif
 
-  if constexpr (has_double_lanes || !is<Sum<T>, double>)
-    kernels.sum = {.rows = sum_rows<T>, .runs = sum_runs<T>, .buckets = sum_buckets<T>};
-  else
-    kernels.sum = scalar_sums < is<T, int32_t> ? DataType::int32 : DataType::uint32 > ;
-  if constexpr (!is<Sum<T>, double>) kernels.average = average<T>;
-  if constexpr (is<Sum<T>, float>) {
-    kernels.sum_squares = {sum_rows<T, Term::square>, sum_runs<T, Term::square>};
-    kernels.root = root<T>;
-  }
+  add_sums<T>(kernels);
+#ifndef POOLPACK_SIMD_SCALAR
+  add_slides<T, Best>(kernels);
+  if constexpr (sizeof(Stored<T>) == 1) kernels.divide_short_sums = divide_short_sums<T>;
+#endif
   return kernels;
 }
 
@@ -135,6 +150,7 @@ static constexpr detail::Kernels kernels{
     .gather = gather_pixels,
     .transpose = transpose<uint32_t>,
     .to_bytes = to_bytes,
+    .to_halves = to_halves,
     .masks = {mask_kernels<uint8_t>, mask_kernels<uint16_t>, mask_kernels<uint32_t>,
               mask_kernels<uint64_t>},
     .softmax = {exponentiate, normalisers, scale, shift, temper},

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "configs/slide_kernels.hpp"
 #include "poolpack/tensor.hpp"
 
 namespace poolpack::detail {
@@ -65,22 +66,6 @@ struct Labels {
   size_t ramp_step;
 };
 
-/// A window along a row of single elements.
-struct Slide {
-  int size;
-  int stride;
-  int before;
-  /// Whether the same kernel also serves a `before` of 0.
-  bool or_unpadded = false;
-};
-
-/// Those that have a kernel of their own: the small windows of convolutional networks.
-inline constexpr Slide slides[] = {{2, 2, 0}, {3, 1, 1}, {3, 2, 1, true}, {5, 1, 2}};
-
-/// Folds at most `size` rows of `inputs` elements, and then the windows along the result. It
-/// cannot accumulate.
-using SlideKernel = void (*)(const Rows&, size_t inputs, bool padded);
-
 /// The pixels from `begin` up to `end`, which may be none.
 struct Bounds {
   uint32_t begin;
@@ -108,8 +93,8 @@ struct FoldKernels {
   void (*rows)(const Rows&);
   /// Folds each line into one output element.
   void (*runs)(const Lines&);
-  /// One for each of `slides`, or null.
-  const SlideKernel* slide = nullptr;
+  /// Null for a backend without vectors.
+  const SlideKernels* slide = nullptr;
   /// May be null.
   void (*buckets)(const Buckets&) = nullptr;
   /// `rows` for floats that are known to be neither NaN nor -0. Null if it would be no faster.
@@ -194,8 +179,14 @@ struct TypeKernels {
   /// if there are negative subnormals, or infinities or huge numbers of both signs.
   bool (*is_plain)(const Lines&);
   FoldKernels sum;
-  /// Divides sums and rounds them to this type. False if a sum may have been NaN or infinite.
-  bool (*average)(const Lines&, int32_t divisor);
+  DivideKernel divide;
+  /// For bytes, on a backend with vectors: sums in `int16_t`, and their division.
+  const SlideKernels* short_sums;
+  DivideKernel divide_short_sums;
+  /// For the types of sums: multiplies counts by `factor`, and writes the reciprocals that `divide`
+  /// wants. It works on whole vectors, and may work in place.
+  void (*invert)(const void* counts, double factor, void* products, float* reciprocals,
+                 size_t length);
   /// These two are only for float32 and float16.
   FoldKernels sum_squares;
   void (*root)(const Lines&);
@@ -276,6 +267,8 @@ struct Kernels {
   void (*transpose)(const Lines&);
   /// Narrows indices below 256.
   void (*to_bytes)(const Lines&);
+  /// Rounds floats.
+  void (*to_halves)(const Lines&);
   /// For 1, 2, 4 and 8 bytes.
   MaskKernels masks[4];
   SoftmaxKernels softmax;

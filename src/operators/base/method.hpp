@@ -8,7 +8,8 @@ namespace poolpack::detail {
 enum class Method : uint8_t {
   // Maxima, minima and sums of windows.
   direct,     // All of a window's taps in one pass.
-  slide,      // The same for small windows on single channels, with shifts in registers.
+  slide,      // Down the columns and across them, in one pass over the input.
+  careful,    // A slide redone with integer keys, because of a NaN or a -0.
   separable,  // One pass for each axis.
   doubling,   // A long window as a chain of short ones.
   margins,    // Rows padded with the identity, so that their ends need no pass of their own.
@@ -18,7 +19,7 @@ enum class Method : uint8_t {
   buckets,    // Uneven windows, from a table of their bounds.
   turned,     // Small planes transposed into channels, and back.
   chunks,     // A tile's input folded piece by piece.
-  float64,    // Sums redone, because float32 could overflow or underflow.
+  rescaled,   // Sums redone at another scale, because float32 could overflow or underflow.
   // Positions of maxima.
   arg_direct,
   arg_phases,

@@ -31,6 +31,16 @@ inline constexpr int64_t skipped_gap_bytes = 16 * kib;
 inline constexpr int64_t chunk_taps = 32;
 /// A tile is so many times as long as the halo that it shares with its neighbour.
 inline constexpr int64_t halos_in_tile = 4;
+/// No chunk is larger. A task's scratch is up to 14 times that for extremes and 25 for sums, so
+/// this is what keeps the working memory within its bound.
+inline constexpr int64_t most_extreme_chunk_bytes = 2048 * kib;
+inline constexpr int64_t most_sum_chunk_bytes = 1024 * kib;
+/// Halving a tile must shrink its chunk by this much; else it is cheaper to cut its windows.
+inline constexpr double least_gain_of_halving = 1.25;
+/// One long reduction is dealt out in so many shares, if it has this much input and so few results.
+inline constexpr int64_t reduction_shares = 16;
+inline constexpr int64_t least_shared_bytes = 2048 * kib;
+inline constexpr int64_t most_shared_results = 1024;
 /// A few tasks a thread even out the load; each more would set up its scratch again.
 inline constexpr size_t tasks_per_thread = 4;
 
@@ -145,12 +155,35 @@ inline constexpr int64_t label_strip_bytes = 24 * kib;
 
 /// The cycles to set up a region or a phase.
 inline constexpr double call_cycles = 150;
+/// A tile that takes no longer is not worth a look at further methods.
+inline constexpr int64_t trifle_cycles = 1000;
+/// So many passes repay a search of their input for NaN and -0.
+inline constexpr size_t least_bare_passes = 3;
 /// What goes through a plan's passes at once, and the multiple of it that is worth cutting.
 inline constexpr int64_t piece_bytes = 128 * kib;
 inline constexpr int64_t pieces_worth_cutting = 5;
 /// The planes that are transposed at once, and the most vectors in a row of one.
 inline constexpr int64_t turned_bytes = 64 * kib;
 inline constexpr int64_t turned_row_vectors = 4;
+
+// Slides. Xeon Skylake with 32 KiB of first-level cache, Node 20 and AVX2; the model and image jobs
+// and the awkward set, resident.
+
+/// A line of a strip, and the band of lines that goes across at once.
+inline constexpr int64_t slide_line_bytes = 8 * kib;
+inline constexpr int64_t slide_band_bytes = 16 * kib;
+/// The lines that share the rows of a tall window. Windows of up to so many rows go in pairs.
+inline constexpr int64_t slide_shared_bytes = 96 * kib;
+inline constexpr int64_t most_paired_rows = 5;
+/// A strip is so many times as wide as its halo, but gives way to passes if a band outgrows this.
+inline constexpr int64_t halos_in_strip = 4;
+inline constexpr int64_t slide_most_bytes = 1024 * kib;
+/// Beyond so many taps across, prefix sums beat sums in 16-bit lanes.
+inline constexpr int64_t most_short_sums_across = 11;
+/// Pixels of so many vectors can afford a kernel call for each divisor.
+inline constexpr int64_t wide_pixel_vectors = 4;
+/// What a slide gains over passes of as many instructions, by staying in the first-level cache.
+inline constexpr double slide_discount = 0.7;
 
 // Positions of maxima, and uneven windows. Xeon Skylake, Node 20; argMaxPool of a 500x500 plane
 // with windows from 3x3 to 255x255, and envelopes with buckets of 3 to 1000.

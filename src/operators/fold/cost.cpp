@@ -19,7 +19,8 @@ double CostModel::borders(const Window& window, int64_t count) {
       std::max<int64_t>(window.reach({0, window.outputs}).end - window.inputs, 0);
   const int64_t cut = std::min(
       divide_up(window.before, window.stride) + divide_up(overhang, window.stride), window.outputs);
-  return static_cast<double>(cut) * static_cast<double>(count) /
+  // A dilated window is cut alike until its next tap enters or leaves.
+  return static_cast<double>(std::min(cut, 2 * window.size)) * static_cast<double>(count) /
          static_cast<double>(window.outputs);
 }
 
@@ -75,14 +76,6 @@ double CostModel::buckets(const Row& row, const Window& window, bool rounds) con
                             ? 10 + taps / lanes_ * tap_
                             : std::ceil(row.channels / lanes_) * (8 + taps * (tap_ + 1.5));
   return row.outputs * (row.rows * bucket + 4) + tuning::call_cycles;
-}
-
-double CostModel::slide(double rows, const Window& window) const {
-  const double vectors = std::ceil(static_cast<double>(window.outputs) / lanes_);
-  const auto taps = static_cast<double>(window.size * (window.stride + 1));
-  // The narrowest vectors have no masked loads, and take a partial one in pieces.
-  const bool ragged = lanes_ == 4 && window.inputs % (4 * window.stride) != 0;
-  return rows * ((vectors + (ragged ? 2 : 0)) * taps * tap_ + 16) + tuning::call_cycles;
 }
 
 double CostModel::transpose(int64_t elements) const {

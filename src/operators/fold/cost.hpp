@@ -35,13 +35,13 @@ class CostModel {
   /// Infinite for buckets too long for a sum that `rounds`.
   [[nodiscard]] double buckets(const Row& row, const Window& window, bool rounds) const;
 
-  [[nodiscard]] double slide(double rows, const Window& window) const;
   [[nodiscard]] double transpose(int64_t elements) const;
-
- private:
+  /// One line of the rows kernel.
   [[nodiscard]] double line(double length, double taps) const;
+  /// Packing pixels of `size` elements that lie `stride` apart.
   [[nodiscard]] double gather(double pixels, double size, double stride) const;
 
+ private:
   double item_;
   double lanes_;
   double tap_;

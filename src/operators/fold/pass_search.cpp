@@ -1,7 +1,5 @@
 #include "operators/fold/pass_search.hpp"
 
-#include <limits>
-
 #include "operators/fold/cost.hpp"
 
 namespace poolpack::detail {
@@ -10,44 +8,34 @@ namespace {
 using Kind = Pass::Kind;
 
 /// The passes along one axis.
-struct Chain {
-  std::array<Pass, Plan::longest_chain + 1> passes;
+struct Route {
+  std::array<Pass, Chain::longest + 1> passes;
   size_t count = 0;
-  double cost = std::numeric_limits<double>::infinity();
+  double cost = infinity;
 };
 
-int64_t least_root(int64_t value, size_t degree) {
-  for (int64_t root = 2;; ++root) {
-    int64_t power = 1;
-    for (size_t i = 0; i < degree; ++i) power *= root;
-    if (power >= value) return root;
+Route route_of(const Chain& chain, const Window& window, size_t axis) {
+  Route route;
+  route.count = chain.length;
+  for (size_t i = 0; i < chain.length; ++i) {
+    const Link& link = chain.links[i];
+    const bool is_last = i + 1 == chain.length;
+    Pass& pass = route.passes[i] = {.kind = Kind::rows,
+                                    .axis = axis,
+                                    .window = is_last ? window : Window{},
+                                    .link = !is_last,
+                                    .linked = i != 0,
+                                    .rest_span = link.rest * window.dilation};
+    pass.window.size = link.taps;
+    pass.window.dilation = link.gap * window.dilation;
   }
-}
-
-/// Doubling, in any radix: a window of n taps is the best of t windows that overlap a little and
-/// start n / t taps apart, and each of those is made in the same way.
-Chain doubling(const Window& window, size_t axis, size_t length) {
-  Chain chain;
-  chain.count = length;
-  Pass pass{Kind::rows, axis, window};
-  int64_t size = window.size;
-  for (size_t i = length - 1; i > 0; --i) {
-    const int64_t taps = std::min(least_root(size, i + 1), size);
-    pass.window.size = taps;
-    pass.window.dilation = size / taps * window.dilation;
-    chain.passes[i] = pass;
-    size -= (taps - 1) * (size / taps);
-    pass = {Kind::rows, axis, {.dilation = window.dilation}, false, true};
-  }
-  pass.window.size = size;
-  chain.passes[0] = pass;
-  return chain;
+  return route;
 }
 
 class Planner {
  public:
   Planner(const Call& call, const Fold& fold, const Box& inputs, const Box& outputs, bool sliced)
-      : costs_(call, fold.item, fold.item, 1),
+      : costs_(call, fold.item(), fold.item(), 1),
         fold_(fold),
         shape_(inputs),
         outputs_(outputs),
@@ -69,55 +57,34 @@ class Planner {
     return bands * costs_.rows(row, taps, geometry[axis].stride == 1);
   }
 
-  [[nodiscard]] double slide_cost(const Geometry& geometry) const {
-    const size_t axis = geometry.row_axis();
-    return costs_.slide(
-        static_cast<double>(outputs_.volume()) / static_cast<double>(outputs_[axis].end),
-        geometry[axis]);
-  }
-
   /// The cheapest passes for the next axis. `follows` says that some pass comes before them.
-  Chain next(size_t axis, const Window& window, bool follows) {
+  Route next(size_t axis, const Window& window, bool follows) {
     const CostModel::Row row = row_of(axis, window);
     const bool on_rows = axis + 2 == shape_.rank;
-    Chain best;
-    const auto consider = [&](const Chain& chain) {
-      if (chain.cost < best.cost) best = chain;
+    Route best;
+    const auto consider = [&](const Route& route) {
+      if (route.cost < best.cost) best = route;
     };
 
-    const bool may_double =
-        fold_.idempotent && !window.adaptive && window.outputs > 1 && window.stride < window.span();
-    for (size_t length = 1; length <= Plan::longest_chain; ++length) {
-      if (length > 1 && (!may_double || window.size < int64_t{1} << (length + 1))) break;
-      if (length > 1 && window.size >> (5 * length) != 0) continue;  // Too many taps a pass.
-      Chain chain = doubling(window, axis, length);
-      consider(priced(chain, row, on_rows));
-      if (!on_rows || window.adaptive || row.borders == 0) continue;
-      chain.passes[0].margins = true;
-      CostModel::Row padded = row;
-      padded.borders = 0;
-      padded.inputs = static_cast<double>(window.reach_of(outputs_[axis].end));
-      chain = priced(chain, padded, on_rows);
-      chain.cost +=
-          costs_.rows({row.rows, 0, padded.inputs - std::min(row.inputs, padded.inputs - 1), 0,
-                       row.channels, true},
-                      0, true);
-      if (!follows) {
-        // The input cannot be given margins, but a copy of it can.
-        for (size_t i = chain.count++; i > 0; --i) chain.passes[i] = chain.passes[i - 1];
-        chain.passes[0] = {Kind::rows, axis, {}, false, true};
-        chain.cost += costs_.rows({row.rows, 0, row.inputs, 0, row.channels, row.dense}, 1, true);
-      }
-      consider(chain);
+    const bool may_chain = !window.adaptive && window.outputs > 1 && window.stride < window.span();
+    // Margins take room, so there must not be far more of them than of input.
+    const bool may_pad = on_rows && !window.adaptive && row.borders != 0 &&
+                         window.reach_of(outputs_[axis].end) <=
+                             3 * std::max(shape_[axis].end, outputs_[axis].end) + 64;
+    for (size_t length = 1; length <= (may_chain ? Chain::longest : 1); ++length) {
+      if (!Chain::suits(window.size, length)) continue;
+      const Route route = route_of({window.size, length, fold_.idempotent}, window, axis);
+      consider(priced(route, row, window, on_rows));
+      if (may_pad) consider(padded(route, row, window, follows));
     }
     if (on_rows && window.dilation == 1) {
       consider({{{{Kind::runs, axis, window}}},
                 1,
                 costs_.runs(row, std::min(static_cast<double>(window.size), row.inputs),
-                            fold_.input_item == 4)});
+                            fold_.input_type == DataType::float32)});
     }
     if (window.adaptive)
-      consider({{{{Kind::buckets, axis, window}}}, 1, costs_.buckets(row, window, fold_.rounds)});
+      consider({{{{Kind::buckets, axis, window}}}, 1, costs_.buckets(row, window, fold_.rounds())});
     shape_[axis] = outputs_[axis];
     return best;
   }
@@ -138,26 +105,52 @@ class Planner {
   }
 
   /// Also picks how the last pass deals with its stride.
-  [[nodiscard]] Chain priced(Chain chain, const CostModel::Row& row, bool on_rows) const {
-    Pass& last = chain.passes[chain.count - 1];
+  [[nodiscard]] Route priced(Route route, const CostModel::Row& row, const Window& whole,
+                             bool on_rows) const {
+    const auto cost_of_rest = [&](const Pass& pass, const CostModel::Row& work) {
+      const int64_t rest = pass.rest_span / whole.dilation;
+      return rest == 0 ? 0
+                       : costs_.rows(work, static_cast<double>(rest + 1), pass.window.stride == 1);
+    };
+    Pass& last = route.passes[route.count - 1];
     const double taps = std::min(static_cast<double>(last.window.size), row.inputs);
-    chain.cost = costs_.rows(row, taps, last.window.stride == 1);
-    last.kind = Kind::rows;
+    route.cost = costs_.rows(row, taps, last.window.stride == 1);
     if (on_rows && last.window.stride > 1 && !last.window.adaptive) {
       const double cost = costs_.phases(row, taps, last.window);
-      if (cost < chain.cost) last.kind = Kind::phases;
-      chain.cost = std::min(cost, chain.cost);
+      if (cost < route.cost) last.kind = Kind::phases;
+      route.cost = std::min(cost, route.cost);
     }
+    route.cost += cost_of_rest(last, row);
     CostModel::Row link = row;
     link.outputs = (row.outputs - 1) * static_cast<double>(last.window.stride) + 1;
-    for (size_t i = chain.count - 1; i-- > 0;) {
-      const Window& window = chain.passes[i].window;
-      const auto halo = static_cast<double>(window.span() - 1);
-      link.outputs += static_cast<double>(chain.passes[i + 1].window.span() - 1);
-      link.borders = std::min(row.borders == 0 ? 0 : 2 * halo, link.outputs);
-      chain.cost += costs_.rows(link, static_cast<double>(window.size), true);
+    for (size_t i = route.count - 1; i-- > 0;) {
+      const Pass& pass = route.passes[i];
+      link.outputs += static_cast<double>(route.passes[i + 1].reach_of(1) - 1);
+      link.borders =
+          row.borders == 0 ? 0 : std::min(2 * static_cast<double>(pass.window.size), link.outputs);
+      route.cost +=
+          costs_.rows(link, static_cast<double>(pass.window.size), true) + cost_of_rest(pass, link);
     }
-    return chain;
+    return route;
+  }
+
+  /// The same route on the row axis, with margins in place of borders.
+  [[nodiscard]] Route padded(Route route, const CostModel::Row& row, const Window& window,
+                             bool follows) const {
+    const size_t axis = route.passes[0].axis;
+    route.passes[0].margins = true;
+    CostModel::Row wide = row;
+    wide.borders = 0;
+    wide.inputs = static_cast<double>(window.reach_of(outputs_[axis].end));
+    route = priced(route, wide, window, true);
+    const double margins = wide.inputs - std::min(row.inputs, wide.inputs - 1);
+    route.cost += costs_.rows({row.rows, 0, margins, 0, row.channels, true}, 0, true);
+    if (follows) return route;
+    // The input cannot be given margins, but a copy of it can.
+    for (size_t i = route.count++; i > 0; --i) route.passes[i] = route.passes[i - 1];
+    route.passes[0] = {.kind = Kind::rows, .axis = axis, .window = {}, .link = true};
+    route.cost += costs_.rows({row.rows, 0, row.inputs, 0, row.channels, row.dense}, 1, true);
+    return route;
   }
 
   CostModel costs_;
@@ -170,41 +163,25 @@ class Planner {
 
 }  // namespace
 
-Window trimmed(Window window) {
-  if (window.adaptive) return window;
-  const int64_t skipped = divide_up(
-      std::max<int64_t>(window.before - (window.outputs - 1) * window.stride, 0), window.dilation);
-  window.before -= skipped * window.dilation;
-  window.size =
-      std::min(window.size - skipped, divide_up(window.inputs + window.before, window.dilation));
-  return window;
-}
-
-double choose_passes(Plan& plan, const Call& call, const Box& inputs, const Box& outputs,
-                     bool sliced, SlideKernel slide) {
+double choose_passes(Passes& passes, const Call& call, const Plan& plan, const Geometry& geometry,
+                     const Box& inputs, const Box& outputs, bool sliced) {
   Planner planner(call, plan.fold, inputs, outputs, sliced);
-  const Geometry& geometry = plan.geometry;
   const double direct = planner.direct_cost(geometry);
   double cost = 0;
-  plan.count = 0;
-  for (size_t axis = 0; axis < geometry.rank; ++axis) {
-    if (geometry[axis].is_kept()) continue;
+  for (size_t axis = 0; axis < geometry.rank && cost < direct; ++axis) {
+    if (plan.geometry[axis].is_kept()) continue;
     // A small call cannot afford the search, and has nothing to gain from it.
     if (direct <= cost + 2 * tuning::call_cycles) {
       cost = direct;
       break;
     }
-    const Chain chain = planner.next(axis, trimmed(geometry[axis]), plan.count != 0);
-    for (size_t i = 0; i < chain.count; ++i) plan.passes[plan.count++] = chain.passes[i];
-    cost += chain.cost;
+    const Route route = planner.next(axis, geometry[axis], passes.count != 0);
+    for (size_t i = 0; i < route.count; ++i) passes.add(route.passes[i]);
+    cost += route.cost;
   }
-
-  const double sliding = slide != nullptr ? planner.slide_cost(geometry) : direct;
-  plan.slide = sliding <= std::min(direct, cost) ? slide : nullptr;
-  if (plan.count != 0 && cost < direct && plan.slide == nullptr) return cost;
-  plan.count = 1;
-  plan.passes[0] = {Kind::direct, 0, {}};
-  return std::min(direct, sliding);
+  if (passes.count != 0 && cost < direct) return cost;
+  passes.count = 0;
+  return direct;
 }
 
 }  // namespace poolpack::detail

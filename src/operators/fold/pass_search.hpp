@@ -5,12 +5,9 @@
 
 namespace poolpack::detail {
 
-/// Drops the taps that lie in the padding for every output.
-Window trimmed(Window window);
-
-/// Sets a plan's passes for a piece of these sizes, and returns their cost. `slide` is the kernel
-/// that could take their place, or null.
-double choose_passes(Plan& plan, const Call& call, const Box& inputs, const Box& outputs,
-                     bool sliced, SlideKernel slide);
+/// Finds the passes for a piece of these sizes, and returns their cost. `geometry` has the
+/// plan's windows, fitted to its chunks.
+double choose_passes(Passes& passes, const Call& call, const Plan& plan, const Geometry& geometry,
+                     const Box& inputs, const Box& outputs, bool sliced);
 
 }  // namespace poolpack::detail

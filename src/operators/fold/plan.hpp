@@ -1,44 +1,31 @@
-// How to fold a chunk into a tile: in one pass over all of a window's taps, or axis by axis.
+// How to fold a chunk into a tile: all of a window's taps at once, in a slide, or axis by axis.
 #pragma once
 
-#include "operators/base/call.hpp"
-#include "operators/base/element_bits.hpp"
+#include "operators/fold/slide_plan.hpp"
 #include "operators/geometry/tiling.hpp"
 #include "operators/memory/tensor_access.hpp"
 
 namespace poolpack::detail {
 
-/// A way to combine taps: a maximum, a minimum or a sum.
-struct Fold {
-  /// The kernels that read the input, and those that read earlier passes' results.
-  const FoldKernels* first;
-  const FoldKernels* later;
-  size_t input_item;
-  size_t item;
-  /// The bits of the result of no taps.
-  uint64_t identity;
-  /// Whether a tap may count twice.
-  bool idempotent;
-  /// Whether long folds pile up rounding errors.
-  bool rounds;
-
-  static Fold best(const Call& call, DataType type, Order order);
-  static Fold sum(const Call& call, DataType type, bool squares = false);
-};
-
+/// A fold along one axis.
 struct Pass {
   enum class Kind : uint8_t {
-    /// The rows kernel on the windows of all axes. It is then the only pass.
-    direct,
-    /// The rows kernel along one axis.
+    /// The rows kernel.
     rows,
     /// The same on the row axis, after de-interleaving by its stride.
     phases,
     /// The runs kernel on the row axis.
     runs,
-    /// The buckets kernel along one axis.
+    /// The buckets kernel.
     buckets,
   };
+
+  /// From the first tap of these outputs to the last of the rest.
+  [[nodiscard]] Range reach(Range of) const {
+    const Range taps = window.reach(of);
+    return {taps.begin, taps.end + rest_span};
+  }
+  [[nodiscard]] int64_t reach_of(int64_t count) const { return window.reach_of(count) + rest_span; }
 
   Kind kind;
   size_t axis;
@@ -47,6 +34,20 @@ struct Pass {
   bool margins = false;
   /// Whether it is a link in a chain, whose outputs are windows that a later pass combines.
   bool link = false;
+  /// Whether it reads a link's windows. It may then leave some positions over, whose taps it takes
+  /// from what the chain's first link read.
+  bool linked = false;
+  int64_t rest_span = 0;
+};
+
+struct Passes {
+  std::array<Pass, 3 * Chain::longest + 2> list;
+  /// 0 for one pass of the rows kernel over the windows of all axes.
+  size_t count = 0;
+
+  Pass& operator[](size_t i) { return list[i]; }
+  const Pass& operator[](size_t i) const { return list[i]; }
+  void add(const Pass& pass) { list[count++] = pass; }
 };
 
 struct Plan {
@@ -54,21 +55,22 @@ struct Plan {
   Plan(const Call& call, const Geometry& whole, const Tiling& tiling, const Fold& how,
        Spacing spacing);
 
-  static constexpr size_t longest_chain = 8;
-
   const Geometry& geometry;
   Fold fold;
-  std::array<Pass, 3 * longest_chain + 2> passes;
-  size_t count = 0;
-  /// If not null, it takes the place of the one, direct pass.
-  SlideKernel slide = nullptr;
-  /// If not 0, a piece is some whole planes, which the passes see as the channels of one. Its input
-  /// and its output each fit in so many bytes.
-  int64_t turned_bytes = 0;
+  /// One of `direct`, `separable`, `slide` and `turned`. A turned piece is some whole planes, which
+  /// the passes see as the channels of one.
+  Method method = Method::direct;
+  Passes passes;
+  SlidePlan slide{};
+  /// Along each axis, the passes are for a window of only as many taps as one chunk can have.
+  Sizes taps{};
   /// A tile goes through the passes in pieces of this size, so that their results stay in cache.
   Sizes piece{};
-  /// The bytes of scratch for a pass's result and for de-interleaving, and the doubles for sums.
+  /// The scratch: buffers for the passes' results, for a turned piece's input and its output, and
+  /// for de-interleaving, and the doubles for sums.
+  size_t results = 0;
   int64_t result_bytes = 0;
+  int64_t turned_bytes = 0;
   int64_t gather_bytes = 0;
   int64_t totals = 0;
 };

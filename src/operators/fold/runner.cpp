@@ -32,36 +32,46 @@ struct Turned {
 
 }  // namespace
 
-void add_to_totals(const Kernels& kernels, const Block& sums, double* totals) {
-  for_lines(sums, sums, [&](const Lines& lines) {
-    for (size_t line = 0; line < lines.count; ++line, totals += lines.length) {
-      kernels.total(totals,
-                    reinterpret_cast<const float*>(static_cast<const std::byte*>(lines.input) +
-                                                   line * lines.input_step),
-                    lines.length);
-    }
-  });
-}
-
 FoldRunner::FoldRunner(const Call& call, const Plan& plan, Scratch& scratch)
     : call_(call),
       plan_(plan),
-      results_{scratch.buffer(plan.result_bytes),
-               scratch.buffer(plan.count > 2 ? plan.result_bytes : 0)},
       turned_input_(scratch.buffer(plan.turned_bytes)),
       turned_output_(scratch.buffer(plan.turned_bytes)),
       gathered_(scratch.buffer(plan.gather_bytes)),
-      totals_(scratch.take<double>(plan.totals)) {}
+      totals_(scratch.take<double>(plan.totals)) {
+  for (size_t i = 0; i < plan.results; ++i) results_[i] = scratch.buffer(plan.result_bytes);
+  if (plan.method == Method::slide) slide_.emplace(call, plan.slide, plan.fold, scratch);
+}
 
 void FoldRunner::run(const Block& input, const Block& output, bool accumulate) const {
+  call_.note(plan_.method);
+  if (slide_) {
+    slide_->run(input, output, nullptr);
+    return;
+  }
   Grid{output.box, plan_.piece}.for_each([&](const Box& piece) {
-    if (plan_.turned_bytes != 0) return run_turned(input, output.part(piece));
+    if (plan_.method == Method::turned) return run_turned(input, output.part(piece));
     run_piece(input, output.part(piece), accumulate);
   });
 }
 
+bool FoldRunner::average(const Block& input, const Block& output, const Divider& divider,
+                         const Buffer& sums) const {
+  if (slide_ && plan_.fold.divides) {
+    call_.note(Method::slide);
+    return slide_->run(input, output, &divider);
+  }
+  bool finite = true;
+  Grid{output.box, plan_.piece}.for_each([&](const Box& piece) {
+    const Block block = sums.block(plan_.fold.item(), piece);
+    run(input, block);
+    finite &=
+        divider.divide(call_.kernels(plan_.fold.input_type).divide, block, output.part(piece));
+  });
+  return finite;
+}
+
 void FoldRunner::run_turned(const Block& input, const Block& output) const {
-  call_.note(Method::turned);
   Box box = input.box;
   box[0] = output.box[0];
   if (box.empty()) return fill_block(call_, output, plan_.fold.identity);
@@ -76,20 +86,30 @@ void FoldRunner::run_turned(const Block& input, const Block& output) const {
 }
 
 void FoldRunner::run_piece(const Block& input, const Block& output, bool accumulate) const {
-  const Fold& fold = plan_.fold;
-  if (plan_.slide != nullptr) return run_slide(input, output);
-  if (plan_.passes[0].kind == Pass::Kind::direct) {
-    call_.note(Method::direct);
-    return fold_rows(*fold.first, {input}, windows_of(plan_.geometry), output, accumulate);
-  }
+  if (plan_.passes.count != 0) return run_passes(input, output, accumulate);
+  fold_rows(*plan_.fold.first, {input}, windows_of(plan_.geometry), output, accumulate);
+}
 
-  // Backwards, to learn which outputs each pass owes the next.
-  std::array<Range, std::tuple_size_v<decltype(plan_.passes)>> wanted{};
+Pass FoldRunner::aligned(Pass pass, const Box& input, const Box& output) const {
+  const Window& whole = plan_.geometry[pass.axis];
+  if (pass.link || whole.adaptive) return pass;
+  const int64_t skipped = std::min(whole.touching(output[pass.axis], input[pass.axis]).begin,
+                                   whole.size - plan_.taps[pass.axis]);
+  pass.window.before = whole.before - skipped * whole.dilation;
+  return pass;
+}
+
+void FoldRunner::run_passes(const Block& input, const Block& output, bool accumulate) const {
+  const Fold& fold = plan_.fold;
+  const Passes& passes = plan_.passes;
+  // Backwards, to learn what each pass reads, and so which outputs the one before owes it.
+  std::array<Range, std::tuple_size_v<decltype(passes.list)>> wanted;
+  std::array<Range, wanted.size()> read;
   Box needed = output.box;
-  for (size_t i = plan_.count; i-- > 0;) {
-    const Pass& pass = plan_.passes[i];
-    wanted[i] = needed[pass.axis];
-    needed[pass.axis] = pass.window.reach(wanted[i]);
+  for (size_t i = passes.count; i-- > 0;) {
+    Range& range = needed[passes[i].axis];
+    wanted[i] = range;
+    read[i] = range = aligned(passes[i], input.box, output.box).reach(range);
   }
   needed = needed.within(input.box);
   if (needed.empty()) {
@@ -97,44 +117,57 @@ void FoldRunner::run_piece(const Block& input, const Block& output, bool accumul
     return;
   }
 
-  Block source = input.part(needed);
-  for (size_t i = 0; i + 1 < plan_.count; ++i) {
-    const Pass& pass = plan_.passes[i];
-    const Pass& next = plan_.passes[i + 1];
-    Box box = source.box;
-    const Range touching{box[pass.axis].begin - pass.window.span() + 1, box[pass.axis].end};
-    box[pass.axis] = pass.link ? wanted[i].within(touching) : wanted[i];
-    Block result = results_[i % 2].block(fold.item, box);
-    if (next.margins) {
-      call_.note(Method::margins);
-      result = with_margins(call_, result, next.window.reach(wanted[i + 1]), fold.identity);
+  /// What a pass reads, with the kernels for it and the buffer that it is in.
+  struct Source {
+    Block block;
+    const FoldKernels* kernels;
+    size_t buffer;
+  };
+  Source source{input.part(needed), fold.first, results_.size()};
+  Source origin = source;
+  // One look at the input spares each pass its alarms.
+  FoldKernels bare = *fold.later;
+  if (passes.count >= tuning::least_bare_passes && bare.bare != nullptr && !accumulate &&
+      is_plain_block(call_, fold.type, source.block)) {
+    bare.rows = bare.bare;
+    source.kernels = &bare;
+  }
+
+  for (size_t i = 0; i < passes.count; ++i) {
+    const Pass pass = aligned(passes[i], input.box, output.box);
+    const bool is_last = i + 1 == passes.count;
+    if (pass.linked) call_.note(Method::doubling);
+    if (!pass.linked) origin = source;
+    Source result{output, &bare, 0};
+    Box box = output.box;
+    if (!is_last) {
+      box = source.block.box;
+      const Range touching{box[pass.axis].begin - pass.reach_of(1) + 1, box[pass.axis].end};
+      box[pass.axis] = pass.link ? wanted[i].within(touching) : wanted[i];
+      while (result.buffer == source.buffer ||
+             (plan_.results > 2 && result.buffer == origin.buffer))
+        ++result.buffer;
+      result.block = results_[result.buffer].block(fold.item(), box);
+      if (passes[i + 1].margins) {
+        call_.note(Method::margins);
+        result.block = with_margins(call_, result.block, read[i + 1], fold.identity);
+      }
     }
-    call_.note(pass.link && pass.window.size > 1 ? Method::doubling : Method::separable);
-    run_pass(pass, i == 0 ? *fold.first : *fold.later, source, result.part(box), false);
+    const Block target = result.block.part(box);
+    run_pass(pass, *source.kernels, source.block, target, accumulate && is_last);
+    if (pass.rest_span != 0) add_rest(pass, *origin.kernels, origin.block, target);
     source = result;
   }
-  run_pass(plan_.passes[plan_.count - 1], plan_.count == 1 ? *fold.first : *fold.later, source,
-           output, accumulate);
 }
 
-void FoldRunner::run_slide(const Block& input, const Block& output) const {
-  call_.note(Method::slide);
-  // The kernel takes care of the row axis, so here each row is one position.
-  const size_t axis = plan_.geometry.row_axis();
-  Windows windows = windows_of(plan_.geometry);
-  windows[axis] = &kept;
-  Box rows = output.box;
-  rows[axis].end = 1;
-  const TapSource source{input};
-  WindowLoop(source, windows, rows, {&output.steps})
-      .for_each_group(
-          [&](const TapGroup& group, const LineBatch& batch) {
-            plan_.slide({group.rows.data(), group.count, batch.offset[0], batch.step[0],
-                         output.data + batch.offset[1], batch.step[1],
-                         static_cast<size_t>(output.box[axis].end), batch.lines, false},
-                        static_cast<size_t>(input.box[axis].end), plan_.geometry[axis].before != 0);
-          },
-          StridedLoop::Run::none);
+void FoldRunner::add_rest(Pass pass, const FoldKernels& kernels, const Block& origin,
+                          const Block& output) const {
+  Window& window = pass.window;
+  window.before -= window.size * window.dilation;
+  window.dilation = plan_.geometry[pass.axis].dilation;
+  window.size = pass.rest_span / window.dilation;
+  pass.kind = Pass::Kind::rows;
+  run_pass(pass, kernels, origin, output, true);
 }
 
 void FoldRunner::run_pass(const Pass& pass, const FoldKernels& kernels, const Block& input,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "operators/fold/plan.hpp"
+#include "operators/fold/slide_runner.hpp"
 #include "operators/geometry/taps.hpp"
 
 namespace poolpack::detail {
@@ -14,10 +15,19 @@ class FoldRunner {
   /// chunked tiling can `accumulate` onto what is there.
   void run(const Block& input, const Block& output, bool accumulate = false) const;
 
+  /// Sums into `sums`, which has room for a piece, and from there writes averages. A slide does
+  /// without. False if a float32 sum may have been NaN or infinite.
+  bool average(const Block& input, const Block& output, const Divider& divider,
+               const Buffer& sums) const;
+
  private:
   void run_turned(const Block& input, const Block& output) const;
   void run_piece(const Block& input, const Block& output, bool accumulate) const;
-  void run_slide(const Block& input, const Block& output) const;
+  void run_passes(const Block& input, const Block& output, bool accumulate) const;
+  /// A pass, with its window moved to the taps that lie in `input`.
+  [[nodiscard]] Pass aligned(Pass pass, const Box& input, const Box& output) const;
+  void add_rest(Pass pass, const FoldKernels& kernels, const Block& origin,
+                const Block& output) const;
   void run_pass(const Pass& pass, const FoldKernels& kernels, const Block& input,
                 const Block& output, bool accumulate) const;
   void fold_rows(const FoldKernels& kernels, const TapSource& source, const Windows& windows,
@@ -27,14 +37,12 @@ class FoldRunner {
 
   const Call& call_;
   const Plan& plan_;
-  std::array<Buffer, 2> results_;
+  mutable std::optional<SlideRunner> slide_;
+  std::array<Buffer, 3> results_;
   Buffer turned_input_;
   Buffer turned_output_;
   Buffer gathered_;
   double* totals_;
 };
-
-/// Adds a block of float32 sums to a dense block of as many doubles.
-void add_to_totals(const Kernels& kernels, const Block& sums, double* totals);
 
 }  // namespace poolpack::detail

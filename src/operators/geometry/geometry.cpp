@@ -45,6 +45,31 @@ Taps Window::taps(int64_t output, Range available) const {
   return {all.begin + first * dilation, first, divide_up(inside.end - all.begin, dilation) - first};
 }
 
+Range Window::touching(Range of, Range available) const {
+  const auto taps_before = [&](int64_t position, int64_t output) {
+    return divide_up(std::max<int64_t>(position - (output * stride - before), 0), dilation);
+  };
+  return {taps_before(available.begin, of.end - 1),
+          std::min(taps_before(available.end, of.begin), size)};
+}
+
+Range Window::reaching(Range of, Range available) const {
+  if (adaptive) return of;
+  const auto starts_before = [&](int64_t position) {
+    return divide_up(std::max<int64_t>(position + before, 0), stride);
+  };
+  return of.within({starts_before(available.begin - span() + 1), starts_before(available.end)});
+}
+
+Window Window::trimmed() const {
+  if (adaptive) return *this;
+  const Range useful = touching({0, outputs}, {0, inputs});
+  Window window = *this;
+  window.before -= useful.begin * dilation;
+  window.size = useful.size();
+  return window;
+}
+
 void Window::list_bounds(Range of, Range available, Bounds* bounds) const {
   POOLPACK_ASSERT(dilation == 1);
   const Bounds* const end = bounds + of.size();
@@ -92,13 +117,14 @@ Range Window::alike(Range candidates, Range available, Likeness likeness) const 
     }
     return {candidates.begin, end};
   }
-  // Either a stretch of windows that lie wholly inside or wholly outside, or a lone cut one.
-  int64_t room = 0;
   if (first.begin >= available.end) return candidates;
-  if (first.end <= available.begin)
-    room = available.begin - first.end;
-  else if (first.begin >= available.begin && first.end <= available.end)
-    room = available.end - first.end;
+  // How far the window can move before a tap enters or leaves.
+  const auto room_before = [&](int64_t edge) {
+    if (first.begin >= edge) return int64_t{INT64_MAX};
+    if (first.end <= edge) return edge - first.end;
+    return dilation == 1 ? int64_t{0} : (edge - 1 - first.begin) % dilation;
+  };
+  const int64_t room = std::min(room_before(available.begin), room_before(available.end));
   return {candidates.begin,
           std::min(candidates.begin + 1 + (stride == 1 ? room : room / stride), candidates.end)};
 }
@@ -122,6 +148,12 @@ Box Geometry::outputs() const {
   Box box{rank, {}};
   for (size_t axis = 0; axis < rank; ++axis) box[axis].end = axes[axis].outputs;
   return box;
+}
+
+int64_t Geometry::most_taps() const {
+  Box window{rank, {}};
+  for (size_t axis = 0; axis < rank; ++axis) window[axis].end = axes[axis].size;
+  return window.volume();
 }
 
 Box Geometry::reach(Box of) const {

@@ -1,6 +1,7 @@
 // The one geometry: every pooling and every reduction is a window on each axis of a tensor.
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "operators/base/call.hpp"
@@ -59,6 +60,13 @@ struct Window {
   /// The most that `count` outputs in a row can reach.
   [[nodiscard]] int64_t reach_of(int64_t count) const;
   [[nodiscard]] Taps taps(int64_t output, Range available) const;
+  /// The numbers of the taps, from the first to the last, that can lie in `available` for some of
+  /// these outputs. Not for adaptive windows.
+  [[nodiscard]] Range touching(Range of, Range available) const;
+  /// Those of some outputs whose reach meets `available`. For adaptive windows, all of them.
+  [[nodiscard]] Range reaching(Range of, Range available) const;
+  /// Without the taps that lie in the padding for every output.
+  [[nodiscard]] Window trimmed() const;
   /// Writes where each of some outputs' windows begins and ends within `available`, counted from
   /// its start, with no division for each. The dilation must be 1.
   void list_bounds(Range of, Range available, Bounds* bounds) const;
@@ -87,6 +95,12 @@ struct Geometry {
 
   [[nodiscard]] Box inputs() const;
   [[nodiscard]] Box outputs() const;
+  /// Whether a window may be empty.
+  [[nodiscard]] bool has_edges() const {
+    return std::ranges::any_of(axes, [](const Window& window) { return window.edges != nullptr; });
+  }
+  /// The taps in the largest window, padding included.
+  [[nodiscard]] int64_t most_taps() const;
   /// The inputs that a box of outputs reads.
   [[nodiscard]] Box reach(Box of) const;
 

@@ -63,6 +63,8 @@ Tiling::Tiling(const Call& call, const Geometry& geometry, const TileLimits& lim
     }
   }
 
+  if (limits.most_bytes != 0 && !fits) bound_memory(geometry, item, call.scaled(limits.most_bytes));
+
   int64_t taps = 1;
   for (size_t axis = rank; axis-- > 0;) {
     if (taps * std::min(geometry[axis].size, chunk[axis].end) > limits.most_taps) {
@@ -80,8 +82,44 @@ Tiling::Tiling(const Call& call, const Geometry& geometry, const TileLimits& lim
   }
 }
 
+void Tiling::bound_memory(const Geometry& geometry, int64_t item, int64_t most_bytes) {
+  const size_t channels = geometry.channel_axis();
+  for (;;) {
+    Box extents = tile;
+    for (size_t axis = 0; axis <= channels; ++axis)
+      extents[axis].end = std::max(tile[axis].end, chunk[axis].end);
+    if (extents.volume() <= std::max<int64_t>(most_bytes / item, 1)) return;
+
+    // Halve the tile where that shrinks its chunk the most. Failing that, cut the longest axis.
+    size_t halved = max_axes;
+    size_t longest = 0;
+    double best_gain = tuning::least_gain_of_halving;
+    for (size_t axis = 0; axis <= channels; ++axis) {
+      if (extents[axis].end > extents[longest].end) longest = axis;
+      if (axis == channels && tile[axis].end * item < 2 * tuning::cache_line) continue;
+      const int64_t half = divide_up(tile[axis].end, 2);
+      const int64_t rest = std::max(half, std::min(chunk[axis].end, geometry[axis].reach_of(half)));
+      const double gain = static_cast<double>(extents[axis].end) / static_cast<double>(rest);
+      if (gain <= best_gain) continue;
+      best_gain = gain;
+      halved = axis;
+    }
+
+    const size_t axis = halved != max_axes ? halved : longest;
+    const int64_t half = divide_up(extents[axis].end, 2);
+    tile[axis].end = halved != max_axes
+                         ? divide_up(tile[axis].end, 2)
+                         : std::clamp<int64_t>(half / geometry[axis].stride, 1, tile[axis].end);
+    chunk[axis].end = std::min(chunk[axis].end, geometry[axis].reach_of(tile[axis].end));
+    if (halved == max_axes && chunk[axis].end > half) {
+      chunk[axis].end = half;
+      chunked = true;
+    }
+  }
+}
+
 void Tiling::for_each_chunk(const Geometry& geometry, const Box& of,
-                            FunctionRef<void(const Box&)> visit) const {
+                            FunctionRef<void(const Box&)> visit, Share share) const {
   Grid chunks{geometry.reach(of), {}};
   for (size_t axis = 0; axis < of.rank; ++axis) {
     const Window& window = geometry[axis];
@@ -91,10 +129,13 @@ void Tiling::for_each_chunk(const Geometry& geometry, const Box& of,
   }
   if (chunks.whole.empty()) return;
   if (!chunked) return visit(chunks.whole);
-  chunks.for_each([&](const Box& box) {
+  const uint64_t count = chunks.count();
+  const auto bound = [&](size_t index) { return static_cast<size_t>(index * count / share.count); };
+  chunks.for_each(bound(share.index), bound(share.index + 1), [&](const Box& box) {
     // A large dilation leaves chunks between the taps.
     for (size_t axis = 0; axis < of.rank; ++axis) {
-      if (of[axis].size() == 1 && geometry[axis].taps(of[axis].begin, box[axis]).count == 0) return;
+      if (geometry[axis].dilation > 1 && geometry[axis].touching(of[axis], box[axis]).empty())
+        return;
     }
     visit(box);
   });

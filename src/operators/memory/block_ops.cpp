@@ -76,6 +76,19 @@ Replaced replace_block(const Call& call, DataType type, const Block& input, cons
   return all;
 }
 
+void presence_block(const Call& call, DataType type, const Block& input, const Block& output,
+                    uint64_t ignored) {
+  for_lines(input, output,
+            [&](const Lines& lines) { call.kernels(type).presence(lines, ignored); });
+}
+
+bool is_plain_block(const Call& call, DataType type, const Block& block) {
+  bool plain = true;
+  for_lines(block, block,
+            [&](const Lines& lines) { plain = plain && call.kernels(type).is_plain(lines); });
+  return plain;
+}
+
 Block widen_block(const Kernels& kernels, const Block& halves, const Buffer& buffer) {
   const Block floats = buffer.block(sizeof(float), halves.box);
   // A sum of one tap only converts.

@@ -19,6 +19,11 @@ void copy_block(const Block& input, const Block& output);
 /// Copies a block, with a substitute for each element that matches `ignored`.
 Replaced replace_block(const Call& call, DataType type, const Block& input, const Block& output,
                        uint64_t ignored, uint64_t substitute);
+/// Writes 0 for each element that matches `ignored`, and 1 for the others.
+void presence_block(const Call& call, DataType type, const Block& input, const Block& output,
+                    uint64_t ignored);
+/// Whether a block of float32 or float64 is sure to have no NaN and no -0.
+bool is_plain_block(const Call& call, DataType type, const Block& block);
 
 /// A block of halves as dense floats in `buffer`.
 Block widen_block(const Kernels& kernels, const Block& halves, const Buffer& buffer);

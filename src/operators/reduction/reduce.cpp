@@ -34,20 +34,20 @@ Status reduce(const char* name, Reduce how, const ConstTensor& input, const Redu
               const Tensor& output, const Context& context) {
   Call call(name, context);
   ReducedAxes reduction;
-  POOLPACK_TRY(check_input(call, "the input", input,
-                           how == Reduce::mean ? narrow_float_types : value_types));
+  POOLPACK_TRY(check_input(call, "the input", input, value_types));
   POOLPACK_TRY(reduction.find(call, input.shape, "axes", options.axes, options.keep_dims));
   const ConstTensor* mask = options.mask ? &*options.mask : nullptr;
   if (mask != nullptr) POOLPACK_TRY(check_mask(call, input.shape, options, reduction.last_axis));
-  POOLPACK_TRY(
-      check_output(call, "the output", output, input.type, reduction.shape, {&input, mask}));
+  const DataType type =
+      how == Reduce::mean && !is_float(input.type) ? DataType::float64 : input.type;
+  POOLPACK_TRY(check_output(call, "the output", output, type, reduction.shape, {&input, mask}));
   POOLPACK_TRY(call.start());
   if (element_count(output.shape) == 0) return {};
+  const std::optional<uint64_t> ignored = ignored_bits(input.type, options.ignore);
   if (reduction.taps == 0) {
-    const double bound = how == Reduce::max ? lowest(input.type) : highest(input.type);
-    return fill(output,
-                {.value = how == Reduce::mean ? std::numeric_limits<double>::quiet_NaN() : bound},
-                context);
+    double value = how == Reduce::max ? lowest(type) : highest(type);
+    if (how == Reduce::mean) value = std::numeric_limits<double>::quiet_NaN();
+    return fill(output, {.value = ignored ? decode(input.type, *ignored) : value}, context);
   }
 
   const WindowJob job{
@@ -57,7 +57,7 @@ Status reduce(const char* name, Reduce how, const ConstTensor& input, const Redu
           : reduction.geometry(input.shape, false).simplified(call, input, {&output}),
       mask,
       {},
-      ignored_bits(input.type, options.ignore)};
+      ignored};
   if (how == Reduce::mean) return window_sums(call, job, Summary::average, output);
   return how == Reduce::max ? window_extremes(call, job, nullptr, &output)
                             : window_extremes(call, job, &output, nullptr);

@@ -67,7 +67,7 @@ void SoftmaxTensors::close(const Block& result) const {
   const Block halves = output_.open(result.box);
   // An average of one only rounds.
   for_lines(result, halves,
-            [&](const Lines& lines) { call_.kernels(DataType::float16).average(lines, 1); });
+            [&](const Lines& lines) { call_.kernels().to_halves(lines); });
   output_.close(halves);
 }
 

@@ -11,16 +11,17 @@ ChunkReader::ChunkReader(const Call& call, const WindowJob& job, const Tiling& t
   if (job.mask != nullptr) mask_.emplace(call, job, tiling.chunk, scratch);
 }
 
-bool ChunkReader::for_each_chunk(const Box& tile,
-                                 FunctionRef<void(const Block&, bool)> visit) const {
+bool ChunkReader::for_each_chunk(const Box& tile, FunctionRef<void(const Block&, bool)> visit,
+                                 Share share) const {
   if (mask_) mask_->start(tile);
   bool first = true;
-  tiling_.for_each_chunk(job_.geometry, tile, [&](Box box) {
+  const auto read = [&](Box box) {
     if (mask_ && !mask_->read(box)) return;
     const Block block = input_.read(box);
     visit(mask_ ? mask_->blanked(block, blank_) : block, first);
     first = false;
-  });
+  };
+  tiling_.for_each_chunk(job_.geometry, tile, read, share);
   return !first;
 }
 

@@ -32,6 +32,19 @@ struct WindowJob {
     }
     return loosest;
   }
+
+  /// Whether it is a reduction with so few results that tiles would leave threads idle.
+  [[nodiscard]] bool is_long_reduction(const Call& call) const {
+    for (size_t axis = 0; axis < geometry.rank; ++axis) {
+      if (!geometry[axis].is_kept() && !geometry[axis].is_whole()) return false;
+    }
+    const int64_t results = geometry.outputs().volume();
+    const int64_t elements = geometry.inputs().volume();
+    return mask == nullptr && results <= tuning::most_shared_results &&
+           elements >= 2 * tuning::reduction_shares * results &&
+           elements * static_cast<int64_t>(size_of(input.type)) >=
+               call.scaled(tuning::least_shared_bytes);
+  }
 };
 
 /// Writes each window's minimum, maximum or both, in one pass over the input.

@@ -4,11 +4,13 @@
 // POOLPACK_ONLY=topK,argMax keeps to some operators.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <optional>
 #include <string>
 
+#include "configs/kernel_table.hpp"
 #include "harness/json.hpp"
 #include "harness/trial.hpp"
 #include "operators/base/method.hpp"
@@ -40,6 +42,13 @@ void expect_property(Operator op, uint64_t cases) {
   EXPECT_GT(with_elements, cases / 2) << "too many cases are refused or empty";
 }
 
+bool has_watched_slides() {
+  return std::ranges::any_of(backends(), [](const Backend* backend) {
+    const detail::SlideKernels* slide = backend->kernels->types[DataType::float32].max.slide;
+    return slide != nullptr && slide->careful != nullptr;
+  });
+}
+
 TEST(Property, EveryOperatorAgreesWithTheReferenceByEveryMethod) {
   if (const std::optional<uint64_t> seed = number_from_environment("POOLPACK_SEED")) {
     EXPECT_TRUE(holds_for_seed(*seed, trial_of_seed(*seed)));
@@ -65,8 +74,9 @@ TEST(Property, EveryOperatorAgreesWithTheReferenceByEveryMethod) {
   for (int method = 0; method < static_cast<int>(detail::Method::count); ++method) {
     const bool needs_lanes = method == static_cast<int>(detail::Method::slide) ||
                              method == static_cast<int>(detail::Method::turned);
+    if (method == static_cast<int>(detail::Method::careful) && !has_watched_slides()) continue;
     if (needs_lanes && !has_vectors()) continue;
-    EXPECT_TRUE(reached >> method & 1) << "no case reached method " << method << " of probe.hpp";
+    EXPECT_TRUE(reached >> method & 1) << "no case reached method " << method << " of method.hpp";
   }
 }
 

@@ -1,0 +1,75 @@
+// The kernels for windows that slide, and for the division that makes their sums averages. The
+// rules of kernel_table.hpp hold for them too.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace poolpack::detail {
+
+struct Rows;
+
+/// Folds down the columns: line i of the output is made of `size` rows, from `rows[i * stride]` on.
+struct Descent {
+  const void* const* rows;
+  size_t size;
+  size_t stride;
+  void* output;
+  size_t output_step;
+  size_t length;
+  size_t lines;
+  /// So many lines at a time share the rows that they have in common. Above 1, the stride is 1.
+  size_t together;
+  /// Whether all but the last row of the first line have been watched by an earlier job.
+  bool continues;
+  /// If not 0, the bytes in a pixel of states. The line's even pixels then go to its start, and the
+  /// odd ones `odd_offset` bytes on. The rows' first pixel counts as number `first_pixel`.
+  size_t split;
+  size_t first_pixel;
+  size_t odd_offset;
+  uint64_t flip;
+};
+
+/// Elements become states on the way down, and states become results on the way across. A kernel
+/// that returns false may have been wrong, and the `careful` ones must redo its work.
+struct SlideKernels {
+  /// The bytes of a state, and the bits of the one that changes no result.
+  size_t item;
+  uint64_t identity;
+  /// To be passed to the kernels.
+  uint64_t flip;
+  bool (*down)(const Descent&);
+  /// From states to states. Null if the states are only ever taken through `prefix_sums`.
+  bool (*link)(const Rows&, uint64_t flip);
+  /// For integer sums: the second of two rows of prefix sums, less the first.
+  bool (*across)(const Rows&, uint64_t flip);
+  /// For integer sums: writes `period` zeros, and then the running sum of each of `period`
+  /// channels. It may read and write up to `slide_slack` entries past the end.
+  void (*prefix_sums)(const void* states, int32_t* sums, size_t length, size_t period) = nullptr;
+  const SlideKernels* careful = nullptr;
+};
+
+inline constexpr size_t slide_slack = 64;
+
+/// A sum of so many bytes fits in an `int16_t`.
+inline constexpr size_t short_sum_taps = 128;
+
+struct Divisors {
+  /// The one divisor or, if there are tables, the largest in them.
+  int32_t most;
+  /// Null, or a count in the type of the sums for each element of a line, and what `invert` made of
+  /// it. Both are read up to `slide_slack` entries past the end.
+  const void* counts = nullptr;
+  const float* reciprocals = nullptr;
+  /// The entries from one line's to the next one's.
+  size_t step = 0;
+};
+
+/// Adds up rows of sums, divides, and rounds to the element type. Of two rows of `int32_t` it takes
+/// the second less the first. False if a float32 sum may have been NaN or infinite.
+using DivideKernel = bool (*)(const Rows&, const Divisors&);
+
+/// The largest divisor, and the most taps, for which averages of 32-bit integers are exact.
+inline constexpr int32_t most_double_divisor = 1 << 18;
+
+}  // namespace poolpack::detail

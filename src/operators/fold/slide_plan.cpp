@@ -1,0 +1,157 @@
+#include "operators/fold/slide_plan.hpp"
+
+#include <bit>
+
+#include "operators/fold/cost.hpp"
+
+namespace poolpack::detail {
+namespace {
+
+using Stepping = SlidePlan::Stepping;
+
+/// One after another, so many float32 additions leave room within the bound for those across.
+constexpr int64_t most_rounded_rows = 96;
+
+bool has_one_plane_of_windows(const Geometry& geometry, const Box& outputs) {
+  const size_t axis = geometry.row_axis();
+  for (size_t outer = 0; outer + 1 < axis; ++outer) {
+    if (!geometry[outer].is_kept()) return false;
+  }
+  if (axis != 0 && (geometry[axis - 1].adaptive || geometry[axis - 1].dilation != 1)) return false;
+  return !geometry[axis].adaptive && outputs[axis].end > 1 &&
+         outputs[axis + 1].end == geometry[axis + 1].inputs;
+}
+
+/// Picks the kernels, with the narrowest lanes that hold the sums.
+void choose_kernels(SlidePlan& plan, const Call& call, const Geometry& geometry, const Fold& fold) {
+  if (fold.idempotent) return;
+  const TypeKernels& kernels = call.kernels(fold.input_type);
+  plan.divide = kernels.divide;
+  plan.differences = fold.type == DataType::int32;
+  if (kernels.short_sums == nullptr || plan.down.size > int64_t{short_sum_taps}) return;
+  plan.kernels = kernels.short_sums;
+  const int64_t taps =
+      geometry[plan.row_axis].size * (plan.has_down_axis() ? geometry[plan.row_axis - 1].size : 1);
+  if (fold.divides && taps <= int64_t{short_sum_taps} &&
+      plan.across.size <= tuning::most_short_sums_across) {
+    plan.divide = kernels.divide_short_sums;
+    plan.differences = false;
+  }
+}
+
+/// The cost of the steps across one line, once it has picked the stepping.
+double cost_across(SlidePlan& plan, const Call& call, const Fold& fold) {
+  const Window& window = plan.across;
+  const CostModel costs(call, plan.last_item(), plan.last_item(), 1);
+  const auto channels = static_cast<double>(plan.channels);
+  const auto pixels = static_cast<double>(plan.strip);
+  const double line = static_cast<double>(window.reach_of(plan.strip)) * channels;
+  double cost = plan.differences ? costs.line(line, 3) : 0;
+  for (size_t i = 0; i + 1 < plan.chain.length; ++i)
+    cost +=
+        costs.line(line, static_cast<double>(plan.chain.links[i].taps + plan.chain.links[i].rest));
+
+  const Link& last = plan.chain.last();
+  const int64_t count = plan.differences ? 2 : last.taps + last.rest;
+  if (count > int64_t{SlidePlan::most_taps}) return infinity;
+  // The planner leaves a division out of the other methods' costs too, but there it is a pass more.
+  const double taps = static_cast<double>(count) - (fold.divides ? 2 : 0);
+  const double flat = costs.line(pixels * channels, taps);
+  plan.stepping = Stepping::none;
+  if (window.stride == 1) return cost + flat;
+
+  double least = pixels * costs.line(channels, taps);
+  plan.stepping = Stepping::pixels;
+  const auto consider = [&](Stepping stepping, double price) {
+    if (price >= least) return;
+    least = price;
+    plan.stepping = stepping;
+  };
+  const size_t item = plan.kernels->item;
+  const auto pixel_bytes = static_cast<uint64_t>(plan.channels) * item;
+  if (window.stride == 2 && !plan.has_links() && item < 8 && pixel_bytes <= 8 &&
+      std::has_single_bit(pixel_bytes) && line >= 3 * static_cast<double>(call.lanes(item)))
+    consider(Stepping::split, flat + costs.line(line, 0) / 2);
+  if (last.rest == 0) {
+    const auto stride = static_cast<double>(window.stride);
+    consider(Stepping::phases,
+             flat + std::min(stride, static_cast<double>(count)) *
+                        costs.gather(line / channels / stride, channels, stride * channels));
+  }
+  return cost + least;
+}
+
+/// Sizes the lines and the bands.
+void lay_out(SlidePlan& plan, const Call& call, int64_t lines) {
+  const auto item = static_cast<int64_t>(plan.kernels->item);
+  const int64_t unit = plan.stepping == Stepping::phases  ? plan.across.stride * plan.channels
+                       : plan.stepping == Stepping::split ? 2 * call.lanes(plan.kernels->item)
+                                                          : call.lanes(plan.kernels->item);
+  plan.pitch = round_up(plan.across.reach_of(plan.strip) * plan.channels, unit);
+  const int64_t line_bytes = plan.pitch * item;
+
+  const int64_t size = plan.down.size;
+  if (plan.down.stride == 1 && plan.stepping != Stepping::split) {
+    const int64_t most = std::max<int64_t>(call.scaled(tuning::slide_shared_bytes) / line_bytes, 2);
+    plan.together = std::min({size <= tuning::most_paired_rows ? 2 : most, size, lines});
+  }
+  const int64_t copies = plan.has_links() ? 3 : plan.stepping == Stepping::phases ? 2 : 1;
+  plan.batch =
+      std::clamp<int64_t>(call.scaled(tuning::slide_band_bytes) / copies / line_bytes, 1, lines);
+  plan.band = std::max<int64_t>(plan.batch / plan.together, 1) * plan.together;
+}
+
+}  // namespace
+
+std::optional<SlidePlan> SlidePlan::find(const Call& call, const Geometry& geometry,
+                                         const Fold& fold, const Box& inputs, const Box& outputs) {
+  if (fold.first->slide == nullptr || !has_one_plane_of_windows(geometry, outputs)) return {};
+  const size_t axis = geometry.row_axis();
+  SlidePlan plan{fold.first->slide,
+                 nullptr,
+                 axis,
+                 axis != 0 ? geometry[axis - 1].trimmed() : Window{},
+                 geometry[axis].trimmed(),
+                 outputs[axis + 1].end};
+  const Window& window = plan.across;
+  const int64_t lines = axis != 0 ? outputs[axis - 1].end : 1;
+  // Padding takes room and time here, so there must not be far more of it than input.
+  const bool mostly_padding =
+      window.reach_of(outputs[axis].end) > 4 * inputs[axis].end + 64 ||
+      (axis != 0 && plan.down.reach_of(lines) > 4 * inputs[axis - 1].end + 64);
+  if (mostly_padding || (fold.rounds() && plan.down.size > most_rounded_rows)) return {};
+  choose_kernels(plan, call, geometry, fold);
+
+  const int64_t pixel_bytes = plan.channels * static_cast<int64_t>(plan.kernels->item);
+  const int64_t halo = std::max<int64_t>(window.span() - window.stride, 0);
+  const int64_t pixels =
+      std::max(call.scaled(tuning::slide_line_bytes) / pixel_bytes, tuning::halos_in_strip * halo);
+  plan.strip = balanced(outputs[axis].end, std::max<int64_t>(pixels / window.stride, 1));
+
+  SlidePlan best = plan;
+  best.cost = infinity;
+  const bool may_chain =
+      !plan.differences && window.stride < window.span() && plan.kernels->link != nullptr;
+  for (size_t length = 1; length <= (may_chain ? Chain::longest : 1); ++length) {
+    if (!Chain::suits(window.size, length)) continue;
+    plan.chain = Chain(window.size, length, fold.idempotent);
+    plan.cost = cost_across(plan, call, fold);
+    if (plan.cost < best.cost) best = plan;
+  }
+  if (best.cost == infinity) return {};
+  lay_out(best, call, lines);
+  if (best.band * best.pitch * static_cast<int64_t>(best.last_item()) > tuning::slide_most_bytes)
+    return {};
+
+  const auto size = static_cast<double>(best.down.size);
+  const auto together = static_cast<double>(best.together);
+  const double taps =
+      best.together <= 2 ? (size + together - 1) / together : (size - together) / together + 4;
+  const CostModel costs(call, best.kernels->item, best.kernels->item, 1);
+  best.cost += costs.line(static_cast<double>(window.reach_of(best.strip) * best.channels), taps);
+  best.cost += tuning::call_cycles / static_cast<double>(std::min(best.batch, lines));
+  best.cost *= tuning::slide_discount / static_cast<double>(best.strip * best.channels);
+  return best;
+}
+
+}  // namespace poolpack::detail
