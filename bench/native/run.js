@@ -177,7 +177,8 @@ await main(async () => {
   }
 
   const subject = chosen.find((name) => backends.includes(name)) ?? backends[0];
-  const runner = { program, env: holdTo(forced), ...pace };
+  // OpenCV loads OpenBLAS, whose idle threads would spin beside the first turns.
+  const runner = { program, env: { OPENBLAS_NUM_THREADS: '1', ...holdTo(forced) }, ...pace };
   /** @type {Record<string, Row[]>} */
   const sets = {};
   let peers = '';
