@@ -19,8 +19,8 @@
 //   evens(a, b), odds(a, b)       Lanes 0, 2, 4… or 1, 3, 5… of a, then of b.
 //   slide_up<Bytes>               Moves everything towards the last lane, with zeros coming in.
 //   repeat_last<Bytes>            Fills the vector with its last 2, 4, 8 or 16 bytes.
-//   load_columns                  16 bytes of each of lanes<T> rows, a row to each
-//   lane. gather                        Floats at a list of indices.
+//   load_columns                  16 bytes of each of lanes<T> rows, a row to each lane.
+//   gather                        Floats at a list of indices.
 //
 // Arithmetic. That of doubles and 64-bit integers is there only if `has_double_lanes`.
 //   add, sub, mul                 Integers wrap. mul takes floats, and 16 and 32 bits.
@@ -42,9 +42,9 @@
 //                                 bits to double. widen_high only doubles the width.
 //   narrow<N>(a, b)               To half the width. Integers saturate. Doubles round to nearest,
 //                                 and must fit if N is an integer.
-//   narrow_low<N>(v)              The same for one vector, to half or a quarter, into the low
-//   lanes. load_widened<W>, store_narrowed widen_all, narrow_all         Between one vector and its
-//   parts<Narrow, Wide> wide ones.
+//   narrow_low<N>(v)              Of one vector, to half or a quarter, into the low lanes.
+//   load_widened, store_narrowed  widen_low and narrow_low, from and to memory.
+//   widen_all, narrow_all         Between one vector and its parts<Narrow, Wide> wide ones.
 //
 // The scalar set has one lane of any type. So it has no widen_high and no narrow of two vectors,
 // which widen_all and narrow_all stand in for, and none of these:
