@@ -12,13 +12,13 @@
 namespace poolpack::POOLPACK_ISA {
 
 /// Calls `body(first_pixel, job)` for groups of pixels, whose results stay in the first-level cache
-/// from one pass to the next. Each pixel is a line.
+/// from one pass to the next. Each pixel is a line, and groups are of whole pairs.
 template <class T, class Body>
 POOLPACK_INLINE void for_each_group(const Indirection& input, T* output, size_t output_increment,
                                     Body body) {
   POOLPACK_ASSERT(input.pixels >= 1 && input.taps >= 1 && input.channels >= 1);
   constexpr size_t group_bytes = 8 << 10;
-  const size_t group = 1 + group_bytes / (input.channels * sizeof(T));
+  const size_t group = 2 + 2 * (group_bytes / 2 / (input.channels * sizeof(T)));
   const Rows all{input.pointers,   input.taps,     input.offset, 0,     output,
                  output_increment, input.channels, input.pixels, false, input.increment};
   for (size_t pixel = 0; pixel < all.lines; pixel += group) {
@@ -40,6 +40,45 @@ POOLPACK_INLINE void for_each_pass(const Rows& job, Pass pass) {
         lesser(job.taps - tap, tap == 0 ? detail::first_pass_taps : detail::later_pass_taps);
     pass(tap, part);
   }
+}
+
+template <class Best>
+POOLPACK_KERNEL void best_in_passes(const Rows& job) {
+  for_each_pass(job, [](size_t, const Rows& part) { best_rows<Best>(part); });
+}
+
+/// Where the lists of neighbours overlap by much, as those of a wide window do, each pair of pixels
+/// folds its common taps once.
+template <class Best>
+POOLPACK_INLINE void best_of_pixels(Rows job) {
+  const size_t own = job.list_step / sizeof(void*);
+  if (job.lines >= 2 && own != 0 && own < job.taps &&
+      job.taps - own >= 2 * detail::later_pass_taps) {
+    Rows pairs = job;
+    pairs.lines = job.lines / 2;
+    pairs.list_step = 2 * job.list_step;
+    pairs.output_step = 2 * job.output_step;
+    void* const second = advance<std::byte>(job.output, job.output_step);
+    const auto fold = [&](size_t first_tap, size_t taps, void* output) {
+      pairs.rows = job.rows + first_tap;
+      pairs.taps = taps;
+      pairs.output = output;
+      best_in_passes<Best>(pairs);
+    };
+    fold(own, job.taps - own, job.output);
+    const void* const common = job.output;
+    best_rows<Best>({&common, 1, 0, pairs.output_step, second, pairs.output_step, job.length,
+                     pairs.lines, false});
+    pairs.accumulate = true;
+    fold(0, own, job.output);
+    fold(job.taps, own, second);
+
+    if (job.lines % 2 == 0) return;
+    job.rows = rows_of(job, job.lines - 1);
+    job.output = advance<std::byte>(job.output, (job.lines - 1) * job.output_step);
+    job.lines = 1;
+  }
+  best_in_passes<Best>(job);
 }
 
 /// Pixels of under two `Word`s, in one or two overlapping pieces. Broadcasting the widest word that
@@ -78,7 +117,7 @@ POOLPACK_KERNEL void maxpool(const Indirection* input, T* output, size_t output_
   const bool clamps = Real<T> ? !(low < -FLT_MAX && high > FLT_MAX) : low > 0 || high < UINT8_MAX;
   for_each_group(*input, output, output_increment, [&](size_t, const Rows& job) {
     if (lanes<T> == 1 || job.length * sizeof(T) >= 16) {
-      for_each_pass(job, [](size_t, const Rows& part) { best_rows<Best>(part); });
+      best_of_pixels<Best>(job);
     } else if constexpr (lanes<T> > 1) {
       using Exact = std::conditional_t<needs_alarm<Best>, CarefulBest<T, Order::max>, Best>;
       best_of_small_pixels<Exact>(job);

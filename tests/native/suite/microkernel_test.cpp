@@ -258,6 +258,23 @@ TEST_P(Microkernel, PoolsTakeAnyNumberOfTaps) {
   }
 }
 
+// These go in several groups of pixels, and the floats of each group in several slices. The
+// lists overlap by enough for neighbours to share work.
+TEST_P(Microkernel, PoolsTakeLongRows) {
+  for (const int64_t channels : {3, 70}) {
+    for (const DataType type : {DataType::float32, DataType::uint8}) {
+      const int64_t pixels = 20000 / (channels * static_cast<int64_t>(size_of(type)));
+      Case call =
+          row_pooling(Operator::max_pool, random_array(choices, type, {pixels, channels}), 19, 2);
+      call.pool.clamp = random_clamp(choices, type);
+      ASSERT_TRUE(pools(call));
+      if (type == DataType::float32) {
+        ASSERT_TRUE(pools(row_pooling(Operator::arg_max_pool, call.input, 19, 2)));
+      }
+    }
+  }
+}
+
 TEST_P(Microkernel, RMaxFloat32) { sweep_rmax(poolpack_f32_rmax_config, DataType::float32); }
 TEST_P(Microkernel, RMaxFloat16) { sweep_rmax(poolpack_f16_rmax_config, DataType::float16); }
 TEST_P(Microkernel, RMaxUint8) { sweep_rmax(poolpack_u8_rmax_config, DataType::uint8); }
