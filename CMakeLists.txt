@@ -46,17 +46,19 @@ else()
   target_compile_options(poolpack PRIVATE -fno-exceptions -fno-rtti)
 endif()
 
-# Adds src/backends/<name>.cpp, compiled with the flags that follow the name.
+# Adds src/backends/<name>.cpp, compiled with the flags that follow the name, and a preset's own.
 function(poolpack_add_backend name)
   set(source ${PROJECT_SOURCE_DIR}/src/backends/${name}.cpp)
+  set(flags ${ARGN} ${POOLPACK_BACKEND_FLAGS})
   target_sources(poolpack PRIVATE ${source})
   set_source_files_properties(
-    ${source} TARGET_DIRECTORY poolpack PROPERTIES COMPILE_OPTIONS "${ARGN}")
+    ${source} TARGET_DIRECTORY poolpack PROPERTIES COMPILE_OPTIONS "${flags}")
 endfunction()
 
 if(EMSCRIPTEN)
   include(cmake/wasm.cmake)
   add_subdirectory(web)
+  target_compile_options(poolpack_module PRIVATE ${simd_flags})
 else()
   add_subdirectory(native)
 endif()

@@ -5,19 +5,22 @@ if(POOLPACK_WASM_TARGET STREQUAL "scalar")
   set(backend scalar)
 elseif(POOLPACK_WASM_TARGET STREQUAL "simd")
   set(backend wasm)
-  target_compile_options(poolpack_options INTERFACE -msimd128)
+  set(simd_flags -msimd128)
 elseif(POOLPACK_WASM_TARGET STREQUAL "relaxed-simd")
   set(backend wasm)
-  target_compile_options(poolpack_options INTERFACE -msimd128 -mrelaxed-simd)
+  set(simd_flags -msimd128)
+  set(relaxed_flags -mrelaxed-simd)
 else()
   message(FATAL_ERROR "POOLPACK_WASM_TARGET is '${POOLPACK_WASM_TARGET}'; "
                       "it must be scalar, simd or relaxed-simd.")
 endif()
 
+# Only code that can use an instruction set gets its flag, so a compiler cache shares the rest among
+# the modules.
+target_compile_options(poolpack PRIVATE ${simd_flags} $<$<CONFIG:Release>:-Os>)
 # The kernels are unrolled and vectorised by hand.
-target_compile_options(poolpack PRIVATE $<$<CONFIG:Release>:-Os>)
-poolpack_add_backend(${backend} $<$<CONFIG:Release>:-O2> -fno-unroll-loops -fno-vectorize
-                     -fno-slp-vectorize)
+poolpack_add_backend(${backend} ${simd_flags} ${relaxed_flags} $<$<CONFIG:Release>:-O2>
+                     -fno-unroll-loops -fno-vectorize -fno-slp-vectorize)
 
 # conda-forge's Emscripten warns about the newer Binaryen that it needs to link at -O3.
 add_link_options(-Wno-version-check)

@@ -55,7 +55,7 @@ await main(async () => {
       const { verdict, note } = await attempt(step);
       const seconds = ((performance.now() - start) / 1000).toFixed(0).padStart(4);
       report.set(step, `${step.name.padEnd(18)}${verdict.padEnd(8)}${seconds} s  ${note}`.trim());
-      console.log(`Finished ${step.name}: ${verdict}`);
+      console.log(`Finished ${step.name} in ${seconds.trim()} s: ${verdict}`);
       if (verdict === 'FAILED') process.exitCode = 1;
     }
   };
@@ -63,6 +63,7 @@ await main(async () => {
   await Promise.all([work(), work()]);
 
   console.log(`\n${chosen.map((step) => report.get(step)).join('\n')}`);
+  console.log(`${(process.uptime() / 60).toFixed(1)} minutes in all, two steps at a time`);
   const others = steps.filter((step) => !chosen.includes(step)).map((step) => step.name);
   if (others.length > 0) console.log(`\nNot run without --all: ${others.join(' ')}`);
 });

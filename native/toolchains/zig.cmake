@@ -11,6 +11,8 @@ else()
   set(CMAKE_SYSTEM_NAME Windows)
 endif()
 set(CMAKE_CXX_COMPILER ${POOLPACK_ZIG} c++ -target ${POOLPACK_TRIPLE} -c)
+# ccache cannot read a compiler's name of several words.
+unset(ENV{CMAKE_CXX_COMPILER_LAUNCHER})
 set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
 # Zig would add debug information and a sanitizer to an unoptimised build.
 set(CMAKE_CXX_FLAGS_INIT "-g0 -fno-sanitize=undefined")

@@ -1,7 +1,9 @@
 // Runs clang-tidy on each source as the platform that it is written for, so one machine covers all.
-import { join } from 'node:path';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 
 import { once } from '../lib/once.mjs';
+import { buildFolder, root } from '../lib/paths.mjs';
 import { capture, ToolError } from '../lib/programs.mjs';
 import { parallelJobs } from '../toolchain/cmake.mjs';
 import { emscripten } from '../toolchain/emscripten.mjs';
@@ -43,30 +45,82 @@ async function platformFlags(file) {
   return ['-fopenmp'];
 }
 
+/**
+ * Most of clang-tidy's time goes to the standard headers, so the sources of a folder that the build
+ * joins are joined here too.
+ * @param {string[]} files
+ */
+function translationUnits(files) {
+  const joined =
+    /^(src\/(configs|operators\/\w+)|native\/c|web\/bindings|tests\/native\/(harness|reference|suite))$/;
+  /** @type {Map<string, string[]>} */
+  const units = new Map();
+  for (const file of files) {
+    const name = joined.test(dirname(file)) ? dirname(file) : file;
+    units.set(name, [...(units.get(name) ?? []), file]);
+  }
+  return units;
+}
+
+/**
+ * Copies sources into one, since some checks pass over a file that is only included.
+ * @param {string} path
+ * @param {string[]} files
+ * @returns {Promise<string[]>} The file and line that each line came from.
+ */
+async function concatenate(path, files) {
+  const texts = await Promise.all(files.map((file) => readFile(join(root, file), 'utf8')));
+  // After an #undef, a header may be included again without a complaint.
+  const parts = texts.map((text) => `${text}#undef POOLPACK_END_OF_FILE`);
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(path, `${parts.join('\n')}\n`);
+  return parts.flatMap((part, i) => part.split('\n').map((_, line) => `${files[i]}:${line + 1}`));
+}
+
+/**
+ * @param {string} name A source, or a folder.
+ * @param {string[]} files
+ * @returns {Promise<string | undefined>} What clang-tidy objects to.
+ */
+async function check(name, files) {
+  const single = files.length === 1;
+  const source = single ? files.join() : join(buildFolder('lint'), name, 'joined.cpp');
+  const origins = single ? [] : await concatenate(source, files);
+  const standard = name.endsWith('.c') ? '-std=c11' : '-std=c++20';
+  const flags = [standard, `-iquote${name}`, ...common, ...(await platformFlags(name))];
+  try {
+    await capture('clang-tidy-19', ['--quiet', source, '--', ...flags]);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof ToolError) || error.cause) throw error;
+    return error.message.replace(
+      /^.*joined\.cpp:(\d+)/gm,
+      (place, line) => origins[line - 1] ?? place,
+    );
+  }
+}
+
 /** @param {string[]} files */
 export async function clangTidy(files) {
-  const queue = files.values();
+  const queue = translationUnits(files).entries();
   /** @type {string[]} */
   const failed = [];
   const work = async () => {
-    for (const file of queue) {
-      if (file === 'bench/native/onednn.cpp' && !(await onednn())) {
-        console.log(`Skipped ${file}: oneDNN's headers come through micromamba or conda.`);
+    for (const [name, sources] of queue) {
+      if (name === 'bench/native/onednn.cpp' && !(await onednn())) {
+        console.log(`Skipped ${name}: oneDNN's headers come through micromamba or conda.`);
         continue;
       }
-      if (file === 'bench/native/opencv.cpp' && !opencvHeaders()) {
-        console.log(`Skipped ${file}: OpenCV's headers come with libopencv-imgproc-dev on Debian.`);
+      if (name === 'bench/native/opencv.cpp' && !opencvHeaders()) {
+        console.log(`Skipped ${name}: OpenCV's headers come with libopencv-imgproc-dev on Debian.`);
         continue;
       }
-      const standard = file.endsWith('.c') ? '-std=c11' : '-std=c++20';
-      const flags = [standard, ...common, ...(await platformFlags(file))];
-      await capture('clang-tidy-19', ['--quiet', file, '--', ...flags]).catch((error) => {
-        if (error.cause) throw error;
-        console.error(error.message);
-        failed.push(file);
-      });
+      const objections = await check(name, sources);
+      if (objections === undefined) continue;
+      console.error(objections);
+      failed.push(name);
     }
   };
   await Promise.all(Array.from({ length: parallelJobs }, work));
-  if (failed.length > 0) throw new ToolError(`clang-tidy objects to ${failed.length} files.`);
+  if (failed.length > 0) throw new ToolError(`clang-tidy objects to ${failed.join(', ')}.`);
 }

@@ -10,10 +10,14 @@ export const wasmPresets = ['wasm-scalar', 'wasm-simd', 'wasm-relaxed-simd'];
 export const relaxedSimdFlags =
   parseInt(process.versions.node) < 22 ? ['--experimental-wasm-relaxed-simd'] : [];
 
-/** Builds dist/, and installs the tools that test it. */
-export const buildPackage = once(async () => {
+export const installTools = once(async () => {
   await installPackages();
   await installPackages('tests/js/tools');
+});
+
+/** Builds dist/, and installs the tools that test it. */
+export const buildPackage = once(async () => {
+  await installTools();
   await capture(process.execPath, ['scripts/build.mjs']);
 });
 
@@ -25,6 +29,9 @@ async function build(preset, targets) {
   if (!wasmPresets.includes(preset)) return buildPreset(preset, { targets });
   // The suite links the very library that is in the package's module.
   await buildPackage();
+  // In turn, so that a compiler cache already holds what these builds share.
+  const earlier = wasmPresets.slice(0, wasmPresets.indexOf(preset));
+  await Promise.allSettled(earlier.flatMap((name) => started.get(name) ?? []));
   const variables = {
     POOLPACK_BUILD_TESTS: 'ON',
     CMAKE_CROSSCOMPILING_EMULATOR: [process.execPath, ...relaxedSimdFlags].join(';'),

@@ -10,6 +10,7 @@ import {
   buildPackage,
   buildsFinished,
   buildTests,
+  installTools,
   relaxedSimdFlags,
   wasmPresets,
 } from './builds.mjs';
@@ -93,8 +94,6 @@ const compiled = (preset) => ({
 /** @type {Step[]} */
 export const steps = [
   { ...suite('native', ['c++']), byDefault: true },
-  ...wasmPresets.map((preset) => ({ ...suite(preset, []), byDefault: true })),
-  { ...suite('aarch64', ['aarch64-linux-gnu-g++', 'qemu-aarch64']), byDefault: true },
   {
     name: 'js',
     needs: [],
@@ -104,6 +103,8 @@ export const steps = [
       return runNodeTests('tests/js');
     },
   },
+  { ...suite('aarch64', ['aarch64-linux-gnu-g++', 'qemu-aarch64']), byDefault: true },
+  ...wasmPresets.map((preset) => ({ ...suite(preset, []), byDefault: true })),
   suite('armv7', ['arm-linux-gnueabihf-g++', 'qemu-arm']),
   {
     name: 'asan',
@@ -144,4 +145,14 @@ export const steps = [
     },
   },
   { name: 'git-install', needs: ['git'], run: () => runNodeTests('tests/js/ci') },
+  // Last, since it divides finely enough to keep every core busy until the end.
+  {
+    name: 'lint',
+    needs: ['git', 'clang-format-19', 'clang-tidy-19'],
+    async run() {
+      await installTools();
+      const output = await capture(process.execPath, ['scripts/lint.mjs']);
+      return output.match(/^Skipped [^:]+/gm)?.join(', ');
+    },
+  },
 ];

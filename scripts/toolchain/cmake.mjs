@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
 
 import { once } from '../lib/once.mjs';
-import { buildFolder } from '../lib/paths.mjs';
+import { buildFolder, root } from '../lib/paths.mjs';
 import { capture, findProgram, ToolError } from '../lib/programs.mjs';
 import { condaPackage } from './conda.mjs';
 import { emscripten } from './emscripten.mjs';
@@ -65,7 +65,8 @@ export async function configurePreset(preset, { folder = buildFolder(preset), va
   const sdk = preset.startsWith('wasm-') ? await emscripten() : undefined;
   if (sdk) args.push('--toolchain', join(sdk.folder, 'cmake/Modules/Platform/Emscripten.cmake'));
   for (const [name, value] of Object.entries(variables ?? {})) args.push(`-D${name}=${value}`);
-  const env = sdk?.env ?? {};
+  // Where ccache is the launcher, this lets it serve other build folders and other clones.
+  const env = { CCACHE_BASEDIR: root, ...sdk?.env };
   await capture(cmake, args, { env });
   return { folder, env };
 }

@@ -3,8 +3,10 @@
 
 #include "calls.h"
 
+static bool same_bits(const void* a, const void* b, size_t size) { return memcmp(a, b, size) == 0; }
+
 #define SAME(actual, type, ...) \
-  CHECK(memcmp(actual, (const type[]){__VA_ARGS__}, sizeof(actual)) == 0)
+  CHECK(same_bits(actual, (const type[]){__VA_ARGS__}, sizeof(actual)))
 
 /// Two pixels of two taps, whose lists overlap. One element is left free after each pixel.
 static void check_pools(const char* backend) {
