@@ -80,7 +80,7 @@ const RowKernel row_kernels[] = {
     {"sum-of-a-run", [](const Rig& r) { r.typed.sum.runs(r.whole()); }},
     {"filter",
      [](const Rig& r) {
-       r.typed.rank.filter(r.input.data, r.count, 0, 0, r.indices.as<uint32_t>());
+       r.typed.rank.filter(r.input.data, nullptr, r.count, 0, 0, r.indices.as<uint32_t>());
      }},
     {"top-4-of-32-lines",
      [](const Rig& r) { r.typed.rank.top_lines(r.lines(r.count / 32, r.count / 8), 4, 0); }},

@@ -148,6 +148,7 @@ static constexpr detail::Kernels kernels{
     .has_magnitude = has_magnitude,
     .fill = fill_lines,
     .gather = gather_pixels,
+    .spread = spread_pixels,
     .transpose = transpose<uint32_t>,
     .to_bytes = to_bytes,
     .to_halves = to_halves,

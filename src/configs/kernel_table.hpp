@@ -144,7 +144,8 @@ struct ContestKernels {
 /// A `flip` of -1 complements the keys and so reverses the order; 0 keeps it.
 struct RankKernels {
   /// Lists the positions of all keys of at least `bar`, and perhaps of some NaNs and infinities.
-  size_t (*filter)(const void* input, size_t length, int64_t bar, int32_t flip,
+  /// Unless `equals` is null, an element must also be the same number as the one there: no NaN is.
+  size_t (*filter)(const void* input, const void* equals, size_t length, int64_t bar, int32_t flip,
                    uint32_t* positions);
   /// For each column, which `k` of the lines are highest, in order. The output has `k` lines of
   /// `uint32_t`.
@@ -263,6 +264,9 @@ struct Kernels {
   /// Packs `length` pixels of `size` bytes, which lie `stride` bytes apart. It may write junk to
   /// the `gather_slack` bytes after each line.
   void (*gather)(const Lines&, size_t size, size_t stride);
+  /// Copies lines of bytes that lie end to end to ones a few bytes apart, and rewrites the gaps
+  /// between those as they are. Returns how many lines it did, which may be none.
+  size_t (*spread)(const Lines&);
   /// Writes the columns of 32-bit elements as lines: `length` of them, each `count` long.
   void (*transpose)(const Lines&);
   /// Narrows indices below 256.

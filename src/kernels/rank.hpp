@@ -10,8 +10,8 @@ template <class T>
 using Ranked = std::conditional_t<is_float<T>, T, Signed<Stored<T>>>;
 
 template <class T>
-POOLPACK_KERNEL size_t filter_lanes(const void* input, size_t length, Bits<T> bar, Bits<T> flip,
-                                    uint32_t* positions) {
+POOLPACK_KERNEL size_t filter_lanes(const void* input, const void* equals, size_t length,
+                                    Bits<T> bar, Bits<T> flip, uint32_t* positions) {
   constexpr bool as_floats = Real<T> && exact_float_compares;
   using Lane = std::conditional_t<as_floats, T, Bits<T>>;
   expect<Lane, uint32_t>(Lines{input, 0, positions, 0, length, 1});
@@ -33,6 +33,16 @@ POOLPACK_KERNEL size_t filter_lanes(const void* input, size_t length, Bits<T> ba
     return greater(limit, bit_xor(x, flipper));
   };
 
+  const auto same = [](Vec<Lane> x, Vec<Lane> y) {
+    if constexpr (is_float<T> && !as_floats) {
+      const auto key = float_keys<T, Order::max>(x);
+      return both(equal(key, float_keys<T, Order::max>(y)),
+                  greater(splat<Lane>(FloatBits<T>::infinity + 1), key));
+    } else {
+      return equal(x, y);
+    }
+  };
+
   size_t count = 0;
   for_each_stretch<Lane>(length, Tail::exact, [&]<class S>(S stretch) {
     if constexpr (S::vectors > 1) {
@@ -49,6 +59,15 @@ POOLPACK_KERNEL size_t filter_lanes(const void* input, size_t length, Bits<T> ba
             (~lane_bits(fails(stretch.get(row, word + v))) & ~uint64_t{0} >> (64 - stretch.count))
             << (v * lanes<Lane>);
       }
+      if (const auto* other = static_cast<const Lane*>(equals); other != nullptr) {
+        uint64_t alike = 0;
+        for (size_t v = 0; v < per_word; ++v) {
+          alike |=
+              uint64_t{lane_bits(same(stretch.get(row, word + v), stretch.get(other, word + v)))}
+              << (v * lanes<Lane>);
+        }
+        passed &= alike;
+      }
       for (; passed != 0; passed &= passed - 1) {
         positions[count++] =
             static_cast<uint32_t>(stretch.start + word * lanes<Lane> + lowest_bit(passed));
@@ -59,8 +78,8 @@ POOLPACK_KERNEL size_t filter_lanes(const void* input, size_t length, Bits<T> ba
 }
 
 template <class T>
-static size_t filter(const void* input, size_t length, int64_t bar, int32_t flip,
-                     uint32_t* positions) {
+static size_t filter(const void* input, const void* equals, size_t length, int64_t bar,
+                     int32_t flip, uint32_t* positions) {
   using Lane = Signed<Stored<T>>;
   constexpr Lane top = flip_for<T, Order::max, Lane>;
   // An unsigned type's keys, or their complements, are the lanes' moved by half the range.
@@ -69,7 +88,7 @@ static size_t filter(const void* input, size_t length, int64_t bar, int32_t flip
   if constexpr (is_float<T>) most = FloatBits<T>::infinity + 1;
   if (bar > middle + most) return 0;
   const int64_t key = bar < middle + ~most ? ~most : bar - middle;
-  return filter_lanes<Ranked<T>>(input, length, static_cast<Lane>(key),
+  return filter_lanes<Ranked<T>>(input, equals, length, static_cast<Lane>(key),
                                  static_cast<Lane>(flip ^ top), positions);
 }
 

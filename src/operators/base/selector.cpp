@@ -1,7 +1,6 @@
 #include "operators/base/selector.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <type_traits>
 #include <utility>
 
@@ -13,6 +12,21 @@ namespace {
 
 // Quickselect and quicksort of distinct entries, greatest first. The standard library's branch on
 // each comparison, and so mispredict half of them.
+
+/// Loads several entries before it visits them. A processor that does not let a load overtake a
+/// store to an unknown address would else take them strictly one at a time.
+template <class Entry, class Visit>
+POOLPACK_HOT void for_each_ahead(Entry* at, size_t count, Visit visit) {
+  // Wider entries would not fit in registers.
+  for (; sizeof(Entry) == sizeof(uint64_t) && count >= 4; count -= 4, at += 4) {
+    const Entry ahead[] = {at[0], at[1], at[2], at[3]};
+    visit(at, ahead[0]);
+    visit(at + 1, ahead[1]);
+    visit(at + 2, ahead[2]);
+    visit(at + 3, ahead[3]);
+  }
+  for (; count != 0; --count, ++at) visit(at, *at);
+}
 
 /// An entry's place is the number of greater ones.
 template <class Entry>
@@ -42,12 +56,11 @@ size_t split(Entry* entries, size_t count) {
   const Entry pivot = *median;
   *median = *last;
   Entry* border = entries;
-  for (Entry* at = entries; at != last; ++at) {
-    const Entry entry = *at;
+  for_each_ahead(entries, count - 1, [&](Entry* at, Entry entry) {
     *at = *border;
     *border = entry;
     border += entry > pivot ? 1 : 0;
-  }
+  });
   *last = *border;
   *border = pivot;
   return static_cast<size_t>(border - entries);
@@ -77,7 +90,33 @@ void settle(std::byte* memory, size_t count, size_t first, size_t last) {
   settle(entries, entries + count, entries + first, entries + last);
 }
 
-uint32_t position_in(uint32_t tag) { return ~tag >> 1; }
+/// Sorts by the `bytes` of `key(entry)`, lowest digit first, through as many spare entries. Equal
+/// keys stay in the order that they came in, which is nearly always the right one.
+template <class Entry, class Key>
+void sort_by_digits(Entry* entries, size_t count, size_t bytes, Key key) {
+  constexpr size_t digit_bits = 11;
+  constexpr uint32_t bins = 1 << digit_bits;
+  Entry* from = entries;
+  Entry* to = entries + count;
+  for (size_t shift = 0; shift < 8 * bytes; shift += digit_bits, std::swap(from, to)) {
+    const auto digit = [=](Entry entry) {
+      return static_cast<uint32_t>(key(entry) >> shift) % bins;
+    };
+    uint32_t next[bins] = {};
+    for_each_ahead(from, count, [&](Entry*, Entry entry) { ++next[digit(entry)]; });
+    for (uint32_t bin = bins, start = 0; bin-- > 0;) start += std::exchange(next[bin], start);
+    for_each_ahead(from, count, [&](Entry*, Entry entry) { to[next[digit(entry)]++] = entry; });
+  }
+  if (from != entries) std::copy_n(from, count, entries);
+
+  for (size_t i = 1; i < count; ++i) {
+    if (entries[i - 1] > entries[i]) continue;
+    size_t begin = i;
+    while (begin > 0 && key(entries[begin - 1]) == key(entries[i])) --begin;
+    while (i < count && key(entries[i]) == key(entries[begin])) ++i;
+    settle(entries + begin, entries + i, entries + begin, entries + i);
+  }
+}
 
 }  // namespace
 
@@ -92,14 +131,17 @@ Ranking::Ranking(DataType element_type, Order best, std::optional<uint64_t> igno
       worst_key(key(identity_of(type, best))),
       best_key(key(identity_of(type, best == Order::max ? Order::min : Order::max))) {}
 
-size_t Selector::entry_bytes(const Ranking& ranking) {
-  return ranking.item <= sizeof(uint32_t) ? sizeof(uint64_t) : sizeof(Rank);
-}
-
 int64_t Selector::bytes_for(const Ranking& ranking, int64_t limit, int64_t offers) {
   // Half as many again keeps a selector and its result within four times that result.
   const int64_t room = limit + std::max(limit / 2, tuning::least_spare_candidates);
   return std::min(room, offers + 1) * static_cast<int64_t>(entry_bytes(ranking));
+}
+
+int64_t Selector::ample_bytes_for(const Ranking& ranking, int64_t limit, int64_t offers) {
+  // That is four times a result of bytes and indices.
+  const int64_t room = 2 * std::min(limit + limit / 4, offers);
+  return std::max(room * static_cast<int64_t>(entry_bytes(ranking)),
+                  bytes_for(ranking, limit, offers));
 }
 
 Selector::Selector(const Ranking& ranking, size_t limit, std::byte* memory, int64_t bytes)
@@ -119,7 +161,8 @@ void Selector::raise_bar(int64_t key) {
 }
 
 template <class Entry>
-void Selector::append(const std::byte* run, std::span<const uint32_t> offsets, size_t origin) {
+POOLPACK_HOT void Selector::append(const std::byte* run, std::span<const uint32_t> offsets,
+                                   size_t origin) {
   // Copies, which stores cannot alias.
   const Ranking ranking = *ranking_;
   const int64_t least = least_key_;
@@ -146,8 +189,8 @@ void Selector::append(const std::byte* run, std::span<const uint32_t> offsets, s
       const int64_t key = ranking.key(bits);
       const auto sign = static_cast<uint32_t>(bits >> (8 * ranking.item - 1));
       const Entry entry = pack({key, ~static_cast<uint32_t>(origin + offset) << 1 | sign});
-      *next = entry;
-      next += static_cast<size_t>(entry > worst) & static_cast<size_t>(key != ranking.ignored_key);
+      // What is offered has mostly passed a filter, so this branch is predictable.
+      if (entry > worst && key != ranking.ignored_key) *next++ = entry;
     }
     count_ = static_cast<size_t>(next - entries);
     offsets = offsets.subspan(fitting);
@@ -182,27 +225,22 @@ void Selector::prune() {
 void Selector::sort() {
   if (count_ == 0) return;
   const size_t kept = std::min(count_, limit_);
-  if (is_packed())
-    settle<uint64_t>(entries_, count_, 0, kept - 1);
-  else
-    settle<Rank>(entries_, count_, 0, kept - 1);
+  if (kept < tuning::least_sorted_by_digits * ranking_->item || 2 * kept > capacity_) {
+    if (is_packed())
+      settle<uint64_t>(entries_, count_, 0, kept - 1);
+    else
+      settle<Rank>(entries_, count_, 0, kept - 1);
+  } else {
+    if (2 * count_ > capacity_) prune();
+    const auto least = static_cast<uint64_t>(least_key_);
+    if (is_packed())
+      sort_by_digits(reinterpret_cast<uint64_t*>(entries_), count_, ranking_->item,
+                     [](uint64_t entry) { return entry >> 32; });
+    else
+      sort_by_digits(reinterpret_cast<Rank*>(entries_), count_, ranking_->item,
+                     [least](Rank rank) { return static_cast<uint64_t>(rank.key) - least; });
+  }
   count_ = kept;
-}
-
-Selector::Rank Selector::rank_at(size_t place) const {
-  if (!is_packed()) return reinterpret_cast<const Rank*>(entries_)[place];
-  const uint64_t entry = reinterpret_cast<const uint64_t*>(entries_)[place];
-  return {static_cast<int64_t>(entry >> 32) + least_key_, static_cast<uint32_t>(entry)};
-}
-
-Selector::Element Selector::operator[](size_t place) const {
-  const Rank rank = rank_at(place);
-  const int64_t key = rank.key ^ ranking_->flip;
-  const size_t top = 8 * ranking_->item - 1;
-  const uint64_t bits = is_float(ranking_->type)
-                            ? static_cast<uint64_t>(std::abs(key)) | uint64_t{rank.tag & 1} << top
-                            : static_cast<uint64_t>(key) & UINT64_MAX >> (63 - top);
-  return {position_in(rank.tag), bits, rank.key == ranking_->key_of_nan};
 }
 
 }  // namespace poolpack::detail

@@ -3,10 +3,18 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <optional>
 #include <span>
 
 #include "operators/base/element_bits.hpp"
+
+/// For a function that loops over elements. Its helpers are inlined, even in a build for size.
+#if defined(__GNUC__)
+#define POOLPACK_HOT [[gnu::flatten]]
+#else
+#define POOLPACK_HOT
+#endif
 
 namespace poolpack::detail {
 
@@ -15,7 +23,9 @@ struct Ranking {
   Ranking(DataType element_type, Order best, std::optional<uint64_t> ignored_element);
 
   [[nodiscard]] int64_t key(uint64_t bits) const { return key_of(type, bits) ^ flip; }
-  [[nodiscard]] int64_t key_at(const void* element) const { return key(load_bits(element, item)); }
+  [[nodiscard]] POOLPACK_HOT int64_t key_at(const void* element) const {
+    return key(load_bits(element, item));
+  }
 
   /// A key that no element has.
   static constexpr int64_t no_key = INT64_MIN;
@@ -39,6 +49,8 @@ class Selector {
  public:
   /// The memory for a selector that will be offered `offers` elements at most.
   static int64_t bytes_for(const Ranking& ranking, int64_t limit, int64_t offers);
+  /// The same, with the room that it takes to sort many in linear time.
+  static int64_t ample_bytes_for(const Ranking& ranking, int64_t limit, int64_t offers);
 
   /// With less memory than `bytes_for` says, it may overflow.
   Selector(const Ranking& ranking, size_t limit, std::byte* memory, int64_t bytes);
@@ -66,12 +78,20 @@ class Selector {
 
   struct Element {
     uint32_t position;
-    /// But for a NaN, whose payload is lost.
+    /// In the low end. A NaN's payload is lost.
     uint64_t bits;
     bool is_nan;
   };
   [[nodiscard]] size_t size() const { return count_; }
-  [[nodiscard]] Element operator[](size_t place) const;
+  [[nodiscard]] Element operator[](size_t place) const {
+    const Rank rank = rank_at(place);
+    const int64_t key = rank.key ^ ranking_->flip;
+    const uint64_t bits = ranking_->key_of_nan != Ranking::no_key
+                              ? static_cast<uint64_t>(std::abs(key)) |
+                                    uint64_t{rank.tag & 1} << (8 * ranking_->item - 1)
+                              : static_cast<uint64_t>(key);
+    return {position_in(rank.tag), bits, rank.key == ranking_->key_of_nan};
+  }
 
  private:
   /// No two are equal, and greater is better. For types of up to 32 bits it packs into a uint64_t.
@@ -85,9 +105,16 @@ class Selector {
     }
   };
 
-  static size_t entry_bytes(const Ranking& ranking);
+  static uint32_t position_in(uint32_t tag) { return ~tag >> 1; }
+  static size_t entry_bytes(const Ranking& ranking) {
+    return ranking.item <= sizeof(uint32_t) ? sizeof(uint64_t) : sizeof(Rank);
+  }
   [[nodiscard]] bool is_packed() const { return entry_bytes(*ranking_) == sizeof(uint64_t); }
-  [[nodiscard]] Rank rank_at(size_t place) const;
+  [[nodiscard]] Rank rank_at(size_t place) const {
+    if (!is_packed()) return reinterpret_cast<const Rank*>(entries_)[place];
+    const uint64_t entry = reinterpret_cast<const uint64_t*>(entries_)[place];
+    return {static_cast<int64_t>(entry >> 32) + least_key_, static_cast<uint32_t>(entry)};
+  }
   template <class Entry>
   void append(const std::byte* run, std::span<const uint32_t> offsets, size_t origin);
 

@@ -100,6 +100,8 @@ inline constexpr int64_t unpool_band_bytes = 8192 * kib;
 /// So few candidates are sorted by counting, and a selector has room for so many beyond its limit.
 inline constexpr size_t sorted_by_counting = 10;
 inline constexpr int64_t least_spare_candidates = 32;
+/// So many for each byte of an element are worth a radix sort.
+inline constexpr size_t least_sorted_by_digits = 256;
 /// Lines are sorted side by side if they are as many and as short as this. A row must be turned
 /// first.
 inline constexpr int64_t least_insertion_lines = 4;

@@ -26,7 +26,8 @@ class PadWorker {
  public:
   PadWorker(const Call& call, const ConstTensor& input, const PadOptions& options,
             const Tensor& output, const Box& largest, Scratch& scratch)
-      : padding_(options.padding),
+      : call_(call),
+        padding_(options.padding),
         inside_(shifted(box_of(input.shape), 1)),
         input_(call, input, box_of(input.shape), largest, scratch),
         output_(call, output, box_of(output.shape), largest, scratch),
@@ -41,8 +42,14 @@ class PadWorker {
     else
       for_each_margin(tile, copied, [&](const Box& margin) { painter_.paint(block.part(margin)); });
     if (!copied.empty()) {
+      const bool owns_gaps = block.is_dense();
       for_runs(input_.read(shifted(copied, -1)), block.part(copied), [&](Lines lines) {
         lines.length *= block.item;
+        // The gaps in any other block may be another tile's, or not the output's at all.
+        const size_t done = owns_gaps ? call_.kernels().spread(lines) : 0;
+        lines.input = static_cast<const std::byte*>(lines.input) + done * lines.input_step;
+        lines.output = static_cast<std::byte*>(lines.output) + done * lines.output_step;
+        lines.count -= done;
         copy_lines(lines);
       });
     }
@@ -68,6 +75,7 @@ class PadWorker {
     return box;
   }
 
+  const Call& call_;
   const List<Pad>& padding_;
   Box inside_;
   TensorAccess input_;

@@ -13,30 +13,15 @@
 namespace poolpack::detail {
 namespace {
 
-/// Keeps the offsets at which two runs hold the same number, and returns how many they are.
-template <class Word>
-size_t keep_equal(DataType type, const std::byte* a, const std::byte* b,
-                  std::span<uint32_t> offsets) {
-  const auto magnitude = static_cast<Word>(is_float(type) ? Word(-1) >> 1 : Word(-1));
-  const auto most = static_cast<Word>(is_float(type) ? nan_key(type) - 1 : -1);
-  uint32_t* kept = offsets.data();
-  for (const uint32_t offset : offsets) {
-    const auto x = load<Word>(a + offset * sizeof(Word));
-    const auto y = load<Word>(b + offset * sizeof(Word));
-    // Zeros are equal whatever their signs.
-    const Word significant = (x & magnitude) == 0 ? magnitude : Word(-1);
-    *kept = offset;
-    kept += static_cast<size_t>(((x ^ y) & significant) == 0) &
-            static_cast<size_t>((x & magnitude) <= most);
-  }
-  return static_cast<size_t>(kept - offsets.data());
-}
-
-/// Stepping round `count` places by this visits each once, and no two near ones in a row.
-size_t golden_step(size_t count) {
+/// Visits the numbers below `count`, with no two near ones in a row. In order, each piece of rising
+/// data would displace the peaks of the one before.
+void for_each_scattered(size_t count, FunctionRef<void(size_t)> visit) {
   auto step = static_cast<size_t>(static_cast<double>(count) * 0.618);
   while (std::gcd(step, count) != 1) ++step;
-  return step;
+  for (size_t left = count, index = count - 1; left != 0; --left) {
+    visit(index);
+    index += index + step < count ? step : step - count;
+  }
 }
 
 class PeakWorker {
@@ -66,8 +51,11 @@ class PeakWorker {
                                  selectors_.size());
     };
     found_ = &selectors_[static_cast<size_t>(share[0].begin)];
-    tiling_.tiles.for_each(first_of(share[0].begin), first_of(share[0].end),
-                           [&](const Box& tile) { search(tile); });
+    const size_t first = first_of(share[0].begin);
+    for_each_scattered(first_of(share[0].end) - first, [&](size_t index) {
+      tiling_.tiles.for_each(first + index, first + index + 1,
+                             [&](const Box& tile) { search(tile); });
+    });
   }
 
  private:
@@ -83,7 +71,7 @@ class PeakWorker {
   };
 
   void search(const Box& tile) {
-    // In order, each piece of rising data would displace the peaks of the one before.
+    // Where few elements pass, the prefetchers matter more than the order.
     const bool scatters = std::exchange(pooled_, false);
     floor_ = Ranking::no_key;
     given_ = centres_ ? centres_->read(tile) : input_.read(job_.geometry.reach(tile));
@@ -101,16 +89,16 @@ class PeakWorker {
         [&](const LineBatch& batch) {
           const size_t in_line = (batch.length + piece - 1) / piece;
           const size_t count = batch.lines * in_line;
-          const size_t step = scatters ? golden_step(count) : 1;
-          for (size_t left = count, index = scatters ? count - 1 : 0; left != 0; --left) {
+          const auto search_piece = [&](size_t index) {
             const size_t at = index % in_line * piece;
             const auto offset = [&, line = index / in_line](size_t i) {
               return batch.offset[i] + line * batch.step[i] + at * batch.unit[i];
             };
             search({given.data + offset(0), cleaned.data + offset(1), maxima_.data + offset(2),
                     offset(3), std::min(piece, batch.length - at)});
-            index += index + step < count ? step : step - count;
-          }
+          };
+          if (scatters) return for_each_scattered(count, search_piece);
+          for (size_t index = 0; index < count; ++index) search_piece(index);
         },
         corner);
   }
@@ -118,36 +106,32 @@ class PeakWorker {
   void search(const Run& run) {
     const int64_t bar = std::max(found_->bar(run.position), floor_);
     if (bar > ranking_.best_key) return;
-    size_t count = call_.kernels(ranking_.type)
-                       .rank.filter(run.cleaned, run.length, bar, ranking_.flip, passed_);
+    const auto filter = [&] {
+      return call_.kernels(ranking_.type)
+          .rank.filter(run.cleaned, pooled_ ? run.maxima : nullptr, run.length, bar, ranking_.flip,
+                       passed_);
+    };
+    size_t count = filter();
+    if (!pooled_ && count != 0 && !keep_maxima(run, count)) {
+      pool();
+      count = filter();
+    }
     if (count == 0) return;
-    count = keep_maxima(run, count);
     if (job_.plateaus == Plateaus::first) count = keep_first(run, count);
     found_->offer(run.given, {passed_, count}, run.position);
   }
 
-  /// Keeps those of `passed_` that are the best of their windows.
-  size_t keep_maxima(const Run& run, size_t count) {
+  /// Keeps those of `passed_` that are the best of their windows. False if it gives up.
+  bool keep_maxima(const Run& run, size_t& count) {
     patience_ -= static_cast<int64_t>(count) * tuning::peak_window_taps;
-    size_t kept = 0;
-    for (size_t i = 0; i < count && !pooled_; ++i) {
-      if (patience_ <= 0) {
-        pool();
-        // Those that were kept so far are checked again, with the rest.
-        std::memmove(passed_ + kept, passed_ + i, (count - i) * sizeof(uint32_t));
-        count -= i - kept;
-        break;
-      }
+    for (const uint32_t offset : std::span(passed_, std::exchange(count, 0))) {
+      if (patience_ <= 0) return false;
       call_.note(Method::peaks_sparse);
-      const uint32_t offset = passed_[i];
       const int64_t key = ranking_.key_at(run.cleaned + offset * ranking_.item);
       const auto position = static_cast<uint32_t>(run.position + offset);
-      if (!windows_.has_better(cleaned_, position, key, patience_)) passed_[kept++] = offset;
+      if (!windows_.has_better(cleaned_, position, key, patience_)) passed_[count++] = offset;
     }
-    if (!pooled_) return kept;
-    return with_word_of(ranking_.item, [&]<class Word>(Word) {
-      return keep_equal<Word>(ranking_.type, run.cleaned, run.maxima, {passed_, count});
-    });
+    return true;
   }
 
   /// Keeps those of `passed_` that have no equal before them in their windows.

@@ -44,8 +44,8 @@ class PeakWindows {
   }
 
   /// The same for only the nearest such tap of an element of the block, in far less time.
-  bool continues_plateau(const Block& block, const std::byte* element, uint32_t position,
-                         int64_t key) const {
+  POOLPACK_HOT bool continues_plateau(const Block& block, const std::byte* element,
+                                      uint32_t position, int64_t key) const {
     if (!nearest_axis_) return false;
     const size_t axis = *nearest_axis_;
     uint32_t rest = nearest_stride_.quotient(position);
@@ -67,8 +67,8 @@ class PeakWindows {
     size_t step = 0;
   };
 
-  bool search(const Block& block, uint32_t position, bool only_earlier, Wanted wanted,
-              int64_t& taps) const {
+  POOLPACK_HOT bool search(const Block& block, uint32_t position, bool only_earlier, Wanted wanted,
+                           int64_t& taps) const {
     const std::byte* corner = block.data;
     std::array<Line, 3> lines;
     size_t found = 0;

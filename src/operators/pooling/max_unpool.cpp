@@ -107,11 +107,11 @@ class TargetReader {
         targets_(scratch.buffer(job.chunk.volume(), sizeof(int32_t))) {
     if (job.indexing == Indexing::window && !job.pooled.empty())
       taps_.emplace(job.geometry, std::min({job.limit, job.pooled.volume(), tuning::unpool_taps}),
-                    scratch);
+                    job.chunk[1].end * job.chunk[2].end, scratch);
   }
 
   /// A dense block of int32, with -1 for what is skipped. Nothing, once the job has failed.
-  [[nodiscard]] std::optional<Block> read(const Box& chunk) const {
+  [[nodiscard]] std::optional<Block> read(const Box& chunk) {
     const Block given = indices_.read(chunk);
     const Block own = targets_.block(sizeof(int32_t), chunk);
     const Block indices = given.item == own.item && given.is_dense() ? given : own;
@@ -160,15 +160,12 @@ class TargetReader {
     });
   }
 
-  void locate_taps(const Block& taps, const Block& pixels) const {
+  void locate_taps(const Block& taps, const Block& pixels) {
     const Box& box = taps.box;
-    for (int64_t image = 0; image < box[0].size(); ++image) {
-      const int64_t first = image * box[1].size() * box[2].size();
-      const int32_t* on_padding =
-          taps_->locate(taps.as<int32_t>() + first, box[1], static_cast<size_t>(box[2].size()),
-                        pixels.as<int32_t>() + first);
-      if (on_padding != nullptr) return job_.refuse(*on_padding);
-    }
+    const int32_t* on_padding =
+        taps_->locate(taps.as<int32_t>(), box[0].size(), box[1], static_cast<size_t>(box[2].size()),
+                      pixels.as<int32_t>());
+    if (on_padding != nullptr) job_.refuse(*on_padding);
   }
 
   const Call& call_;

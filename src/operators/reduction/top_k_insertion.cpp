@@ -33,10 +33,15 @@ class InsertionWorker {
       sort_without_ignored(input);
     else
       sort(input);
-
-    const auto rows = static_cast<size_t>(tile[0].size());
-    const auto columns = static_cast<size_t>(tile[2].size());
     writer_.open(job_.results(tile));
+    write(input);
+    writer_.close();
+  }
+
+ private:
+  POOLPACK_HOT void write(const Block& input) const {
+    const auto rows = static_cast<size_t>(input.box[0].size());
+    const auto columns = static_cast<size_t>(input.box[2].size());
     for (size_t row = 0; row < rows; ++row) {
       for (size_t place = 0; place < k_; ++place) {
         for (size_t column = 0; column < columns; ++column) {
@@ -48,10 +53,8 @@ class InsertionWorker {
         }
       }
     }
-    writer_.close();
   }
 
- private:
   static uint64_t element(const Block& block, size_t row, size_t index, size_t column) {
     return load_bits(
         block.data + row * block.steps[0] + index * block.steps[1] + column * block.item,

@@ -38,8 +38,11 @@ class Sieve {
       const auto filter = [&]() -> size_t {
         const int64_t bar = std::max(selector.bar(origin + at), sifted.floor);
         if (bar > std::max(ranking_.best_key, ranking_.key_of_nan)) return 0;
-        return kernels_.rank.filter(sifted.run + at * item, std::min(piece, length - at), bar,
-                                    ranking_.flip, passed_);
+        // Only comparing the run with itself stops the NaNs, where they rank last.
+        const std::byte* from = sifted.run + at * item;
+        const bool stops_nans = ranking_.key_of_nan != Ranking::no_key && ranking_.key_of_nan < bar;
+        return kernels_.rank.filter(from, stops_nans ? from : nullptr, std::min(piece, length - at),
+                                    bar, ranking_.flip, passed_);
       };
       may_estimate = may_estimate && (length - at) / tuning::least_estimate_rows >= columns_;
       // Without a bar, everything would pass.
@@ -120,7 +123,7 @@ class SelectionWorker {
         chunked_(tiling.chunked),
         chunk_{tiling.chunk[0].end, tiling.chunk[1].end, tiling.chunk[2].end},
         written_{chunk_[0], std::min(job.k, chunk_[1]), chunk_[2]},
-        line_bytes_(Selector::bytes_for(job.ranking, job.k, job.geometry[1].size)),
+        line_bytes_(Selector::ample_bytes_for(job.ranking, job.k, job.geometry[1].size)),
         // This one has no bound, and comes first so that a call that is refused has taken nothing.
         candidates_(scratch.buffer((chunked_ ? tiling.tile.volume() : 1) * line_bytes_)),
         selectors_(scratch.take<Selector>(chunked_ ? tiling.tile.volume() : 1)),
@@ -177,7 +180,7 @@ class SelectionWorker {
     return (line.row - tile[0].begin) * tile[2].size() + line.column - tile[2].begin;
   }
 
-  void write(const Box& tile, Line line, Range places) {
+  POOLPACK_HOT void write(const Box& tile, Line line, Range places) {
     const auto row = static_cast<size_t>(line.row - tile[0].begin);
     const auto column = static_cast<size_t>(line.column - tile[2].begin);
     const auto first = static_cast<size_t>(places.begin);

@@ -71,13 +71,21 @@ TEST(RowKernels, FilterListsEveryKeyFromTheBarUp) {
     bar = choices.pick({bar, bar, bar, bar + 1, bar + 1, INT64_MIN, INT64_MAX});
     const Placed input(choices, array);
     const Placed output = trial.output(DataType::uint32, 1, array.size());
-    const size_t count =
-        trial.typed.rank.filter(input.at(), array.size(), bar, flip, output.words());
+    Array others = trial.random(1, array.size());
+    for (size_t i = 0; i < array.size(); ++i) {
+      if (choices.one_in(2)) others.set_bits(i, array.bits(i));
+      if (array[i] == 0) others.set(i, -array[i]);
+    }
+    const Placed equals(choices, others);
+    const bool compares = choices.one_in(2);
+    const size_t count = trial.typed.rank.filter(input.at(), compares ? equals.at() : nullptr,
+                                                 array.size(), bar, flip, output.words());
     size_t next = 0;
     for (size_t i = 0; i < array.size(); ++i) {
       const bool listed = next < count && output.words()[next] == i;
-      const bool due = (key(array, i) ^ flip) >= bar;
-      ASSERT_TRUE(listed == due || (listed && !std::isfinite(array[i]))) << i;
+      const bool same = !compares || array[i] == others[i];
+      const bool due = same && (key(array, i) ^ flip) >= bar;
+      ASSERT_TRUE(listed == due || (listed && same && !std::isfinite(array[i]))) << i;
       next += listed ? 1 : 0;
     }
     EXPECT_EQ(next, count);
@@ -126,6 +134,26 @@ TEST(RowKernels, GatherPacksPixels) {
     trial.kernels.gather({input.at(), 0, output.at(), 0, pixels, 1}, size, stride);
     EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
       return i >= pixels * size || actual.bits(i) == array.bits(i / size * stride + i % size);
+    }));
+  });
+}
+
+TEST(RowKernels, SpreadPlacesPixelsAndKeepsTheGaps) {
+  try_kernels(std::array{DataType::uint8}, 48, [](const Trial& trial) {
+    const size_t size = 1 + trial.choices.below(7);
+    const size_t step = size + 1 + trial.choices.below(4);
+    const size_t pixels = random_length(trial.choices, 70);
+    const Array array = trial.random(1, pixels * size);
+    const Array ground = trial.random(1, (pixels - 1) * step + size);
+    const Placed input(trial.choices, array);
+    const Placed output(trial.choices, ground);
+    const size_t done = trial.kernels.spread({input.at(), size, output.at(), step, size, pixels});
+    if (trial.kernels.has_byte_shuffle && step <= 8) {
+      EXPECT_LT(pixels - done, 32U);
+    }
+    EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
+      const bool placed = i / step < done && i % step < size;
+      return actual.bits(i) == (placed ? array.bits(i / step * size + i % step) : ground.bits(i));
     }));
   });
 }

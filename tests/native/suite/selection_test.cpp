@@ -38,6 +38,22 @@ TEST(Selection, LongLinesInChunksAndSegments) {
   }
 }
 
+TEST(Selection, ThousandsOfPlacesWithTies) {
+  Choices choices(1);
+  for (const DataType type : {DataType::float32, DataType::float16, DataType::float64,
+                              DataType::int8, DataType::uint32}) {
+    Case call{.op = Operator::top_k, .input = random_array(choices, type, {9000})};
+    for (size_t i = 0; i < 9000; i += 2)
+      call.input.set_bits(i, call.input.bits(choices.below(9000)));
+    for (const int64_t k : {2100, 8000}) {
+      call.k = k;
+      call.largest = choices.one_in(2);
+      expect_right(call, 1);
+    }
+    expect_right({.op = Operator::find_peaks, .input = call.input, .pool = {.window = {3}}}, 1);
+  }
+}
+
 TEST(Selection, ANanOfAnyBitsComesBeforeWhatIsIgnored) {
   Case call{.op = Operator::top_k, .axis = 0};
   call.input = counting(DataType::float32, {3, 8}, [](size_t i) { return i < 8 ? 5.0 : -1.0; });

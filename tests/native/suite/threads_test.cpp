@@ -74,6 +74,19 @@ TEST(Threads, LargeInputsAreSharedOutAtTheRealTileSize) {
   }
 }
 
+TEST(Threads, OneLongRowOfSoftmaxOrTopKIsSharedOut) {
+  Choices choices(1);
+  Array row(DataType::float32, {1'100'000});
+  for (size_t i = 0; i < row.size(); ++i)
+    row.set(i, static_cast<double>(choices.below(4096)) / 512);
+  for (const Case& call : {Case{.op = Operator::softmax, .input = row},
+                           Case{.op = Operator::top_k, .input = row, .k = 500}}) {
+    ThreadExecutor executor(3);
+    EXPECT_TRUE(passes(check(call, reference(call), {.executor = &executor})));
+    EXPECT_GT(executor.parallel_calls(), 0U) << name_of(call.op);
+  }
+}
+
 TEST(Threads, OpenMpExecutor) {
 #ifdef _OPENMP
   OpenMpExecutor executor(2);

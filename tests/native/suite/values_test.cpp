@@ -164,6 +164,18 @@ TEST(Values, SoftmaxHoldsItsBoundOverTheWholeRangeOfExp) {
   }
 }
 
+TEST(Values, SoftmaxHoldsItsBoundWhereTheErrorsOfTheSumAllAgree) {
+  // Many equal terms set the sum, and the differences from the peak of the others must be rounded.
+  Array logits(DataType::float32, {2000});
+  for (int step = 0; step < 24; ++step) {
+    const double below = 0.03 * step;
+    for (size_t i = 0; i < logits.size(); ++i)
+      logits.set(i, i < 1000 ? 70.3 - below : 6.3 - 0.00551 * static_cast<double>(i - 1000));
+    logits.set(0, 70.3);
+    ASSERT_TRUE(agrees({.op = Operator::softmax, .input = logits}));
+  }
+}
+
 TEST(Values, FlushToZeroChangesNothingAndIsRestored) {
   const Conditions altered{.altered_float_mode = true};
   const Array tiny = Array::of(DataType::float32, {row_length, row_length},
