@@ -127,6 +127,8 @@ inline constexpr int64_t top_segment_per_place = 8;
 /// What it costs to find one element's window, in taps. A tile is pooled once the taps looked at
 /// outnumber its vectors.
 inline constexpr int64_t peak_window_taps = 16;
+/// As for extremes, but the first list of peaks needs its share of the working memory.
+inline constexpr int64_t most_peak_chunk_bytes = 1536 * kib;
 /// The peaks that there is room for at first. If there are more, the search is done again.
 inline constexpr int64_t uncounted_peaks = 512 * kib;
 

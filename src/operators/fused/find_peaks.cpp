@@ -167,8 +167,8 @@ Status find_peaks(const ConstTensor& input, const PeakOptions& options, Peaks& p
   if (limit == 0 || element_count(input.shape) == 0)
     return PeaksAccess::assign(call, peaks, input, {ranking, 0, nullptr, 0});
   const Geometry geometry = spatial.geometry().simplified(call, input, {});
-  const PeakJob job{
-      input, geometry, {call, geometry, {.item = ranking.item}}, ranking, options.plateaus};
+  const TileLimits limits{.item = ranking.item, .most_bytes = tuning::most_peak_chunk_bytes};
+  const PeakJob job{input, geometry, {call, geometry, limits}, ranking, options.plateaus};
   return collect_peaks(call, job, limit, options.threshold, peaks);
 }
 
