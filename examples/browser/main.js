@@ -1,4 +1,5 @@
 // Loads poolpack and connects the controls.
+/** @import { Series } from './series.js' */
 /** @import { Picture, Sound } from './sources.js' */
 import { load } from 'poolpack';
 
@@ -7,8 +8,9 @@ import { messageOf } from './format.js';
 import { operators } from './operators.js';
 import { race } from './race.js';
 import { samplePicture, sampleSound } from './samples.js';
+import { sampleSeries } from './series.js';
 import { cameraFrames, decodeFile } from './sources.js';
-import { showPicture, showSound } from './stage.js';
+import { showPicture, showSeries, showSound } from './stage.js';
 
 const controls = byId('controls', HTMLFormElement);
 const message = byId('message', HTMLElement);
@@ -22,6 +24,8 @@ const pp = await load().catch((error) => {
 
 let picture = samplePicture();
 let sound = sampleSound();
+/** @type {Series | undefined} */
+let series;
 let opening = new AbortController();
 
 const isFilming = () => camera.getAttribute('aria-pressed') === 'true';
@@ -37,6 +41,7 @@ function render() {
     if (type === 'range') parentElement?.setAttribute('data-value', `${+slider(name).toFixed(2)}`);
   }
   if (operator === 'envelope') showSound(pp, sound, slider);
+  else if (operator === 'chart') showSeries(pp, (series ??= sampleSeries()), slider);
   else showPicture(pp, picture, operators[operator], slider);
 }
 

@@ -5,7 +5,9 @@ import { literal, sizeOf } from './format.js';
 
 /**
  * @typedef {(name: string) => number} Slider Gives the value of the slider of that name.
- * @typedef {{ name: string, call: () => unknown }} Timed The call whose time the page shows.
+ * @typedef {() => unknown} Call
+ * @typedef {{ name: string, call: Call, others?: Record<string, Call> }} Timed The calls whose
+ *   times the page shows.
  * @typedef {{ image: ImageData, marks?: number[][], code: string, caption: string, timed: Timed }} Result
  * @typedef {(pp: Poolpack, image: ImageData, slider: Slider) => Result} Operator
  */
@@ -36,6 +38,33 @@ const pooling = (name, effect) => (pp, image, slider) => {
     caption: `${effect}, ${sizeOf(pooled)}`,
   };
 };
+
+/** @type {Operator} */
+function brush(pp, image, slider) {
+  const window = [slider('brushHeight'), slider('brushWidth')];
+  const options = /** @type {const} */ ({ window, footprint: 'ellipse', padding: 'same' });
+  const call = () => pp.maxPool(image, options);
+  return {
+    image: toImage(call()),
+    timed: { name: 'maxPool', call },
+    code: `pp.maxPool(image, ${literal(options)});`,
+    caption: 'The brightest under a round brush',
+  };
+}
+
+/** @type {Operator} */
+function blur(pp, image, slider) {
+  const square = (/** @type {number} */ side) =>
+    /** @type {const} */ ({ window: [side, side], padding: 'same' });
+  const blurBy = (/** @type {number} */ side) => () => pp.averagePool(image, square(side));
+  const call = blurBy(slider('blur'));
+  return {
+    image: toImage(call()),
+    timed: { name: 'averagePool', call, others: { '11×11': blurBy(11), '201×201': blurBy(201) } },
+    code: `pp.averagePool(image, ${literal(square(slider('blur')))});`,
+    caption: 'A box blur. Running sums keep its time flat as it widens',
+  };
+}
 
 /** @type {Operator} */
 function maxUnpool(pp, image, slider) {
@@ -104,6 +133,8 @@ export const operators = {
   maxPool: pooling('maxPool', 'The brightest of each window'),
   minPool: pooling('minPool', 'The darkest of each window'),
   averagePool: pooling('averagePool', 'The mean of each window'),
+  brush,
+  blur,
   maxUnpool,
   findPeaks,
 };

@@ -1,10 +1,12 @@
 // Shows the input, the output and the code for the current settings.
 /** @import { Poolpack } from 'poolpack' */
-/** @import { Operator, Slider, Timed } from './operators.js' */
+/** @import { Call, Operator, Slider, Timed } from './operators.js' */
+/** @import { Series } from './series.js' */
 /** @import { Picture, Sound } from './sources.js' */
 import { paint } from './canvas.js';
 import { byId } from './dom.js';
 import { sizeOf } from './format.js';
+import { columnEdges } from './series.js';
 import { duration, time } from './timing.js';
 import { drawWaveform, highlight, visibleRange, WIDTH } from './waveform.js';
 
@@ -12,23 +14,33 @@ const input = byId('input', HTMLCanvasElement);
 const output = byId('output', HTMLCanvasElement);
 const clock = byId('time', HTMLElement);
 let timer = 0;
+let timedWork = '';
+
+/** @param {Timed} timed */
+function showTime({ name, call, others = {} }) {
+  const best = (/** @type {Call} */ of) => duration(Math.min(time(of), time(of), time(of)));
+  const asides = Object.entries(others).map(([label, other]) => `${best(other)} at ${label}`);
+  clock.textContent = [`${name}: ${best(call)} a call`, ...asides].join(' · ');
+}
 
 /**
+ * Changes only what differs, or each camera frame would drop the user's selection and the time.
  * @param {Record<'input-caption' | 'output-caption' | 'code', string>} texts
  * @param {Timed} timed
  */
-function describe(texts, { name, call }) {
-  const places = Object.entries(texts).map(([id, text]) => ({ at: byId(id, HTMLElement), text }));
-  // Doing this for every camera frame would drop the user's selection, and frames too.
-  if (places.every(({ at, text }) => at.textContent === text)) return;
-  for (const { at, text } of places) if (at.textContent !== text) at.textContent = text;
+function describe(texts, timed) {
+  for (const [id, text] of Object.entries(texts)) {
+    const place = byId(id, HTMLElement);
+    if (place.textContent !== text) place.textContent = text;
+  }
+  const work = texts['input-caption'] + texts.code;
+  if (work === timedWork) return;
+  timedWork = work;
 
   // Timing takes many calls, so it waits until the sliders rest.
-  clock.textContent = `${name}: timing…`;
+  clock.textContent = `${timed.name}: timing…`;
   clearTimeout(timer);
-  timer = setTimeout(() => {
-    clock.textContent = `${name}: ${duration(Math.min(time(call), time(call), time(call)))} a call`;
-  }, 150);
+  timer = setTimeout(showTime, 150, timed);
 }
 
 /**
@@ -88,4 +100,31 @@ export function showSound(pp, { name, channels, rate }, slider) {
     code: `channels.map((samples) => pp.envelope(samples.subarray(${start}, ${end}), { buckets: ${WIDTH} }));`,
   };
   describe(texts, { name: 'envelope', call: () => envelopeOf(inView[0]) });
+}
+
+/**
+ * @param {Poolpack} pp
+ * @param {Series} series
+ * @param {Slider} slider
+ */
+export function showSeries(pp, { name, times, values, seconds }, slider) {
+  const { start, end } = visibleRange(seconds, slider('chartZoom'), slider('chartPosition') / 100);
+  const envelopeOf = (/** @type {number[]} */ edges) => pp.envelope(values, { edges, ignore: NaN });
+  const whole = envelopeOf(columnEdges(times, 0, seconds, WIDTH));
+  const edges = columnEdges(times, start, end, WIDTH);
+  highlight(drawWaveform(input, [whole]), { start, end }, seconds);
+  drawWaveform(output, [envelopeOf(edges)]);
+  output.classList.remove('coarse');
+
+  const count = (/** @type {number} */ points) => `${points.toLocaleString('en')} points`;
+  const texts = {
+    'input-caption': `${name}, ${count(values.length)}, unevenly timed, with gaps`,
+    'output-caption': `The range of each column, over ${count(edges[WIDTH] - edges[0])}`,
+    code: [
+      columnEdges,
+      `const edges = columnEdges(times, ${start}, ${end}, ${WIDTH});`,
+      'pp.envelope(values, { edges, ignore: NaN });',
+    ].join('\n'),
+  };
+  describe(texts, { name: 'envelope', call: () => envelopeOf(edges) });
 }

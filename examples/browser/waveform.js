@@ -18,7 +18,7 @@ export function visibleRange(total, zoom, position) {
 }
 
 /**
- * Draws each channel in a band of its own, from -1 to 1.
+ * Draws each channel in a band of its own, from -1 to 1. A column of NaN stays empty.
  * @param {HTMLCanvasElement} canvas
  * @param {Record<'min' | 'max', { data: ArrayLike<number> }>[]} envelopes Of WIDTH buckets each.
  */
@@ -29,8 +29,9 @@ export function drawWaveform(canvas, envelopes) {
   for (const [channel, { min, max }] of envelopes.entries()) {
     const yOf = (/** @type {number} */ sample) => (channel + (1 - sample) / 2) * band;
     for (let x = 0; x < WIDTH; x++) {
+      if (Number.isNaN(max.data[x])) continue;
       // Reach to the column before, so that a steep line has no gaps.
-      const before = Math.max(0, x - 1);
+      const before = x > 0 && !Number.isNaN(max.data[x - 1]) ? x - 1 : x;
       const top = yOf(Math.max(max.data[x], min.data[before]));
       const bottom = yOf(Math.min(min.data[x], max.data[before]));
       context.fillRect(x, top - 1, 1, bottom - top + 2);

@@ -1,22 +1,31 @@
 // examples/browser in Chromium, as `npm run demo` serves it.
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { after, afterEach, before, beforeEach, describe, test } from 'node:test';
+import { describe, test } from 'node:test';
 
 import { PNG } from 'pngjs';
 import { load } from 'poolpack';
 
-import { root } from '../../scripts/lib/paths.mjs';
+import { sampleSeries } from '../../examples/browser/series.js';
 import { capture } from '../../scripts/lib/programs.mjs';
-import { browsers, launch } from './support/browsers.mjs';
+import { browsers } from './support/browsers.mjs';
+import {
+  DEMO,
+  drop,
+  openForEachTest,
+  page,
+  pixelsOf,
+  race,
+  redsOf,
+  runShownCode,
+  set,
+  textOf,
+  waitForText,
+} from './support/demo.mjs';
 import { greyPng, wav } from './support/media.mjs';
 import { needs } from './support/needs.mjs';
-
-const DEMO = [join(root, 'scripts/demo.mjs'), '--no-build'];
 
 const SMALL = greyPng([
   [10, 80, 30, 20],
@@ -29,101 +38,12 @@ test('the script refuses a wrong flag', async () => {
 });
 
 describe('the demo', needs(browsers.chromium, 'chromium'), () => {
-  let server, url, browser, page, errors;
-
-  before(async () => {
-    server = spawn(process.execPath, [...DEMO, '--port', '0'], {
-      stdio: ['ignore', 'pipe', 'inherit'],
-    });
-    const [printed] = await Promise.race([once(server.stdout, 'data'), once(server, 'exit')]);
-    url = String(printed).match(/http:\S+/)?.[0];
-    assert.ok(url, 'The script printed no URL.');
-    browser = await launch('chromium', {
-      args: ['--use-fake-device-for-media-stream', '--use-fake-ui-for-media-stream'],
-    });
-    page = await browser.newPage();
-    page.on('pageerror', (error) => errors.push(error));
-  });
-  after(async () => {
-    server.kill();
-    await browser?.close();
-  });
-  beforeEach(async () => {
-    errors = [];
-    await page.setViewport({ width: 1200, height: 900 });
-    await page.goto(url);
-    await waitForText('#code', 'maxPool');
-  });
-  afterEach(() => assert.deepEqual(errors, []));
-
-  const textOf = (selector) => page.$eval(selector, (found) => found.textContent);
-
-  const waitForText = (selector, text) =>
-    page.waitForFunction(
-      (selector, text) => document.querySelector(selector).textContent.includes(text),
-      { polling: 20 },
-      selector,
-      text,
-    );
-
-  async function pixelsOf(selector) {
-    const dataUrl = await page.$eval(selector, (canvas) => canvas.toDataURL());
-    const { data, width, height } = PNG.sync.read(Buffer.from(dataUrl.split(',')[1], 'base64'));
-    return { data, width, height };
-  }
-
-  const redsOf = async (selector) => [
-    ...(await pixelsOf(selector)).data.filter((_, i) => i % 4 === 0),
-  ];
-
-  const set = (settings) =>
-    page.$eval(
-      '#controls',
-      (form, settings) => {
-        for (const [name, value] of Object.entries(settings)) form[name].value = value;
-        form.dispatchEvent(new Event('input'));
-      },
-      settings,
-    );
-
-  async function drop(name, bytes, answersIn = '#input-caption') {
-    await page.evaluate(
-      (name, bytes) => {
-        const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
-        document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
-      },
-      name,
-      [...bytes],
-    );
-    await waitForText(answersIn, name);
-  }
-
-  async function race() {
-    await page.focus('#race');
-    await page.keyboard.press('Enter');
-    await waitForText('#race-status', 'Longer is faster');
-    return page.$$eval('#results > div', (heats) =>
-      heats.map((heat) =>
-        [...heat.querySelectorAll('.lane')].map((lane) => ({
-          name: lane.firstChild.textContent,
-          outcome: lane.lastChild.textContent,
-          bar: parseFloat(lane.style.getPropertyValue('--share')) || 0,
-        })),
-      ),
-    );
-  }
-
-  /** Runs the code shown, and gives the value of its last line. */
-  async function runShownCode(inputs) {
-    const scope = { pp: await load(), ...inputs, code: await textOf('#code') };
-    return new Function(...Object.keys(scope), 'return eval(code)')(...Object.values(scope));
-  }
+  openForEachTest();
 
   test('opens on a picture, and shows code that gives each output', async () => {
     const image = await pixelsOf('#input');
     assert.ok(new Set(image.data).size > 200);
-    for (const operator of ['maxPool', 'minPool', 'averagePool', 'maxUnpool']) {
+    for (const operator of ['maxPool', 'minPool', 'averagePool', 'brush', 'blur', 'maxUnpool']) {
       await set({ operator });
       const expected = await runShownCode({ image });
       const output = await pixelsOf('#output');
@@ -142,7 +62,7 @@ describe('the demo', needs(browsers.chromium, 'chromium'), () => {
     for (const operator of await operatorNames()) {
       await set({ operator });
       await waitForText('#time', 'a call');
-      const [, name, ms] = (await textOf('#time')).match(/^(\w+): ([\d.]+) ms a call$/);
+      const [, name, ms] = (await textOf('#time')).match(/^(\w+): ([\d.]+) ms a call/);
       assert.ok((await textOf('#code')).includes(`pp.${name}(`) && ms > 0, operator);
     }
   });
@@ -169,6 +89,23 @@ describe('the demo', needs(browsers.chromium, 'chromium'), () => {
     }
     await set({ operator: 'maxPool', window: 32, stride: 32 });
     assert.deepEqual(await redsOf('#output'), [90]);
+  });
+
+  test('grows a dot into the shape of the brush', async () => {
+    const dot = Array.from({ length: 5 }, () => Array(7).fill(0));
+    dot[2][3] = 1;
+    await drop('dot.png', greyPng(dot));
+    await set({ operator: 'brush', brushWidth: 7, brushHeight: 5 });
+    const rows = (await redsOf('#output')).join('').match(/.{7}/g);
+    assert.deepEqual(rows, ['0001000', '1111111', '1111111', '1111111', '0001000']);
+  });
+
+  test('blurs, and times the narrowest and the widest window too', async () => {
+    await drop('step.png', greyPng([[110, ...Array(11).fill(0)]]));
+    await set({ operator: 'blur', blur: 11 });
+    assert.deepEqual(await redsOf('#output'), [18, 16, 14, 12, 11, 10, 0, 0, 0, 0, 0, 0]);
+    await waitForText('#time', 'a call');
+    assert.match(await textOf('#time'), /a call · [\d.]+ ms at 11×11 · [\d.]+ ms at 201×201$/);
   });
 
   test('circles the peaks above the threshold', async () => {
@@ -247,6 +184,30 @@ describe('the demo', needs(browsers.chromium, 'chromium'), () => {
 
     await drop('small.png', SMALL);
     assert.match(await textOf('#code'), /maxPool/);
+  });
+
+  test('charts a million points, with every spike and every gap', async () => {
+    const { times, values, seconds } = sampleSeries();
+    assert.equal(values.length, 1_000_000);
+    const highest = Array(640).fill(NaN);
+    for (const [i, value] of values.entries()) {
+      const x = Math.floor((times[i] * 640) / seconds);
+      if (value > highest[x] || Number.isNaN(highest[x])) highest[x] = value;
+    }
+    assert.ok(highest.includes(NaN));
+
+    await set({ operator: 'chart', chartZoom: 0 });
+    assert.deepEqual([...(await runShownCode({ times, values })).max.data], highest);
+    const { data } = await pixelsOf('#output');
+    const alphaAt = (x, y) => data[4 * (y * 640 + x) + 3];
+    for (const [x, top] of highest.entries()) {
+      const rows = Number.isNaN(top) ? [...Array(400).keys()] : [Math.floor(200 * (1 - top))];
+      assert.equal(
+        rows.some((y) => alphaAt(x, y) > 127),
+        !Number.isNaN(top),
+        `column ${x}`,
+      );
+    }
   });
 
   test('says that it cannot decode a file, and shows names as text', async () => {
