@@ -49,7 +49,7 @@ export function columnEdges(times, from, to, columns) {
     const edge = from + ((to - from) * column) / columns;
     let [low, high] = [0, times.length];
     while (low < high) {
-      const middle = (low + high) >>> 1;
+      const middle = Math.floor((low + high) / 2);
       [low, high] = times[middle] < edge ? [middle + 1, high] : [low, middle];
     }
     return low;
