@@ -81,7 +81,6 @@ static consteval detail::TypeKernels make_type_kernels() {
   add_sums<T>(kernels);
 #ifndef POOLPACK_SIMD_SCALAR
   add_slides<T, Best>(kernels);
-  if constexpr (sizeof(Stored<T>) == 1) kernels.divide_short_sums = divide_short_sums<T>;
 #endif
   return kernels;
 }

@@ -93,7 +93,7 @@ struct FoldKernels {
   void (*rows)(const Rows&);
   /// Folds each line into one output element.
   void (*runs)(const Lines&);
-  /// Null for a backend without vectors.
+  /// May be null.
   const SlideKernels* slide = nullptr;
   /// May be null.
   void (*buckets)(const Buckets&) = nullptr;
@@ -181,7 +181,7 @@ struct TypeKernels {
   bool (*is_plain)(const Lines&);
   FoldKernels sum;
   DivideKernel divide;
-  /// For bytes, on a backend with vectors: sums in `int16_t`, and their division.
+  /// For uint8, on a backend with vectors: sums in `int16_t`, and their division.
   const SlideKernels* short_sums;
   DivideKernel divide_short_sums;
   /// For the types of sums: multiplies counts by `factor`, and writes the reciprocals that `divide`

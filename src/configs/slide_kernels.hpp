@@ -18,35 +18,37 @@ struct Descent {
   size_t output_step;
   size_t length;
   size_t lines;
-  /// So many lines at a time share the rows that they have in common. Above 1, the stride is 1.
+  /// So many lines at a time may share the rows that they have in common. Above 1, the stride is 1.
   size_t together;
-  /// Whether all but the last row of the first line have been watched by an earlier job.
-  bool continues;
-  /// If not 0, the bytes in a pixel of states. The line's even pixels then go to its start, and the
-  /// odd ones `odd_offset` bytes on. The rows' first pixel counts as number `first_pixel`.
-  size_t split;
-  size_t first_pixel;
-  size_t odd_offset;
-  uint64_t flip;
+  /// If not 0, the channels in a pixel. The line's even pixels then go to its start, and the odd
+  /// ones `odd_offset` bytes on. The rows' first pixel counts as number `first_pixel`.
+  size_t split = 0;
+  size_t first_pixel = 0;
+  size_t odd_offset = 0;
 };
 
-/// Elements become states on the way down, and states become results on the way across. A kernel
-/// that returns false may have been wrong, and the `careful` ones must redo its work.
+/// Whether lines of these windows can be split, if they fill two vectors of the `unrolled` kernels.
+constexpr bool can_split(size_t size, size_t stride, size_t channels, size_t item) {
+  return stride == 2 && (size == 2 || size == 3) && (channels == 1 || (channels == 4 && item < 4));
+}
+
+/// Elements become states on the way down. They are sums, or the elements themselves.
 struct SlideKernels {
-  /// The bytes of a state, and the bits of the one that changes no result.
+  /// The bytes of a state.
   size_t item;
-  uint64_t identity;
-  /// To be passed to the kernels.
-  uint64_t flip;
+  /// False if its results may be wrong, or one of them is -0.
   bool (*down)(const Descent&);
-  /// From states to states. Null if the states are only ever taken through `prefix_sums`.
-  bool (*link)(const Rows&, uint64_t flip);
-  /// For integer sums: the second of two rows of prefix sums, less the first.
-  bool (*across)(const Rows&, uint64_t flip);
+  /// Whether `down` can return false. It then needs the rows of its first line, but for the last
+  /// one, to have no NaN and no -0.
+  bool watches;
+  /// Whether windows of 3 and 5 rows in pairs, and of 2 and 3 at a stride of 2, have loops of their
+  /// own.
+  bool unrolled;
   /// For integer sums: writes `period` zeros, and then the running sum of each of `period`
   /// channels. It may read and write up to `slide_slack` entries past the end.
   void (*prefix_sums)(const void* states, int32_t* sums, size_t length, size_t period) = nullptr;
-  const SlideKernels* careful = nullptr;
+  /// The second of two rows of those, less the first.
+  void (*subtract)(const Rows&) = nullptr;
 };
 
 inline constexpr size_t slide_slack = 64;

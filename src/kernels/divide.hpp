@@ -179,33 +179,40 @@ POOLPACK_KERNEL bool divide_sums(const Rows& job, const Divisors& divisors) {
 }
 
 #ifndef POOLPACK_SIMD_SCALAR
-/// Bytes, whose sums stay in 16-bit lanes.
-template <class T>
-POOLPACK_KERNEL bool divide_short_sums(const Rows& job, const Divisors& divisors) {
+/// For uint8, whose sums stay in 16-bit lanes.
+[[maybe_unused]] POOLPACK_KERNEL bool divide_short_sums(const Rows& job, const Divisors& divisors) {
   const auto count = static_cast<uint32_t>(divisors.most);
   POOLPACK_ASSERT(count <= detail::short_sum_taps);
-  if constexpr (is<T, uint8_t>) {
-    if (divisors.counts == nullptr && (count & (count - 1)) == 0) {
-      const I16 half = splat(static_cast<int16_t>(count / 2));
-      const auto shift = static_cast<int>(lowest_bit(count));
-      for_each_sum<T, int16_t, int32_t, true>(
-          job, divisors, [&]<size_t N>(I16(&x)[N], size_t, const auto&) {
-            POOLPACK_UNROLL(v, N)
-              x[v] = as<int16_t>(shift_right(as<uint16_t>(add(x[v], half)), shift));
-          });
-      return true;
+  const I16 half = splat(static_cast<int16_t>(count / 2));
+  // For one divisor d, (sum + d / 2) / d is a multiplication by 2^(16 + shift) / d, rounded up. The
+  // dividend has 15 bits and the factor 16, which makes that exact.
+  int shift = 0;
+  while (2U << shift < count) ++shift;
+  const U16 factor = splat(static_cast<uint16_t>(((1U << (16 + shift)) + count - 1) / count));
+  // A power of two needs only the low half of a product, which every set has as one instruction.
+  const bool halves = divisors.counts == nullptr && (count & (count - 1)) == 0;
+  const I16 up_to_byte = splat(static_cast<int16_t>(256 / count));
+  const auto finish = [&]<size_t N>(I16(&x)[N], size_t at, const auto& by) {
+    if (halves) {
+      POOLPACK_UNROLL(v, N)
+        x[v] = as<int16_t>(shift_right<8>(as<uint16_t>(mul(add(x[v], half), up_to_byte))));
+      return;
     }
-  }
-  for_each_sum<T, int16_t, int32_t, is<T, uint8_t>>(
-      job, divisors, []<size_t N>(I16(&x)[N], size_t at, const auto& by) {
-        POOLPACK_UNROLL(v, N) {
-          F32 reciprocals[2];
-          by.get_reciprocals(reciprocals, at + v * lanes<int16_t>);
-          x[v] =
-              narrow<int16_t>(nearest_integer(to_float(widen_low<int32_t>(x[v])), reciprocals[0]),
-                              nearest_integer(to_float(widen_high<int32_t>(x[v])), reciprocals[1]));
-        }
-      });
+    if (divisors.counts == nullptr) {
+      POOLPACK_UNROLL(v, N)
+        x[v] =
+            as<int16_t>(shift_right(multiply_high(as<uint16_t>(add(x[v], half)), factor), shift));
+      return;
+    }
+    F32 reciprocals[2 * N];
+    by.get_reciprocals(reciprocals, at);
+    POOLPACK_UNROLL(v, N) {
+      x[v] = narrow<int16_t>(
+          nearest_integer(to_float(widen_low<int32_t>(x[v])), reciprocals[2 * v]),
+          nearest_integer(to_float(widen_high<int32_t>(x[v])), reciprocals[2 * v + 1]));
+    }
+  };
+  for_each_sum<uint8_t, int16_t, int32_t, true>(job, divisors, finish);
   return true;
 }
 #endif

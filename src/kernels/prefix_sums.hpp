@@ -47,7 +47,7 @@ POOLPACK_KERNEL void prefix_sums(const void* input, int32_t* sums, size_t length
   }
 }
 
-POOLPACK_KERNEL bool subtract_rows(const Rows& given, uint64_t /*flip*/) {
+POOLPACK_KERNEL void subtract_rows(const Rows& given) {
   const Rows job = given;  // A copy, which stores cannot alias.
   for_each_line<int32_t>(job, [&](size_t, size_t offset, int32_t* output) {
     const auto* before = advance<int32_t>(job.rows[0], offset);
@@ -57,7 +57,6 @@ POOLPACK_KERNEL bool subtract_rows(const Rows& given, uint64_t /*flip*/) {
         stretch.put(output, v, sub(stretch.get(after, v), stretch.get(before, v)));
     });
   });
-  return true;
 }
 
 }  // namespace poolpack::POOLPACK_ISA

@@ -1,5 +1,5 @@
-// Sliding windows in one pass over the input: down the columns into a line of scratch, and from
-// there across. Each column is folded once, however many windows hold it.
+// The first half of a slide: down the columns into lines of scratch, which the row kernels then
+// fold across. Each column is folded once, however many windows hold it.
 #pragma once
 
 #include "configs/assert.hpp"
@@ -9,7 +9,7 @@ namespace poolpack::POOLPACK_ISA {
 
 using detail::Descent;
 
-/// A stretch of states, and what the kernels below do to all of its vectors.
+/// A stretch of states, and what the loops below do to all of its vectors.
 template <class Lanes, class S>
 struct Strip {
   using State = typename Lanes::State;
@@ -20,7 +20,7 @@ struct Strip {
 
   POOLPACK_INLINE void enter(Vectors& x, const void* row) const {
     POOLPACK_UNROLL(v, S::vectors)
-      x[v] = way.enter(stretch, static_cast<const typename Lanes::Element*>(row), v);
+      x[v] = Lanes::enter(stretch, static_cast<const typename Lanes::Element*>(row), v);
   }
   POOLPACK_INLINE void enter_watched(Vectors& x, const void* row) const {
     enter(x, row);
@@ -32,163 +32,158 @@ struct Strip {
   POOLPACK_INLINE void put(State* line, const Vectors& x) const {
     POOLPACK_UNROLL(v, S::vectors) stretch.put(line, v, x[v]);
   }
+  POOLPACK_INLINE void put_watched(State* line, const Vectors& x) const {
+    way.watch_results(x);
+    put(line, x);
+  }
   POOLPACK_INLINE static void fold(Vectors& into, const Vectors& x) {
     POOLPACK_UNROLL(v, S::vectors) into[v] = Lanes::combine(into[v], x[v]);
   }
-
-  /// One window of input rows.
-  POOLPACK_INLINE void fold_down(Vectors& result, const void* const* rows, size_t size) const {
-    enter_watched(result, *rows);
-    for (const void* const* end = rows + size; ++rows != end;) {
-      Vectors x;
-      enter_watched(x, *rows);
-      fold(result, x);
-    }
-  }
-
-  /// One window of states.
-  POOLPACK_INLINE void fold_across(Vectors& result, const Rows& job, size_t offset) const {
-    const void* const* tap = job.rows;
-    get(result, advance<State>(*tap, offset));
-    for (const void* const* end = tap + job.taps; ++tap != end;) {
-      Vectors x;
-      get(x, advance<State>(*tap, offset));
-      fold(result, x);
-    }
-  }
 };
 
-template <class Lanes, class Body>
-POOLPACK_INLINE void for_each_strip(Lanes& way, size_t length, Body body) {
-  for_each_stretch<typename Lanes::State>(length, Tail::overlap, [&]<class S>(S stretch) {
-    POOLPACK_INLINED body(Strip<Lanes, S>{way, stretch});
+template <class Lanes>
+POOLPACK_INLINE void descend_alone(Lanes& way, const Descent& job, const void* const* rows,
+                                   typename Lanes::State* line) {
+  for_each_stretch<typename Lanes::State>(job.length, Tail::overlap, [&]<class S>(S stretch) {
+    const Strip<Lanes, S> strip{way, stretch};
+    typename Strip<Lanes, S>::Vectors result, x;
+    strip.enter_watched(result, *rows);
+    for (const void* const* row = rows + 1; row != rows + job.size; ++row) {
+      strip.enter_watched(x, *row);
+      strip.fold(result, x);
+    }
+    strip.put_watched(line, result);
   });
 }
 
 /// `count` windows, each a row below the last, that all hold the rows from `count - 1` up to
 /// `size`. Each is a suffix of the first window and a prefix of the rows after it (van Herk, Gil
-/// and Werman), so the cost of a line does not grow with `size`. Only those later rows are watched.
+/// and Werman), so the cost of a line does not grow with `size`.
 template <class Lanes>
 POOLPACK_INLINE void descend_together(Lanes& way, const Descent& job, const void* const* rows,
-                                      void* output, size_t count) {
-  const size_t size = job.size;
-  const auto line = [&](size_t i) {
-    return advance<typename Lanes::State>(output, i * job.output_step);
-  };
-  for_each_strip(way, job.length, [&]<class S>(S strip) {
-    typename S::Vectors shared, running, x;
-    strip.enter_watched(shared, rows[size - 1]);
-    for (size_t t = count - 1; t != size - 1; ++t) {
-      strip.enter(x, rows[t]);
-      strip.fold(shared, x);
-    }
+                                      typename Lanes::State* first, size_t count) {
+  using State = typename Lanes::State;
+  using Block = Strip<Lanes, Stretch<State, block_vectors>>;
+  constexpr size_t block = block_vectors * lanes<State>;
+  const void* const* const later = rows + job.size - 1;
 
-    strip.enter(running, rows[count - 2]);
-    strip.fold(running, shared);
-    for (size_t i = count - 2; strip.put(line(i), running), i-- != 0;) {
-      strip.enter(x, rows[i]);
+  for (size_t at = 0; at < job.length; at += block) {
+    const Block strip{way, {lesser(at, job.length - block)}};
+    typename Block::Vectors running, x;
+    // Upwards, for the suffixes.
+    State* line = advance<State>(first, count * job.output_step);
+    strip.enter_watched(running, *later);
+    for (const void* const* row = later; row-- != rows;) {
+      if (row + 1 < rows + count)
+        strip.put(line = advance<State>(line, 0 - job.output_step), running);
+      strip.enter(x, *row);
       strip.fold(running, x);
     }
+    strip.put_watched(line = first, running);
 
-    strip.enter_watched(running, rows[size]);
-    for (size_t i = 1; i != count - 1; ++i) {
-      strip.get(x, line(i));
+    strip.enter_watched(running, later[1]);
+    for (const void* const* row = later + 2;; ++row) {
+      strip.get(x, line = advance<State>(line, job.output_step));
       strip.fold(x, running);
-      strip.put(line(i), x);
-      strip.enter_watched(x, rows[size + i]);
+      strip.put_watched(line, x);
+      if (row == later + count) break;
+      strip.enter_watched(x, *row);
       strip.fold(running, x);
     }
-    strip.fold(running, shared);
-    strip.put(line(count - 1), running);
-  });
+  }
 }
 
-/// One window, whose even and odd pixels go to the two halves of the line.
-template <class Lanes>
-POOLPACK_INLINE void descend_split(Lanes& way, const Descent& job, const void* const* rows,
-                                   void* output) {
+/// Small windows, with the rows' pointers in registers. At a stride of 1, two lines go at once and
+/// share their middle rows. Either way, a turn's last two rows are the ones not yet watched. Lines
+/// are split if `Pixel` is not void. Returns how many it has written.
+template <size_t Size, size_t Stride, class Pixel = void, class Lanes>
+POOLPACK_INLINE size_t descend_unrolled(Lanes& way, const Descent& job) {
   using State = typename Lanes::State;
-  const auto split = [&]<size_t N>(Stretch<State, N> stretch) {
-    Vec<State> x[N];
-    Strip<Lanes, Stretch<State, N>>{way, stretch}.fold_down(x, rows, job.size);
-    const auto put = [&]<class Pixel>(Pixel) {
-      if constexpr (sizeof(Pixel) >= sizeof(State)) {
-        const auto place = [&](size_t i) {
-          const size_t pixel = job.first_pixel + stretch.start * sizeof(State) / sizeof(Pixel) + i;
-          return advance<State>(output, pixel % 2 * job.odd_offset + pixel / 2 * sizeof(Pixel));
-        };
-        POOLPACK_UNROLL(v, N / 2) {
-          const auto a = as<Pixel>(x[2 * v]);
-          const auto b = as<Pixel>(x[2 * v + 1]);
-          store(place(0) + v * lanes<State>, as<State>(evens(a, b)));
-          store(place(1) + v * lanes<State>, as<State>(odds(a, b)));
+  using Pair = Strip<Lanes, Stretch<State, 2>>;
+  constexpr size_t count = 2 / Stride;
+  constexpr size_t height = Size + count - 1;
+  constexpr size_t pair = 2 * lanes<State>;
+  const size_t last = job.length - pair;
+
+  size_t line = 0;
+  for (; line + count <= job.lines; line += count) {
+    const void* rows[height];
+    POOLPACK_UNROLL(t, height) rows[t] = job.rows[line * Stride + t];
+    // Whole pairs of vectors, and then one that overlaps them.
+    for (size_t at = 0; at != job.length; at = at > last && at != job.length ? last : at) {
+      State* to[2] = {advance<State>(job.output, line * job.output_step)};
+      to[1] = advance<State>(to[0], job.output_step);
+      if constexpr (!is<Pixel, void>) {
+        const size_t pixel = job.first_pixel + at * sizeof(State) / sizeof(Pixel);
+        State* const start = to[0];
+        POOLPACK_UNROLL(i, 2)
+          to[i] = advance<State>(
+              start, (pixel + i) % 2 * job.odd_offset + (pixel + i) / 2 * sizeof(Pixel));
+      }
+      for (; at <= last; at += pair) {
+        const Pair strip{way, {at}};
+        typename Pair::Vectors x[height];
+        POOLPACK_UNROLL(t, height - 2) strip.enter(x[t], rows[t]);
+        POOLPACK_UNROLL(t, 2) strip.enter_watched(x[height - 2 + t], rows[height - 2 + t]);
+        POOLPACK_UNROLL(t, Size - 2) strip.fold(x[1], x[t + 2]);
+        strip.fold(x[0], x[1]);
+        way.watch_results(x[0]);
+        if constexpr (is<Pixel, void>) {
+          strip.put(to[0], x[0]);
+        } else {
+          store(to[0], as<State>(evens(as<Pixel>(x[0][0]), as<Pixel>(x[0][1]))));
+          store(to[1], as<State>(odds(as<Pixel>(x[0][0]), as<Pixel>(x[0][1]))));
+          POOLPACK_UNROLL(i, 2) to[i] += lanes<State>;
+        }
+        if constexpr (count == 2) {
+          strip.fold(x[1], x[Size]);
+          strip.put_watched(to[1], x[1]);
         }
       }
-    };
-    if (job.split == 8)
-      put(uint64_t{});
-    else if (job.split == 4 || sizeof(State) == 4)
-      put(uint32_t{});
-    else if (job.split == 2 || sizeof(State) == 2)
-      put(uint16_t{});
-    else
-      put(uint8_t{});
-  };
+    }
+  }
+  return line;
+}
 
-  constexpr size_t pair = 2 * lanes<State>;
-  size_t at = 0;
-  for (; at + 2 * pair <= job.length; at += 2 * pair) POOLPACK_INLINED split(Stretch<State, 4>{at});
-  for (; at < job.length; at += pair)
-    POOLPACK_INLINED split(Stretch<State, 2>{at + pair <= job.length ? at : job.length - pair});
+template <size_t Size, class Lanes>
+POOLPACK_INLINE size_t descend_by_two(Lanes& way, const Descent& job) {
+  using State = typename Lanes::State;
+  if (job.split == 0) return descend_unrolled<Size, 2>(way, job);
+  if constexpr (sizeof(State) < 4) {
+    if (job.split == 4) return descend_unrolled<Size, 2, SignedOfSize<4 * sizeof(State)>>(way, job);
+  }
+  return descend_unrolled<Size, 2, Signed<State>>(way, job);
 }
 
 template <class Lanes>
 POOLPACK_KERNEL bool slide_down(const Descent& given) {
   using State = typename Lanes::State;
   const Descent job = given;  // A copy, which stores cannot alias.
-  POOLPACK_ASSERT(job.together <= job.size &&
-                  (job.together == 1 || (job.stride == 1 && job.split == 0)));
-  POOLPACK_ASSERT(job.split == 0 || job.length >= 2 * lanes<State>);
-  Lanes way(job.flip);
+  POOLPACK_ASSERT(job.together <= job.size && (job.together == 1 || job.stride == 1));
+  POOLPACK_ASSERT(job.split == 0 ||
+                  (Lanes::unrolled && job.length >= 2 * lanes<State> &&
+                   detail::can_split(job.size, job.stride, job.split, sizeof(State))));
+  Lanes way;
 
-  for (size_t line = 0, count = 1; line < job.lines; line += count) {
-    const void* const* rows = job.rows + line * job.stride;
-    auto* output = advance<State>(job.output, line * job.output_step);
-    count = job.lines - line < job.together ? job.lines - line : job.together;
-    if (line == 0 && !job.continues) count = 1;
-
-    if (Lanes::pairs && count == 2) {
-      descend_together(way, job, rows, output, 2);
-    } else if (count > 1) {
-      descend_together(way, job, rows, output, count);
-    } else if (sizeof(State) < 8 && job.split != 0) {
-      descend_split(way, job, rows, output);
-    } else {
-      for_each_strip(way, job.length, [&]<class S>(S strip) {
-        typename S::Vectors x;
-        strip.fold_down(x, rows, job.size);
-        strip.put(output, x);
-      });
+  size_t line = 0;
+  if constexpr (Lanes::unrolled) {
+    if (job.length >= 2 * lanes<State>) {
+      if (job.stride == 1 && job.size == 3) line = descend_unrolled<3, 1>(way, job);
+      if (job.stride == 1 && job.size == 5) line = descend_unrolled<5, 1>(way, job);
+      if (job.stride == 2 && job.size == 2) line = descend_by_two<2>(way, job);
+      if (job.stride == 2 && job.size == 3) line = descend_by_two<3>(way, job);
     }
   }
-  return way.exact();
-}
-
-template <class Lanes>
-POOLPACK_KERNEL bool slide_across(const Rows& given, uint64_t flip) {
-  using State = typename Lanes::State;
-  const Rows job = given;  // A copy, which stores cannot alias.
-  POOLPACK_ASSERT(!job.accumulate);
-  Lanes way(flip);
-  for_each_line<State>(job, [&](size_t, size_t offset, State* output) {
-    for_each_strip(way, job.length, [&]<class S>(S strip) {
-      typename S::Vectors x;
-      strip.fold_across(x, job, offset);
-      way.watch_results(x);
-      for (Vec<State>& result : x) result = way.leave(result);
-      strip.put(output, x);
-    });
-  });
+  const size_t most = job.length >= block_vectors * lanes<State> ? job.together : 1;
+  for (size_t count = 0; line < job.lines; line += count) {
+    const void* const* rows = job.rows + line * job.stride;
+    auto* output = advance<State>(job.output, line * job.output_step);
+    count = lesser(job.lines - line, most);
+    if (count > 1)
+      descend_together(way, job, rows, output, count);
+    else
+      descend_alone(way, job, rows, output);
+  }
   return way.exact();
 }
 

@@ -174,11 +174,11 @@ inline constexpr int64_t turned_row_vectors = 4;
 // and the awkward set, resident.
 
 /// A line of a strip, and the band of lines that goes across at once.
-inline constexpr int64_t slide_line_bytes = 8 * kib;
+inline constexpr int64_t slide_line_bytes = 32 * kib;
+inline constexpr int64_t least_slide_line_bytes = 2 * kib;
 inline constexpr int64_t slide_band_bytes = 16 * kib;
-/// The lines that share the rows of a tall window. Windows of up to so many rows go in pairs.
+/// The lines that share the rows of a tall window.
 inline constexpr int64_t slide_shared_bytes = 96 * kib;
-inline constexpr int64_t most_paired_rows = 5;
 /// A strip is so many times as wide as its halo, but gives way to passes if a band outgrows this.
 inline constexpr int64_t halos_in_strip = 4;
 inline constexpr int64_t slide_most_bytes = 1024 * kib;

@@ -159,7 +159,8 @@ Plan::Plan(const Call& call, const Geometry& whole, const Tiling& tiling, const 
   }
   if (spacing == Spacing::dense && !is_trifle && turn_planes(*this, call, fitted, tiling, cost))
     return;
-  if (method == Method::slide) {
+  // A slide that watches its input has the passes to fall back on.
+  if (method == Method::slide && !slide.kernels->watches) {
     piece = tiling.tiles.cell;
     return;
   }

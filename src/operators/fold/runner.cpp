@@ -45,9 +45,11 @@ FoldRunner::FoldRunner(const Call& call, const Plan& plan, Scratch& scratch)
 
 void FoldRunner::run(const Block& input, const Block& output, bool accumulate) const {
   call_.note(plan_.method);
+  if (slide_ && slide_->run(input, output, nullptr)) return;
   if (slide_) {
-    slide_->run(input, output, nullptr);
-    return;
+    // The task's other tiles are likely to have such elements too.
+    call_.note(Method::careful);
+    slide_.reset();
   }
   Grid{output.box, plan_.piece}.for_each([&](const Box& piece) {
     if (plan_.method == Method::turned) return run_turned(input, output.part(piece));

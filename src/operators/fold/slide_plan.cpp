@@ -1,7 +1,5 @@
 #include "operators/fold/slide_plan.hpp"
 
-#include <bit>
-
 #include "operators/fold/cost.hpp"
 
 namespace poolpack::detail {
@@ -68,9 +66,10 @@ double cost_across(SlidePlan& plan, const Call& call, const Fold& fold) {
     plan.stepping = stepping;
   };
   const size_t item = plan.kernels->item;
-  const auto pixel_bytes = static_cast<uint64_t>(plan.channels) * item;
-  if (window.stride == 2 && !plan.has_links() && item < 8 && pixel_bytes <= 8 &&
-      std::has_single_bit(pixel_bytes) && line >= 3 * static_cast<double>(call.lanes(item)))
+  if (window.stride == 2 && !plan.has_links() && plan.kernels->unrolled &&
+      can_split(static_cast<size_t>(plan.down.size), static_cast<size_t>(plan.down.stride),
+                static_cast<size_t>(plan.channels), item) &&
+      line >= 2 * static_cast<double>(call.lanes(item)))
     consider(Stepping::split, flat + costs.line(line, 0) / 2);
   if (last.rest == 0) {
     const auto stride = static_cast<double>(window.stride);
@@ -79,6 +78,12 @@ double cost_across(SlidePlan& plan, const Call& call, const Fold& fold) {
                         costs.gather(line / channels / stride, channels, stride * channels));
   }
   return cost + least;
+}
+
+bool is_unrolled(const SlidePlan& plan) {
+  const Window& down = plan.down;
+  return plan.kernels->unrolled && ((down.stride == 1 && (down.size == 3 || down.size == 5)) ||
+                                    (down.stride == 2 && (down.size == 2 || down.size == 3)));
 }
 
 /// Sizes the lines and the bands.
@@ -91,14 +96,16 @@ void lay_out(SlidePlan& plan, const Call& call, int64_t lines) {
   const int64_t line_bytes = plan.pitch * item;
 
   const int64_t size = plan.down.size;
-  if (plan.down.stride == 1 && plan.stepping != Stepping::split) {
+  if (plan.down.stride == 1) {
     const int64_t most = std::max<int64_t>(call.scaled(tuning::slide_shared_bytes) / line_bytes, 2);
-    plan.together = std::min({size <= tuning::most_paired_rows ? 2 : most, size, lines});
+    plan.together = std::min({is_unrolled(plan) ? 2 : most, size, lines});
   }
   const int64_t copies = plan.has_links() ? 3 : plan.stepping == Stepping::phases ? 2 : 1;
   plan.batch =
       std::clamp<int64_t>(call.scaled(tuning::slide_band_bytes) / copies / line_bytes, 1, lines);
-  plan.band = std::max<int64_t>(plan.batch / plan.together, 1) * plan.together;
+  plan.band = plan.batch == lines
+                  ? lines
+                  : std::max<int64_t>(plan.batch / plan.together, 1) * plan.together;
 }
 
 }  // namespace
@@ -124,14 +131,17 @@ std::optional<SlidePlan> SlidePlan::find(const Call& call, const Geometry& geome
 
   const int64_t pixel_bytes = plan.channels * static_cast<int64_t>(plan.kernels->item);
   const int64_t halo = std::max<int64_t>(window.span() - window.stride, 0);
+  // The lines of a tall window are shorter, so that at least half as many can share their rows.
+  const int64_t line_bytes =
+      std::clamp<int64_t>(2 * tuning::slide_shared_bytes / plan.down.size,
+                          tuning::least_slide_line_bytes, tuning::slide_line_bytes);
   const int64_t pixels =
-      std::max(call.scaled(tuning::slide_line_bytes) / pixel_bytes, tuning::halos_in_strip * halo);
+      std::max(call.scaled(line_bytes) / pixel_bytes, tuning::halos_in_strip * halo);
   plan.strip = balanced(outputs[axis].end, std::max<int64_t>(pixels / window.stride, 1));
 
   SlidePlan best = plan;
   best.cost = infinity;
-  const bool may_chain =
-      !plan.differences && window.stride < window.span() && plan.kernels->link != nullptr;
+  const bool may_chain = plan.kernels->prefix_sums == nullptr && window.stride < window.span();
   for (size_t length = 1; length <= (may_chain ? Chain::longest : 1); ++length) {
     if (!Chain::suits(window.size, length)) continue;
     plan.chain = Chain(window.size, length, fold.idempotent);
@@ -145,10 +155,12 @@ std::optional<SlidePlan> SlidePlan::find(const Call& call, const Geometry& geome
 
   const auto size = static_cast<double>(best.down.size);
   const auto together = static_cast<double>(best.together);
-  const double taps =
-      best.together <= 2 ? (size + together - 1) / together : (size - together) / together + 4;
-  const CostModel costs(call, best.kernels->item, best.kernels->item, 1);
-  best.cost += costs.line(static_cast<double>(window.reach_of(best.strip) * best.channels), taps);
+  const auto line = static_cast<double>(window.reach_of(best.strip) * best.channels);
+  const bool shares =
+      together > 1 && line >= 4 * static_cast<double>(call.lanes(best.kernels->item));
+  double taps = shares ? (size - together) / together + 5 : size + 1;
+  if (is_unrolled(best)) taps = (size + together - 1) / together;
+  best.cost += CostModel(call, best.kernels->item, best.kernels->item, 1).line(line, taps);
   best.cost += tuning::call_cycles / static_cast<double>(std::min(best.batch, lines));
   best.cost *= tuning::slide_discount / static_cast<double>(best.strip * best.channels);
   return best;

@@ -10,6 +10,10 @@ SlideRunner::SlideRunner(const Call& call, const SlidePlan& plan, const Fold& fo
                          Scratch& scratch)
     : call_(call),
       plan_(plan),
+      fold_(fold),
+      across_(plan.differences        ? plan.kernels->subtract
+              : plan.kernels->watches ? fold.later->bare
+                                      : fold.later->rows),
       pixel_bytes_(static_cast<size_t>(plan.channels) * plan.kernels->item),
       line_bytes_(static_cast<size_t>(plan.pitch) * plan.kernels->item),
       rows_(scratch.take<const void*>(plan.down.reach_of(plan.band))),
@@ -34,7 +38,6 @@ SlideRunner::SlideRunner(const Call& call, const SlidePlan& plan, const Fold& fo
 bool SlideRunner::run(const Block& input, const Block& output, const Divider* divider) {
   if (plan_.chain.length > 1) call_.note(Method::doubling);
   if (plan_.stepping == SlidePlan::Stepping::phases) call_.note(Method::phases);
-  kernels_ = plan_.kernels;
   divider_ = divider;
   finite_ = true;
 
@@ -58,6 +61,7 @@ bool SlideRunner::run(const Block& input, const Block& output, const Divider* di
         output.item, output.box[axis - 1]};
   }
 
+  bool exact = true;
   for (int64_t x = output.box[axis].begin; x < output.box[axis].end; x += plan_.strip) {
     const Range outputs{x, std::min(x + plan_.strip, output.box[axis].end)};
     Range columns = plan_.across.reach(outputs).within(input.box[axis]);
@@ -68,67 +72,66 @@ bool SlideRunner::run(const Block& input, const Block& output, const Divider* di
     const size_t to = static_cast<size_t>(x - output.box[axis].begin) * output.steps[axis];
 
     loop.for_each([&](const LineBatch& batch) {
-      for (size_t i = 0; i < batch.lines; ++i) {
+      for (size_t i = 0; i < batch.lines && exact; ++i) {
         plane.input = input.data + from + batch.offset[0] + i * batch.step[0];
         plane.output = output.data + to + batch.offset[1] + i * batch.step[1];
-        // The first line shares no rows, since all of them must be watched.
-        int64_t end = plane.lines.begin + (plan_.together > 1 ? 1 : 0);
-        for (int64_t y = plane.lines.begin; y < plane.lines.end; y = end) {
-          end = std::min(end + plan_.band -
-                             (y == plane.lines.begin && plan_.together > 1 ? plan_.together : 0),
-                         plane.lines.end);
-          if (plane.lines.size() <= plan_.band) end = plane.lines.end;
-          // The rest of the tile is likely to need the careful way too.
-          while (!run_band(plane, {y, end})) {
-            call_.note(Method::careful);
-            kernels_ = kernels_->careful;
-            fill_margins();
-          }
-        }
+        exact = run_plane(plane);
       }
     });
   }
-  return finite_;
+  return exact && finite_;
 }
 
 void SlideRunner::start_strip(Range outputs, Range columns) {
   const int64_t left = columns.empty() ? 0 : columns.begin - plan_.across.reach(outputs).begin;
   strip_ = {outputs, static_cast<size_t>(left),
             static_cast<size_t>(columns.size() * plan_.channels), plan_.stepping};
-  const auto two_vectors = static_cast<size_t>(2 * call_.lanes(kernels_->item));
+  const auto two_vectors = static_cast<size_t>(2 * call_.lanes(plan_.kernels->item));
   if (strip_.stepping == SlidePlan::Stepping::split && strip_.length < two_vectors)
     strip_.stepping = SlidePlan::Stepping::pixels;
   fill_margins();
 }
 
 void SlideRunner::fill_margins() {
-  if (filled_for_ == kernels_ && filled_.left == strip_.left && filled_.length == strip_.length)
-    return;
-  filled_for_ = kernels_;
+  if (lines_ != nullptr && filled_.left == strip_.left && filled_.length == strip_.length) return;
   filled_ = strip_;
   // What comes from the input starts on a cache line.
   const bool split = strip_.stepping == SlidePlan::Stepping::split;
   const size_t margin = (split ? (strip_.left + 1) / 2 : strip_.left) * pixel_bytes_;
   lines_ = band_.data + (0 - margin) % tuning::cache_line;
 
-  const size_t item = kernels_->item;
+  const size_t item = plan_.kernels->item;
   const auto count = static_cast<size_t>(plan_.band);
   const auto fill = [&](size_t begin, size_t end) {
     if (begin != end)
       fill_lines(call_, {nullptr, 0, lines_ + begin, line_bytes_, (end - begin) / item, count},
-                 item, kernels_->identity);
+                 item, fold_.identity);
   };
   if (split) return fill(0, line_bytes_);
   fill(0, margin);
   fill(margin + strip_.length * item, line_bytes_);
 }
 
-bool SlideRunner::run_band(const Plane& plane, Range lines) {
-  if (strip_.length != 0 && !fold_down(plane, lines)) return false;
-  const int64_t batch = plan_.batch;
-  for (int64_t y = lines.begin; y < lines.end; y += batch) {
-    const std::byte* from = lines_ + static_cast<size_t>(y - lines.begin) * line_bytes_;
-    if (!fold_across(plane, from, {y, std::min(y + batch, lines.end)})) return false;
+bool SlideRunner::run_plane(const Plane& plane) {
+  // The kernel watches each row as it enters, but these are there from the start.
+  const int64_t top = plan_.down.reach(plane.lines).begin;
+  const Range first = plane.rows.within({top, top + plan_.down.size - 1});
+  if (plan_.kernels->watches && !first.empty() && strip_.length != 0) {
+    const std::byte* row =
+        plane.input + static_cast<size_t>(first.begin - plane.rows.begin) * plane.input_step;
+    if (!call_.kernels(fold_.type)
+             .is_plain({row, plane.input_step, nullptr, 0, strip_.length,
+                        static_cast<size_t>(first.size())}))
+      return false;
+  }
+
+  for (int64_t y = plane.lines.begin; y < plane.lines.end; y += plan_.band) {
+    const Range band{y, std::min(y + plan_.band, plane.lines.end)};
+    if (strip_.length != 0 && !fold_down(plane, band)) return false;
+    for (int64_t line = y; line < band.end; line += plan_.batch) {
+      fold_across(plane, lines_ + static_cast<size_t>(line - y) * line_bytes_,
+                  {line, std::min(line + plan_.batch, band.end)});
+    }
   }
   return true;
 }
@@ -144,20 +147,17 @@ bool SlideRunner::fold_down(const Plane& plane, Range lines) {
     *next = row < available ? plane.input + row * plane.input_step : blank_row_.data;
 
   const bool split = strip_.stepping == SlidePlan::Stepping::split;
-  return kernels_->down(
-      {.rows = rows_,
-       .size = static_cast<size_t>(plan_.down.size),
-       .stride = static_cast<size_t>(plan_.down.stride),
-       .output = lines_ + (split ? 0 : strip_.left * pixel_bytes_),
-       .output_step = line_bytes_,
-       .length = strip_.length,
-       .lines = static_cast<size_t>(lines.size()),
-       .together = static_cast<size_t>(plan_.together),
-       .continues = lines.begin != plane.lines.begin || kernels_->careful == nullptr,
-       .split = split ? pixel_bytes_ : 0,
-       .first_pixel = strip_.left,
-       .odd_offset = line_bytes_ / 2,
-       .flip = kernels_->flip});
+  return plan_.kernels->down({.rows = rows_,
+                              .size = static_cast<size_t>(plan_.down.size),
+                              .stride = static_cast<size_t>(plan_.down.stride),
+                              .output = lines_ + (split ? 0 : strip_.left * pixel_bytes_),
+                              .output_step = line_bytes_,
+                              .length = strip_.length,
+                              .lines = static_cast<size_t>(lines.size()),
+                              .together = static_cast<size_t>(plan_.together),
+                              .split = split ? static_cast<size_t>(plan_.channels) : 0,
+                              .first_pixel = strip_.left,
+                              .odd_offset = line_bytes_ / 2});
 }
 
 size_t SlideRunner::list_taps(const std::byte* lines, size_t count, Taps& taps) const {
@@ -177,7 +177,7 @@ size_t SlideRunner::list_taps(const std::byte* lines, size_t count, Taps& taps) 
     return listed;
   };
   if (plan_.differences) {
-    kernels_->prefix_sums(lines, reinterpret_cast<int32_t*>(links_[0].data), length, period);
+    plan_.kernels->prefix_sums(lines, reinterpret_cast<int32_t*>(links_[0].data), length, period);
     source = links_[0].data;
     last = {2, plan_.across.size, 0};
   }
@@ -185,9 +185,8 @@ size_t SlideRunner::list_taps(const std::byte* lines, size_t count, Taps& taps) 
   for (size_t i = 0; i + 1 < plan_.chain.length; ++i) {
     const Link& link = plan_.chain.links[i];
     length -= static_cast<size_t>((link.taps - 1) * link.gap + link.rest) * period;
-    kernels_->link(
-        {taps.data(), list(link, kernels_->item), 0, 0, links_[i % 2].data, 0, length, 1, false},
-        0);
+    across_({taps.data(), list(link, plan_.kernels->item), 0, 0, links_[i % 2].data, 0, length, 1,
+             false});
     source = links_[i % 2].data;
   }
 
@@ -221,7 +220,7 @@ void SlideRunner::deinterleave(const std::byte* lines, size_t count, size_t gap,
   }
 }
 
-bool SlideRunner::fold_across(const Plane& plane, const std::byte* from, Range lines) {
+void SlideRunner::fold_across(const Plane& plane, const std::byte* from, Range lines) {
   Taps taps;
   const size_t tap_count = list_taps(from, static_cast<size_t>(lines.size()), taps);
   const auto channels = static_cast<size_t>(plan_.channels);
@@ -233,7 +232,7 @@ bool SlideRunner::fold_across(const Plane& plane, const std::byte* from, Range l
   const size_t output_pixel = channels * plane.output_item;
 
   // Calls `kernel` for a part of the outputs: once, or for each line if its pixels are the lines.
-  const auto fold = [&](Range part, Range pixels, auto kernel) {
+  const auto fold = [&](Range part, Range pixels, FunctionRef<void(const Rows&)> kernel) {
     const auto x = static_cast<size_t>(pixels.begin - strip_.outputs.begin);
     const auto width = static_cast<size_t>(pixels.size());
     for (int64_t y = part.begin; y < (by_pixels ? part.end : part.begin + 1); ++y) {
@@ -248,12 +247,8 @@ bool SlideRunner::fold_across(const Plane& plane, const std::byte* from, Range l
     }
   };
 
-  if (divider_ == nullptr) {
-    bool exact = true;
-    fold(lines, strip_.outputs,
-         [&](const Rows& rows) { exact &= kernels_->across(rows, kernels_->flip); });
-    return exact;
-  }
+  if (divider_ == nullptr)
+    return fold(lines, strip_.outputs, [&](const Rows& rows) { across_(rows); });
   const auto divide_lines = [&](Range part, int64_t count) {
     divider_->for_each_part(
         strip_.outputs, plan_.channels, count, [&](Range pixels, Divisors divisors) {
@@ -265,7 +260,6 @@ bool SlideRunner::fold_across(const Plane& plane, const std::byte* from, Range l
     divider_->for_each_count(plan_.row_axis - 1, lines, divide_lines);
   else
     divide_lines(lines, 1);
-  return true;
 }
 
 }  // namespace poolpack::detail

@@ -12,7 +12,8 @@ class SlideRunner {
   SlideRunner(const Call& call, const SlidePlan& plan, const Fold& fold, Scratch& scratch);
 
   /// Folds the taps that lie in `input` into every output, and divides them if there is a divider.
-  /// Rows must be dense. False if a sum that it divided may have been NaN or infinite.
+  /// Rows must be dense. False if a sum that it divided may have been NaN or infinite, or if it
+  /// gave up on extremes because of a NaN or a -0.
   bool run(const Block& input, const Block& output, const Divider* divider);
 
  private:
@@ -40,16 +41,19 @@ class SlideRunner {
 
   void start_strip(Range outputs, Range columns);
   void fill_margins();
-  bool run_band(const Plane& plane, Range lines);
+  bool run_plane(const Plane& plane);
   bool fold_down(const Plane& plane, Range lines);
   /// Takes some lines through all steps but the last, and lists that one's taps.
   size_t list_taps(const std::byte* lines, size_t count, Taps& taps) const;
   void deinterleave(const std::byte* lines, size_t count, size_t gap, size_t tap_count,
                     Taps& taps) const;
-  bool fold_across(const Plane& plane, const std::byte* from, Range lines);
+  void fold_across(const Plane& plane, const std::byte* from, Range lines);
 
   const Call& call_;
   const SlidePlan& plan_;
+  const Fold& fold_;
+  /// The kernel that folds states.
+  void (*across_)(const Rows&);
   size_t pixel_bytes_;
   size_t line_bytes_;
   const void** rows_;
@@ -59,14 +63,12 @@ class SlideRunner {
   std::array<Buffer, 2> links_;
   Buffer phases_;
 
-  const SlideKernels* kernels_ = nullptr;
   const Divider* divider_ = nullptr;
   bool finite_ = true;
   Strip strip_{};
-  /// Where the band's first line starts, and the strip and the kernels that its margins are for.
+  /// Where the band's first line starts, and the strip that its margins are for.
   std::byte* lines_ = nullptr;
   Strip filled_{};
-  const SlideKernels* filled_for_ = nullptr;
 };
 
 }  // namespace poolpack::detail

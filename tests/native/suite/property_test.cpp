@@ -45,7 +45,7 @@ void expect_property(Operator op, uint64_t cases) {
 bool has_watched_slides() {
   return std::ranges::any_of(backends(), [](const Backend* backend) {
     const detail::SlideKernels* slide = backend->kernels->types[DataType::float32].max.slide;
-    return slide != nullptr && slide->careful != nullptr;
+    return slide != nullptr && slide->watches;
   });
 }
 
