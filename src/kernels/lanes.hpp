@@ -40,11 +40,12 @@ inline constexpr auto top_bit = static_cast<T>(Unsigned<T>{1} << (8 * sizeof(T) 
 /// The bits to flip so that the best T is the greatest `Lane`, or for floats the greatest float. So
 /// one kernel can serve both orders, and signed and unsigned integers alike.
 template <class T, Order order, class Lane>
-inline constexpr auto flip_for =
-    static_cast<Lane>(is_float<T>
-                          ? (order == Order::max ? 0 : top_bit<Lane>)
-                          : (std::is_signed_v<T> == std::is_signed_v<Lane> ? 0 : top_bit<Lane>)^(
-                                order == Order::max ? 0 : -1));
+inline constexpr Lane flip_for = [] {
+  if (is_float<T>) return order == Order::max ? Lane{0} : top_bit<Lane>;
+  constexpr bool is_signed = std::is_signed_v<T>;
+  const Lane sign = is_signed == std::is_signed_v<Lane> ? 0 : top_bit<Lane>;
+  return order == Order::max ? sign : static_cast<Lane>(~sign);
+}();
 
 inline size_t lesser(size_t a, size_t b) { return a < b ? a : b; }
 

@@ -13,7 +13,7 @@ inline Mask<U> as(Mask<T> mask) {
 
 /// How many vectors of `Wide` it takes to hold one of `Narrow`.
 template <class Narrow, class Wide>
-inline constexpr size_t parts = lanes<Narrow> / lanes<Wide>;
+inline constexpr size_t parts = lanes<Narrow> / lanes<Wide>;  // NOLINT(misc-redundant-expression)
 
 #ifndef POOLPACK_SIMD_SCALAR
 template <Number U, class T>
