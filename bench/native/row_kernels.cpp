@@ -74,8 +74,6 @@ const RowKernel row_kernels[] = {
     {"argmax-of-8-rows", [](const Rig& r) { r.typed.arg_max.rows(r.rows(8), r.winners()); }},
     {"argmax-of-a-run", [](const Rig& r) { r.typed.arg_max.runs(r.whole()); }},
     {"argmax-of-runs-of-8", [](const Rig& r) { r.typed.arg_max.runs(r.lines(8, 4)); }},
-    {"argmax-of-buckets",
-     [](const Rig& r) { r.typed.arg_max.buckets(r.buckets(), r.typed.arg_max.runs); }},
     {"sum-of-8-rows", [](const Rig& r) { r.typed.sum.rows(r.rows(8)); }},
     {"sum-of-a-run", [](const Rig& r) { r.typed.sum.runs(r.whole()); }},
     {"filter",
@@ -87,14 +85,10 @@ const RowKernel row_kernels[] = {
     {"clamp", [](const Rig& r) { r.typed.clamp(r.whole(), 0, 0); }},
     {"replace", [](const Rig& r) { r.typed.replace(r.whole(), 0, 0); }},
     {"presence", [](const Rig& r) { r.typed.presence(r.whole(), 0); }},
-    {"contest-entry",
+    {"pack",
      [](const Rig& r) {
-       r.typed.contest.enter(r.whole(), {input_bytes, INT32_MAX, detail::Order::max, false, 0});
-     },
-     "float32"},
-    {"contest-round",
-     [](const Rig& r) {
-       r.typed.contest.play(r.lines(r.count - 3), {input_bytes, 4, {0, 4, 8, 12}});
+       r.typed.pack({r.input.data, r.output.data, r.count - detail::packing_slack,
+                     detail::most_packed - 1, detail::Order::max, true});
      },
      "float32"},
     {"exponentiate",

@@ -4,7 +4,6 @@
 #include "configs/backends.hpp"
 #include "kernels/arg_runs.hpp"
 #include "kernels/buckets.hpp"
-#include "kernels/contest.hpp"
 #include "kernels/divide.hpp"
 #include "kernels/fill.hpp"
 #include "kernels/finish.hpp"
@@ -12,6 +11,7 @@
 #include "kernels/mask.hpp"
 #include "kernels/microkernels.hpp"
 #include "kernels/missing.hpp"
+#include "kernels/pack.hpp"
 #include "kernels/rank.hpp"
 #include "kernels/resize.hpp"
 #include "kernels/softmax.hpp"
@@ -25,6 +25,16 @@ namespace poolpack::POOLPACK_ISA {
 static inline const detail::TypeKernels& scalar_kernels(DataType type) {
   return *detail::scalar_backend.kernels->types.entries[static_cast<size_t>(type)];
 }
+
+template <class T>
+static constexpr DataType type_of = is<T, float>      ? DataType::float32
+                                    : is<T, Half>     ? DataType::float16
+                                    : is<T, uint8_t>  ? DataType::uint8
+                                    : is<T, int8_t>   ? DataType::int8
+                                    : is<T, uint16_t> ? DataType::uint16
+                                    : is<T, int16_t>  ? DataType::int16
+                                    : is<T, uint32_t> ? DataType::uint32
+                                                      : DataType::int32;
 
 /// A set without lanes of double borrows the scalar backend's sums that need them.
 template <DataType type>
@@ -40,8 +50,7 @@ static consteval void add_scalar_sums(detail::TypeKernels& kernels) {
 template <class T>
 static consteval void add_sums(detail::TypeKernels& kernels) {
   if constexpr (!has_double_lanes && is<Sum<T>, double>) {
-    constexpr DataType type = is<T, int32_t> ? DataType::int32 : DataType::uint32;
-    add_scalar_sums<type>(kernels);
+    add_scalar_sums<type_of<T>>(kernels);
   } else {
     kernels.sum = {.rows = sum_rows<T>, .runs = sum_runs<T>, .buckets = sum_buckets<T>};
     kernels.divide = divide_sums<T>;
@@ -65,9 +74,10 @@ static consteval detail::TypeKernels make_type_kernels() {
   kernels.arg_min = {arg_rows<T, Order::min>, arg_runs<T, Order::min>};
   kernels.max.buckets = best_buckets<Max>;
   kernels.min.buckets = best_buckets<Min>;
-  kernels.arg_max.buckets = arg_buckets<T, Order::max>;
-  kernels.arg_min.buckets = arg_buckets<T, Order::min>;
-  kernels.contest = {enter<T>, play<ContestLane<T>>};
+  if constexpr (has_double_lanes)
+    kernels.pack = pack<T>;
+  else
+    kernels.pack = [](const Packing& job) { scalar_kernels(type_of<T>).pack(job); };
   kernels.rank = {filter<T>, top_lines<T>};
   kernels.clamp = clamp<T>;
   kernels.replace = replace<T>;

@@ -106,38 +106,26 @@ struct ArgKernels {
   void (*rows)(const Rows&, const Labels&);
   /// Only the position within each line, as a `uint32_t`.
   void (*runs)(const Lines&);
-  /// The same for buckets of one channel, or UINT32_MAX for an empty one. It is given `runs`.
-  void (*buckets)(const Buckets&, void (*runs)(const Lines&)) = nullptr;
 };
 
-/// Each entry of a contest has a key, and `plane` bytes after it a ticket. Both are signed, and as
-/// wide as an element but at least 32 bits.
-struct Entries {
-  size_t plane;
-  /// The first entry's. Each ticket is 1 below that of the place before it in memory.
-  int32_t ticket;
+/// Turns elements into entries, the greatest of which is that of the first best element. An entry
+/// is an `int32_t`, or if `wide` a finite double. Its high bits order as the element does, and its
+/// low bits are a ticket: the first element's, less its position, complemented in a negative
+/// double. Bytes are never wide, and elements of 4 or 8 bytes always are.
+struct Packing {
+  const void* input;
+  /// With room for `packing_slack` more, which get junk.
+  void* entries;
+  size_t count;
+  /// All ones, and at least `count`. It must fit beside the element, and be below `most_packed`.
+  /// A float64 gives up its low bits for it, and so ties with its near neighbours. There a ticket
+  /// of 0 asks for entries that lose nothing, except that NaN ties with the best infinity.
+  uint32_t ticket;
   Order order;
-  /// If so, elements that match `ignored` get the lowest key and the ticket 0.
-  bool ignores;
-  uint64_t ignored;
+  bool wide;
 };
-
-inline constexpr size_t most_round_taps = 4;
-
-/// The entries that meet: 3 or 4, at so many bytes after the one that their winner replaces.
-struct Round {
-  size_t plane;
-  size_t taps;
-  /// The first is 0.
-  size_t offsets[most_round_taps];
-};
-
-struct ContestKernels {
-  /// From elements to keys.
-  void (*enter)(const Lines&, const Entries&);
-  /// Works in place on the output's keys, from the first to the last.
-  void (*play)(const Lines&, const Round&);
-};
+inline constexpr size_t packing_slack = 16;
+inline constexpr int64_t most_packed = 1 << 20;
 
 /// Elements order as these signed keys do: integers are their own key, and a float's is its
 /// magnitude's bits with its sign, except that every NaN has the key just above infinity's.
@@ -191,7 +179,7 @@ struct TypeKernels {
   /// These two are only for float32 and float16.
   FoldKernels sum_squares;
   void (*root)(const Lines&);
-  ContestKernels contest{};
+  void (*pack)(const Packing&);
 };
 
 /// One float for each line, or one for each column.

@@ -1,8 +1,8 @@
 // Uneven windows, from a table of their bounds.
 #pragma once
 
-#include "kernels/arg_runs.hpp"
 #include "kernels/best_runs.hpp"
+#include "kernels/short_buckets.hpp"
 #include "kernels/sum.hpp"
 
 namespace poolpack::POOLPACK_ISA {
@@ -104,7 +104,7 @@ POOLPACK_INLINE void fold_buckets(const Buckets job, void (*runs)(const Lines&),
 }
 
 template <class Best>
-POOLPACK_KERNEL void best_buckets(const Buckets& job) {
+POOLPACK_KERNEL void best_of_each_bucket(const Buckets& job) {
   using T = typename Best::Element;
   AlarmFor<Best> alarm;
   fold_buckets<Best, T>(job, best_runs<Best>, [&](const T* from, size_t count) {
@@ -113,8 +113,14 @@ POOLPACK_KERNEL void best_buckets(const Buckets& job) {
     return x[0];
   });
   if constexpr (needs_alarm<Best>) {
-    if (alarm.rang()) best_buckets<typename Best::Careful>(job);
+    if (alarm.rang()) best_of_each_bucket<typename Best::Careful>(job);
   }
+}
+
+template <class Best>
+static void best_buckets(const Buckets& job) {
+  fold_bucket_batches(job, sizeof(typename Best::Element), best_rows<Best>,
+                      best_of_each_bucket<Best>);
 }
 
 template <class T, class Lane = Sum<T>>
@@ -123,45 +129,6 @@ POOLPACK_KERNEL void sum_buckets(const Buckets& job) {
     return get_term<T, Term::element, Lane>(Stretch<Lane, 1>{0, count}, from, 0);
   };
   fold_buckets<Total<Lane>, Stored<T>>(job, sum_runs<T, Term::element, Lane>, get);
-}
-
-/// `float_keys` for one element of any type.
-template <class T, Order order>
-inline Bits<T> key_of(Bits<T> x) {
-  if constexpr (is_float<T>) {
-    const auto magnitude = static_cast<Bits<T>>(x & FloatBits<T>::magnitude);
-    if (magnitude > FloatBits<T>::infinity) return FloatBits<T>::infinity + 1;
-    return (x < 0) == (order == Order::min) ? magnitude : static_cast<Bits<T>>(-magnitude);
-  } else {
-    return order == Order::max ? x : static_cast<T>(~x);
-  }
-}
-
-/// In a bucket of a few elements, comparing them one by one beats a fold and a search of lanes.
-template <class T, Order order>
-POOLPACK_KERNEL void arg_buckets(const Buckets& given, void (*runs)(const Lines&)) {
-  const Buckets job = given;  // A copy, which stores cannot alias.
-  constexpr uint32_t few = is_float<T> ? 8 : 16;
-  for_each_line<Bits<T>, uint32_t>(job.lines, [&](size_t, const Bits<T>* line, uint32_t* output) {
-    for (size_t i = 0; i < job.count; ++i, output = advance<uint32_t>(output, job.output_step)) {
-      const Bounds bucket = job.bounds[i];
-      if (bucket.begin == bucket.end) {
-        *output = UINT32_MAX;
-      } else if (bucket.end - bucket.begin > few) {
-        runs({line + bucket.begin, 0, output, 0, bucket.end - bucket.begin, 1});
-        *output += bucket.begin;
-      } else {
-        uint32_t winner = bucket.begin;
-        Bits<T> best = key_of<T, order>(read<Bits<T>>(line + winner));
-        for (uint32_t at = winner + 1; at != bucket.end; ++at) {
-          const Bits<T> rival = key_of<T, order>(read<Bits<T>>(line + at));
-          winner = rival > best ? at : winner;
-          best = rival > best ? rival : best;
-        }
-        *output = winner;
-      }
-    }
-  });
 }
 
 }  // namespace poolpack::POOLPACK_ISA

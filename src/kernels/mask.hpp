@@ -44,14 +44,15 @@ POOLPACK_KERNEL void blank_pixels(const Lines& given, const uint8_t* flags, uint
   size_t pixel = 0;
   if (packed && job.length == 1) {
     if constexpr (sizeof(T) <= 4) {
-      for_each_stretch<T, false>(job.count, Tail::overlap, [&](auto stretch) {
-        const Vec<T> ones = sub(splat(T{0}), stretch.get_widened(flags, 0));
-        stretch.put(output, 0, kept(stretch.get(input, 0), ones));
-      });
-    } else {
-      // No set widens bytes to 64 bits in one step, and two lanes would not repay several.
-      for (; pixel < job.count; ++pixel)
-        write(output + pixel, ((read<T>(input + pixel) ^ bits) & (T{0} - flags[pixel])) ^ bits);
+      for (; pixel + lanes<T> <= job.count; pixel += lanes<T>) {
+        const Vec<T> ones = sub(splat(T{0}), Stretch<T, 1>{pixel}.get_widened(flags, 0));
+        store(output + pixel, kept(load(input + pixel), ones));
+      }
+    }
+    // No set widens bytes to 64 bits in one step, and two lanes would not repay several.
+    for (; pixel < job.count; ++pixel) {
+      const uint64_t ones = uint64_t{0} - flags[pixel];
+      write(output + pixel, static_cast<T>(((read<T>(input + pixel) ^ bits) & ones) ^ bits));
     }
     return;
   }

@@ -25,7 +25,8 @@ enum class Method : uint8_t {
   arg_phases,
   arg_runs,
   arg_buckets,
-  arg_contest,
+  arg_packed,  // Elements packed with their positions, and folded as plain maxima.
+  arg_ranks,   // The same for float64 that differ too little, by their ranks.
   arg_chunks,
   // Footprints.
   footprint,

@@ -192,19 +192,20 @@ inline constexpr double slide_discount = 0.7;
 // Positions of maxima, and uneven windows. Xeon Skylake, Node 20; argMaxPool of a 500x500 plane
 // with windows from 3x3 to 255x255, and envelopes with buckets of 3 to 1000.
 
-/// The cycles for a vector of one tap, and for a vector of elements that enter a contest.
+/// The cycles for a vector of one tap, and for a bucket's own call of the runs kernel.
 inline constexpr double arg_tap_cycles = 1.5;
-inline constexpr double entry_cycles = 6;
+inline constexpr double arg_bucket_cycles = 20;
+/// The cycles to pack a vector of entries, and for one tap of their fold.
+inline constexpr double pack_cycles = 2;
+inline constexpr double entry_tap_cycles = 0.7;
 /// The cycles to fetch one winner's element and index, and to merge it with another as well.
-inline constexpr double award_cycles = 4;
+inline constexpr double award_cycles = 2.5;
 inline constexpr double merge_cycles = 16;
-/// The cycles to set up a heat.
-inline constexpr int64_t heat_cycles = 3000;
-/// What a heat's keys should fit in, and must. All of its scratch is up to 9 times as large.
-inline constexpr int64_t heat_key_bytes = 64 * kib;
-inline constexpr int64_t most_heat_key_bytes = 2560 * kib;
-/// The share of extra work that is worth it, for each share by which a heat shrinks.
-inline constexpr double price_of_smaller_heats = 0.25;
+/// The cycles to plan a fold of entries.
+inline constexpr int64_t packing_plan_cycles = 6000;
+/// What a chunk's elements must fit in, with 8 more bytes for each, and its entries' fold.
+inline constexpr int64_t most_winner_bytes = 3840 * kib;
+inline constexpr int64_t most_entry_fold_bytes = 8192 * kib;
 /// The buckets whose bounds are listed at once, on the stack.
 inline constexpr int64_t bounds_at_once = 512;
 /// More rows than these may gain enough from another method to pay for a plan.

@@ -46,10 +46,6 @@ void Board::clear(const WinnerJob& job) const {
 }
 
 void Board::merge(const WinnerJob& job, const Board& rivals) const {
-  const auto rank = [type = job.type, order = job.order](uint64_t bits) {
-    const int64_t key = key_of(type, bits);
-    return order == Order::max || (is_float(type) && key == nan_key(type)) ? key : -key;
-  };
   const size_t item = values.item;
   for_each_line(*this, rivals, [&](BoardLine leaders, BoardLine others, size_t length) {
     for (size_t i = 0; i < length; ++i) {
@@ -57,7 +53,8 @@ void Board::merge(const WinnerJob& job, const Board& rivals) const {
       const uint64_t rival = load_bits(others.values + i * item, item);
       if (leaders.indices[i] != job.nobody) {
         const int64_t ahead = others.indices[i] < leaders.indices[i] ? 1 : 0;
-        if (rank(rival) + ahead <= rank(load_bits(leaders.values + i * item, item))) continue;
+        const uint64_t leader = load_bits(leaders.values + i * item, item);
+        if (job.rank_of(rival) + ahead <= job.rank_of(leader)) continue;
       }
       store_bits(leaders.values + i * item, item, rival);
       leaders.indices[i] = others.indices[i];

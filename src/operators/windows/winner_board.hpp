@@ -11,6 +11,12 @@ namespace poolpack::detail {
 struct WinnerJob {
   WinnerJob(const Call& of, const WindowJob& job, Order how, const Winners& results);
 
+  /// Greater for a better element, and equal for two that tie.
+  [[nodiscard]] int64_t rank_of(uint64_t bits) const {
+    const int64_t key = key_of(type, bits);
+    return order == Order::max || (is_float(type) && key == nan_key(type)) ? key : -key;
+  }
+
   const Call& call;
   const ConstTensor& input;
   const Geometry& geometry;

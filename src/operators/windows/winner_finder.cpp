@@ -1,7 +1,5 @@
 #include "operators/windows/winner_finder.hpp"
 
-#include "operators/fold/buckets.hpp"
-
 namespace poolpack::detail {
 
 WinnerFinder::WinnerFinder(const WinnerJob& job, const WinnerPlan& plan, Scratch& scratch)
@@ -12,6 +10,10 @@ WinnerFinder::WinnerFinder(const WinnerJob& job, const WinnerPlan& plan, Scratch
       row_(job.geometry[job.geometry.row_axis()]),
       windows_(windows_of(job.geometry)),
       needs_values_(job.winners.values != nullptr || plan.tiling.chunked || job.ignored) {
+  if (plan.packed) {
+    packed_.emplace(job, plan, scratch);
+    return;
+  }
   for (size_t axis = 0; axis < job.geometry.rank; ++axis) {
     const Window& window = job.geometry[axis];
     index_steps_[axis] = static_cast<size_t>(window.stride * window.position_weight);
@@ -49,6 +51,7 @@ void WinnerFinder::make_ramp(Scratch& scratch) {
 }
 
 void WinnerFinder::find(const Block& chunk, const Board& board, bool accumulate) const {
+  if (packed_) return packed_->find(chunk, board);
   const Kernels& kernels = job_.call.kernels();
   if (plan_.method == Method::arg_direct) return find_in_rows({chunk}, board, accumulate);
   if (plan_.method == Method::arg_phases)
@@ -110,28 +113,35 @@ void WinnerFinder::find_in_runs(const Block& plane, const Board& board) const {
 
 void WinnerFinder::find_in_buckets(const Block& plane, const Board& board) const {
   const size_t axis = job_.geometry.row_axis();
-  POOLPACK_ASSERT(row_.position_weight == 1 && job_.nobody == UINT32_MAX);
-  for_each_buckets(row_, axis, plane, board.indices, 0,
-                   [&](const Buckets& buckets) { kernels_.buckets(buckets, kernels_.runs); });
+  POOLPACK_ASSERT(row_.position_weight == 1);
   const auto base = static_cast<uint32_t>(plane.box[axis].begin);
-  Steps line_steps = plane.steps;
-  line_steps[axis] = 0;
-  const StridedLoop loop(board.values.box, {&line_steps, &board.values.steps, &board.indices.steps},
+  const Range outputs = board.values.box[axis];
+  Box across = board.values.box;
+  across[axis] = {0, 1};
+  const StridedLoop loop(across, {&plane.steps, &board.values.steps, &board.indices.steps},
                          StridedLoop::Run::none);
-  loop.for_each([&](const LineBatch batch) {
-    with_word_of(plane.item, [&]<class Word>(Word) {
-      const std::byte* elements = plane.data + batch.offset[0];
-      std::byte* values = board.values.data + batch.offset[1];
-      std::byte* indices = board.indices.data + batch.offset[2];
-      for (size_t i = 0; i < batch.lines; ++i) {
-        const auto position = load<uint32_t>(indices + i * batch.step[2]);
-        if (position == UINT32_MAX) continue;
-        store(values + i * batch.step[1],
-              load<Word>(elements + i * batch.step[0] + position * sizeof(Word)));
-        store(indices + i * batch.step[2], base + position);
+  std::array<Bounds, tuning::bounds_at_once> bounds;
+  for (int64_t begin = outputs.begin; begin < outputs.end; begin += tuning::bounds_at_once) {
+    const Range some{begin, std::min(begin + tuning::bounds_at_once, outputs.end)};
+    const auto skipped = static_cast<size_t>(begin - outputs.begin);
+    row_.list_bounds(some, plane.box[axis], bounds.data());
+    loop.for_each([&](const LineBatch& batch) {
+      for (size_t line = 0; line < batch.lines; ++line) {
+        const auto offset = [&](size_t i) { return batch.offset[i] + line * batch.step[i]; };
+        for (size_t i = 0; i < static_cast<size_t>(some.size()); ++i) {
+          const auto [first, end] = bounds[i];
+          if (first == end) continue;
+          const std::byte* run = plane.data + offset(0) + first * plane.item;
+          uint32_t position = 0;
+          kernels_.runs({run, 0, &position, 0, end - first, 1});
+          store_bits(board.values.data + offset(1) + (skipped + i) * board.values.steps[axis],
+                     plane.item, load_bits(run + position * plane.item, plane.item));
+          store(board.indices.data + offset(2) + (skipped + i) * board.indices.steps[axis],
+                base + first + position);
+        }
       }
     });
-  });
+  }
 }
 
 }  // namespace poolpack::detail

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "operators/geometry/taps.hpp"
-#include "operators/windows/winner_plan.hpp"
+#include "operators/windows/winner_packed.hpp"
 
 namespace poolpack::detail {
 
-/// Finds the winners within one chunk, by a visit to each tap.
+/// Finds the winners within one chunk, by a visit to each tap or from packed entries.
 class WinnerFinder {
  public:
   WinnerFinder(const WinnerJob& job, const WinnerPlan& plan, Scratch& scratch);
@@ -13,7 +13,7 @@ class WinnerFinder {
   /// Whether `find` can go on from the winners of the chunks before.
   [[nodiscard]] bool accumulates() const { return plan_.in_order && !by_runs(); }
 
-  /// An output that has no tap in the chunk is left as it is.
+  /// An output that has no tap in the chunk may be left as it is.
   void find(const Block& chunk, const Board& board, bool accumulate) const;
 
  private:
@@ -37,6 +37,7 @@ class WinnerFinder {
   Steps ramp_steps_{};
   uint32_t* ramp_ = nullptr;
   Buffer gathered_;
+  std::optional<PackedFinder> packed_;
 };
 
 }  // namespace poolpack::detail

@@ -5,11 +5,21 @@
 #include "operators/memory/block_ops.hpp"
 
 namespace poolpack::detail {
+namespace {
+
+/// Packing costs far more than replacing, and one NaN anywhere would waste all of a long search.
+bool is_worth_a_try(const WinnerJob& job, const WinnerPlan& plan) {
+  const bool ignores_nan = std::isnan(decode(job.type, job.ignored.value_or(0)));
+  return !plan.packed && !(plan.tiling.chunked && ignores_nan);
+}
+
+}  // namespace
 
 ChunkSearch::ChunkSearch(const WinnerJob& job, const WinnerPlan& plan, Scratch& scratch)
     : job_(job),
       tiling_(plan.tiling),
-      may_miss_(!plan.in_order || job.geometry[job.geometry.row_axis()].edges != nullptr),
+      may_miss_((!plan.in_order && !plan.packed) ||
+                job.geometry[job.geometry.row_axis()].edges != nullptr),
       input_(job.call, job.input, job.geometry.inputs(), tiling_.chunk, scratch),
       finder_(job, plan, scratch),
       rivals_(job, tiling_.chunked && !finder_.accumulates() ? tiling_.tile.volume() : 0, scratch),
@@ -17,8 +27,7 @@ ChunkSearch::ChunkSearch(const WinnerJob& job, const WinnerPlan& plan, Scratch& 
                 ? scratch.buffer(tiling_.chunk.volume(), size_of(job.type))
                 : input_.staging()),
       witnesses_(job, job.ignored ? tiling_.tile.volume() : 0, scratch),
-      // One NaN anywhere in a long search would waste all of it.
-      hopeful_(!job.ignored || !tiling_.chunked || !std::isnan(decode(job.type, *job.ignored))) {}
+      hopeful_(!job.ignored || job.ignored == job.identity || is_worth_a_try(job, plan)) {}
 
 void ChunkSearch::search(const Board& board, Range share) const {
   if (!hopeful_) return search_present(board, share);

@@ -1,24 +1,21 @@
 // The first best element of each window, and its index.
 #include "operators/memory/tasks.hpp"
-#include "operators/windows/winner_contest.hpp"
 #include "operators/windows/winner_search.hpp"
 
 namespace poolpack::detail {
 namespace {
 
-template <class Search>
 class WinnerWorker {
  public:
   WinnerWorker(const Call& /*call*/, const WinnerJob& job, const WinnerPlan& plan, Scratch& scratch)
-      : search_(job, plan, scratch),
-        output_(job, Box::of(job.geometry.rank, plan.tiles.cell), scratch) {}
+      : search_(job, plan, scratch), output_(job, plan.tiling.tile, scratch) {}
 
   void run(const Box& tile) const {
     output_.write(tile, [&](const Board& board) { search_.search(board); });
   }
 
  private:
-  Search search_;
+  ChunkSearch search_;
   WinnerOutput output_;
 };
 
@@ -33,7 +30,7 @@ Status share_out_chunks(const WinnerJob& job, const WinnerPlan& plan) {
   if (scratch.failed()) return call.out_of_memory();
 
   Status status;
-  plan.tiles.for_each([&](const Box& tile) {
+  plan.tiling.tiles.for_each([&](const Box& tile) {
     int64_t chunks = 0;
     plan.tiling.for_each_chunk(job.geometry, tile, [&](const Box&) { ++chunks; });
     const int64_t shares = std::clamp<int64_t>(chunks, 1, threads);
@@ -60,13 +57,10 @@ Status window_winners(const Call& call, const WindowJob& window_job, Order order
   const WinnerJob job(call, window_job, order, winners);
   const WinnerPlan plan(job, window_job.spacing(call, {}));
   call.note(plan.method);
-  if (plan.method == Method::arg_contest)
-    return run_tiles<WinnerWorker<Contest>>(call, plan.tiles, job, plan);
-
   if (plan.tiling.chunked) call.note(Method::arg_chunks);
-  if (plan.tiling.chunked && plan.tiles.count() < call.threads())
+  if (plan.tiling.chunked && plan.tiling.tiles.count() < call.threads())
     return share_out_chunks(job, plan);
-  return run_tiles<WinnerWorker<ChunkSearch>>(call, plan.tiles, job, plan);
+  return run_tiles<WinnerWorker>(call, plan.tiling.tiles, job, plan);
 }
 
 }  // namespace poolpack::detail

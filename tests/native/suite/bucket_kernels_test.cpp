@@ -1,4 +1,8 @@
-// The row kernels of uneven windows and of contests, called directly on every backend.
+// The row kernels of uneven windows and of packing, called directly on every backend.
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
 #include "suite/kernel_lines.hpp"
 
 namespace poolpack::test::rows {
@@ -13,6 +17,17 @@ struct Pixels {
     count = random_length(choices, 1500 / (pitch + 1));
     const size_t lines = 1 + choices.below(2);
     array = trial.random(lines, (count - 1) * pitch + channels);
+    // Many short buckets of about one length have a method of their own.
+    const size_t least = choices.one_in(2) ? 1 + choices.below(12) : 0;
+    if (least != 0 && 4 * least <= count) {
+      bounds.resize(random_length(choices, 200));
+      for (detail::Bounds& bucket : bounds) {
+        const size_t length = least + choices.below(3 * least);
+        const size_t begin = choices.below(count - length + 1);
+        bucket = {static_cast<uint32_t>(begin), static_cast<uint32_t>(begin + length)};
+      }
+      return;
+    }
     bounds.resize(random_length(choices, 6));
     for (detail::Bounds& bucket : bounds) {
       const size_t length = choices.one_in(6) ? 0 : random_length(choices, count);
@@ -81,99 +96,34 @@ TEST(RowKernels, SumsOfBuckets) {
   });
 }
 
-TEST(RowKernels, WinnersOfBuckets) {
+TEST(RowKernels, EntriesOrderAsTheirElementsDoAndNameTheirPositions) {
   try_kernels(element_types, 24, [](const Trial& trial) {
-    const Order order = random_order(trial);
-    const Pixels pixels(trial, 1);
-    const Placed input(trial.choices, pixels.array);
-    const Placed output = pixels.output(trial, DataType::uint32);
-    const detail::ArgKernels& arg = order == Order::max ? trial.typed.arg_max : trial.typed.arg_min;
-    arg.buckets(pixels.job(input, output, 0), arg.runs);
-    EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
-      const std::vector<double> values = pixels.operands(i);
-      if (values.empty()) return actual.bits(i) == UINT32_MAX;
-      return actual.bits(i) == pixels.bounds[i % pixels.bounds.size()].begin +
-                                   first_best(values, order == Order::max ? 1 : -1);
-    }));
-  });
-}
-
-DataType entry_type(DataType type) {
-  return size_of(type) == 8 ? DataType::int64 : DataType::int32;
-}
-
-/// In full, which a double could not hold.
-int64_t entry_at(const Array& entries, size_t i) {
-  const uint64_t bits = entries.bits(i);
-  return entries.type() == DataType::int64 ? static_cast<int64_t>(bits)
-                                           : static_cast<int32_t>(bits);
-}
-
-TEST(RowKernels, EntriesOrderAsTheirElementsDo) {
-  try_kernels(element_types, 16, [](const Trial& trial) {
     Choices& choices = trial.choices;
     const Order order = random_order(trial);
-    const Array array = trial.random_lines();
-    const size_t some = choices.below(array.size());
-    const bool ignores = choices.one_in(2);
+    const Array array = trial.random(1, random_length(choices));
+    const size_t item = size_of(trial.type);
+    const bool wide = item > 2 || (item == 2 && choices.one_in(2));
+    const auto ticket = choices.pick<uint32_t>({511, wide ? 0xFFFFFU : 0xFFFFU});
     const Placed input(choices, array);
-    const Placed output = trial.output(entry_type(trial.type), 2 * input.count, input.length);
-    trial.typed.contest.enter(input.to(output),
-                              {input.count * output.step, 5000, order, ignores, array.bits(some)});
+    const Placed output = trial.output(wide ? DataType::float64 : DataType::int32, 1,
+                                       array.size() + detail::packing_slack);
+    trial.typed.pack({input.at(), output.at(), array.size(), ticket, order, wide});
 
-    const int sign = order == Order::max ? 1 : -1;
-    const auto absent = [&](size_t i) { return ignores && is_gap(array[i], array[some]); };
-    EXPECT_TRUE(output.all([&](const Array& entries, size_t at) {
-      const size_t i = at % array.size();
-      const int64_t entry = entry_at(entries, at);
-      const size_t place = i / input.length * output.step / output.item + i % input.length;
-      if (at != i) return entry == (absent(i) ? 0 : 5000 - static_cast<int64_t>(place));
-      if (absent(i)) return entry == (output.item == 8 ? INT64_MIN : INT32_MIN);
-      const size_t rival = choices.below(array.size());
-      const bool wins = first_best(std::array{array[rival], array[i]}, sign) == 1;
-      return absent(rival) || wins == (entry > entry_at(entries, rival));
-    }));
-  });
-}
-
-TEST(RowKernels, RoundsGoToTheHighestKeyAndThenTicket) {
-  try_kernels(std::array{DataType::float32, DataType::float64}, 24, [](const Trial& trial) {
-    Choices& choices = trial.choices;
-    const DataType type = entry_type(trial.type);
-    const size_t count = 1 + choices.below(2);
-    const size_t length = random_length(choices);
-    detail::Round round{0, 3 + choices.below(2), {}};
-    for (size_t t = 1; t < round.taps; ++t)
-      round.offsets[t] =
-          round.offsets[t - 1] + choices.pick<size_t>({0, 1, 1, 3, 20}) * size_of(type);
-    const size_t width = length + round.offsets[round.taps - 1] / size_of(type);
-
-    Array entries(type, grid(2 * count, width));
-    const size_t tickets = count * width;
-    const uint64_t top = uint64_t{1} << (8 * size_of(type) - 1);
-    for (size_t i = 0; i < tickets; ++i) {
-      entries.set_bits(i, choices.pick<uint64_t>({0, 1, top / 2, top - 1, top, top + 1}));
-      entries.set_bits(tickets + i, choices.below(1000));
-    }
-    Array expected = entries;
-    const auto entry = [&](size_t i) {
-      return std::pair{entry_at(entries, i), entry_at(entries, tickets + i)};
+    // Greater if better. Of a float64, only what is left beside a ticket.
+    const auto kept = [&](size_t i) {
+      const double x = order == Order::max ? array[i] : -array[i];
+      if (item < 8 || std::isnan(x)) return x;
+      const double clamped = std::clamp(x, -0x1p1023, 0x1p1023);
+      const auto cut = std::bit_cast<double>(std::bit_cast<uint64_t>(clamped) & ~uint64_t{ticket});
+      return clamped < 0 ? std::nextafter(cut, -1e308) : cut;
     };
-    for (size_t i = 0; i < tickets; ++i) {
-      size_t best = i;
-      for (size_t t = 1; t < round.taps && i % width < length; ++t) {
-        const size_t rival = i + round.offsets[t] / size_of(type);
-        if (entry(rival) > entry(best)) best = rival;
-      }
-      expected.set_bits(i, entries.bits(best));
-      expected.set_bits(tickets + i, entries.bits(tickets + best));
-    }
-
-    const Placed placed(choices, entries);
-    round.plane = count * placed.step;
-    trial.typed.contest.play({placed.at(), placed.step, placed.at(), placed.step, length, count},
-                             round);
-    EXPECT_TRUE(placed.equals(expected));
+    EXPECT_TRUE(output.all([&](const Array& entries, size_t i) {
+      if (i >= array.size()) return true;
+      const uint64_t bits = wide && std::signbit(entries[i]) ? ~entries.bits(i) : entries.bits(i);
+      const size_t earlier = choices.below(i + 1);
+      const bool wins = first_best(std::array{kept(earlier), kept(i)}, 1) == 1;
+      return (bits & ticket) == ticket - i && wins == (entries[i] > entries[earlier]);
+    }));
   });
 }
 

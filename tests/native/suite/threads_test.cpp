@@ -67,6 +67,7 @@ TEST(Threads, LargeInputsAreSharedOutAtTheRealTileSize) {
   for (const Case& call : {Case{.input = input, .pool = {{2, 2}, 2}},
                            Case{.op = Operator::reduce_mean, .input = input, .axes = {1}},
                            Case{.op = Operator::arg_max, .input = input, .axis = 1},
+                           Case{.op = Operator::arg_min, .input = input},
                            Case{.op = Operator::softmax, .input = input}}) {
     ThreadExecutor executor(4);
     EXPECT_TRUE(passes(check(call, reference(call), {.executor = &executor})));

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "harness/elements.hpp"
+#include "operators/base/method.hpp"
 #include "suite/assertions.hpp"
 #include "suite/calls.hpp"
 
@@ -120,6 +121,20 @@ TEST(Values, TheFirstOfTwoEqualElementsWinsWhateverTheirLanes) {
       ASSERT_TRUE(agrees({.op = Operator::arg_max, .input = rows, .axis = 1}));
       ASSERT_TRUE(agrees({.op = Operator::arg_min, .input = rows, .axis = 1}));
       ASSERT_TRUE(agrees({.op = Operator::top_k, .input = rows, .k = 3}));
+    }
+  }
+}
+
+TEST(Values, TheLastBitOfAFloat64DecidesAWideWindow) {
+  Choices choices(1);
+  Array plane(DataType::float64, {40, 40});
+  for (const double base : {1.0, -1e12, 0.0, 1e308}) {
+    for (size_t i = 0; i < plane.size(); ++i)
+      plane.set_bits(i, encode(DataType::float64, base) + choices.below(300));
+    for (const Operator op : {Operator::arg_max_pool, Operator::arg_min_pool}) {
+      take_methods_reached();
+      ASSERT_TRUE(agrees({.op = op, .input = plane, .pool = {{17, 17}, 1}}));
+      EXPECT_TRUE(take_methods_reached() >> static_cast<int>(detail::Method::arg_ranks) & 1);
     }
   }
 }

@@ -1,0 +1,190 @@
+#include "operators/windows/winner_packed.hpp"
+
+#include <bit>
+#include <numeric>
+
+#include "operators/memory/block_ops.hpp"
+
+namespace poolpack::detail {
+namespace {
+
+/// For each position of a box in row-major order, the sum of `term(axis, i)` over its axes.
+template <class Term>
+void tabulate(const Box& box, uint32_t* sums, Term term) {
+  sums[0] = 0;
+  size_t inner = 1;
+  for (size_t axis = box.rank; axis-- > 0;) {
+    for (int64_t i = box[axis].size(); i-- > 0;) {
+      const uint32_t more = term(axis, i);
+      if (i == 0 && more == 0) break;
+      uint32_t* to = sums + static_cast<size_t>(i) * inner;
+      for (size_t j = 0; j < inner; ++j) to[j] = sums[j] + more;
+    }
+    inner *= static_cast<size_t>(box[axis].size());
+  }
+}
+
+/// Whole dilations in a distance, rounded down.
+int64_t taps_in(const Window& window, int64_t distance) {
+  if (window.dilation == 1) return distance;
+  return distance >= 0 ? distance / window.dilation : -divide_up(-distance, window.dilation);
+}
+
+bool weighs_taps(const Geometry& geometry) {
+  return std::any_of(geometry.axes.begin(), geometry.axes.begin() + geometry.rank,
+                     [](const Window& window) { return window.tap_weight != 0; });
+}
+
+}  // namespace
+
+PackedFinder::PackedFinder(const WinnerJob& job, const WinnerPlan& plan, Scratch& scratch)
+    : job_(job),
+      plan_(plan),
+      runner_(job.call, *plan.packed, scratch),
+      entry_bytes_(plan.packed->fold.item()) {
+  const int64_t inputs = plan.tiling.chunk.volume();
+  const int64_t outputs = plan.tiling.tile.volume();
+  const bool in_place = !Placement(job.call, job.input, job.geometry.inputs()).staged;
+  const bool checks = job.type == DataType::float64;
+  elements_ = scratch.buffer(in_place ? inputs : 0, size_of(job.type));
+  entries_ = scratch.buffer(inputs + int64_t{packing_slack}, entry_bytes_);
+  results_ = scratch.buffer(outputs, entry_bytes_);
+  maxima_ = scratch.buffer(checks ? outputs : 0, entry_bytes_);
+  order_ = scratch.take<uint32_t>(checks ? 2 * inputs : 0);
+  labels_ = scratch.take<uint32_t>(inputs);
+  corners_ = scratch.take<uint32_t>(weighs_taps(job.geometry) ? outputs : 0);
+}
+
+void PackedFinder::find(const Block& chunk, const Board& board) const {
+  Block elements = chunk;
+  if (!chunk.is_dense()) copy_block(chunk, elements = elements_.block(chunk.item, chunk.box));
+  const auto count = static_cast<size_t>(chunk.box.volume());
+  const auto ticket = static_cast<uint32_t>(std::bit_ceil(count + 1) - 1);
+  const Box& tile = board.values.box;
+  const auto pack_and_fold = [&](uint32_t first_ticket, const Buffer& results) {
+    job_.call.kernels(job_.type).pack(
+        {elements.data, entries_.data, count, first_ticket, job_.order, entry_bytes_ == 8});
+    fold(chunk.box, tile, results);
+  };
+
+  label(chunk.box, tile);
+  pack_and_fold(ticket, results_);
+  if (job_.type == DataType::float64) pack_and_fold(0, maxima_);
+  if (award(elements, ticket, board)) return;
+  job_.call.note(Method::arg_ranks);
+  pack_ranks(elements, ticket);
+  fold(chunk.box, tile, results_);
+  award(elements, ticket, board);
+}
+
+void PackedFinder::fold(const Box& chunk, const Box& tile, const Buffer& results) const {
+  runner_.run(entries_.block(entry_bytes_, chunk), results.block(entry_bytes_, tile));
+}
+
+void PackedFinder::label(Box chunk, const Box& tile) const {
+  const Geometry& geometry = job_.geometry;
+  if (corners_ != nullptr) {
+    tabulate(tile, corners_, [&](size_t axis, int64_t i) {
+      const Window& window = geometry[axis];
+      const int64_t corner = (tile[axis].begin + i) * window.stride - window.before;
+      return static_cast<uint32_t>(taps_in(window, corner - chunk[axis].begin)) *
+             static_cast<uint32_t>(window.tap_weight);
+    });
+  }
+
+  // Chunks that differ only in their first long axis share their labels.
+  Sizes sizes{};
+  bool leads = true;
+  for (size_t axis = 0; axis < chunk.rank; ++axis) {
+    sizes[axis] = (leads ? plan_.tiling.chunk : chunk)[axis].size();
+    leads = leads && sizes[axis] == 1;
+  }
+  if (sizes == labelled_) return;
+  labelled_ = sizes;
+  tabulate(Box::of(chunk.rank, sizes), labels_, [&](size_t axis, int64_t i) {
+    const Window& window = geometry[axis];
+    return static_cast<uint32_t>(i * window.position_weight +
+                                 taps_in(window, i) * window.tap_weight);
+  });
+}
+
+bool PackedFinder::award(const Block& chunk, uint32_t ticket, const Board& board) const {
+  uint32_t base = 0;
+  for (size_t axis = 0; axis < chunk.box.rank; ++axis)
+    base += static_cast<uint32_t>(chunk.box[axis].begin * job_.geometry[axis].position_weight);
+
+  bool exact = true;
+  size_t done = 0;
+  const auto award_lines = [&]<class Word, class Entry>(const LineBatch batch, Word, Entry) {
+    const auto* results = reinterpret_cast<const Entry*>(results_.data) + done;
+    const auto* maxima = reinterpret_cast<const Entry*>(maxima_.data);
+    const auto* keys = reinterpret_cast<const Entry*>(entries_.data);
+    const auto* elements = chunk.as<const Word>();
+    const uint32_t* labels = labels_;
+    const auto empty = static_cast<Entry>(plan_.packed->fold.identity);
+    const uint32_t mask = ticket;
+    const uint32_t origin = base;
+    const uint32_t* corners = corners_;
+    const size_t length = batch.length;
+    Entry differences = 0;
+    for (size_t line = 0; line < batch.lines; ++line, results += length, done += length) {
+      std::byte* values = board.values.data + batch.offset[0] + line * batch.step[0];
+      auto* indices =
+          reinterpret_cast<uint32_t*>(board.indices.data + batch.offset[1] + line * batch.step[1]);
+      const size_t first = done;
+      for (size_t i = 0; i < length; ++i) {
+        const Entry entry = load<Entry>(results + i);
+        if (entry == empty) [[unlikely]] {
+          store(values + i * sizeof(Word), static_cast<Word>(job_.ignored.value_or(0)));
+          indices[i] = job_.nobody;
+          continue;
+        }
+        auto winner = ~static_cast<uint32_t>(entry);
+        if constexpr (sizeof(Word) == 8) winner ^= 0U - static_cast<uint32_t>(entry >> 63);
+        winner &= mask;
+        if constexpr (sizeof(Word) == 8)
+          differences |= load<Entry>(keys + winner) ^ load<Entry>(maxima + first + i);
+        store(values + i * sizeof(Word), load<Word>(elements + winner));
+        indices[i] = origin + labels[winner] - (corners != nullptr ? corners[first + i] : 0);
+      }
+    }
+    exact = exact && differences == 0;
+  };
+  StridedLoop(board.values.box, {&board.values.steps, &board.indices.steps})
+      .for_each([&](const LineBatch& batch) {
+        with_word_of(chunk.item, [&]<class Word>(Word word) {
+          if constexpr (sizeof(Word) < 4) {
+            if (sizeof(Word) == 1 || entry_bytes_ == 4) return award_lines(batch, word, uint32_t{});
+          }
+          if constexpr (sizeof(Word) > 1) award_lines(batch, word, uint64_t{});
+        });
+      });
+  return exact;
+}
+
+void PackedFinder::pack_ranks(const Block& elements, uint32_t ticket) const {
+  const auto count = static_cast<uint32_t>(elements.box.volume());
+  std::byte* const entries = entries_.data;
+  for (size_t i = 0; i < count; ++i) {
+    const int64_t rank = job_.rank_of(load<uint64_t>(elements.data + 8 * i));
+    store(entries + 8 * i, static_cast<uint64_t>(INT64_MAX) - static_cast<uint64_t>(rank));
+  }
+
+  // A radix sort, best first. It is stable, so ties stay in the order of their positions.
+  uint32_t* from = order_;
+  uint32_t* to = order_ + count;
+  std::iota(from, to, 0U);
+  for (int shift = 0; shift < 64; shift += 8, std::swap(from, to)) {
+    const auto digit = [&](size_t i) { return load<uint64_t>(entries + 8 * i) >> shift & 0xFF; };
+    std::array<uint32_t, 256> starts{};
+    for (size_t i = 0; i < count; ++i) ++starts[digit(i)];
+    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
+    for (size_t i = 0; i < count; ++i) to[starts[digit(from[i])]++] = from[i];
+  }
+  for (uint32_t place = 0; place < count; ++place) {
+    const uint64_t key = std::bit_cast<uint64_t>(1.0) + (uint64_t{count - place} << 32);
+    store(entries + size_t{8} * from[place], key | (ticket - from[place]));
+  }
+}
+
+}  // namespace poolpack::detail
