@@ -1,7 +1,6 @@
 #include "operators/windows/winner_plan.hpp"
 
 #include <bit>
-#include <utility>
 
 #include "operators/fold/cost.hpp"
 
@@ -155,7 +154,7 @@ void WinnerPlan::plan_fold(const WinnerJob& job) {
   Fold fold = Fold::best(job.call, entry_type(job, tiling), Order::max);
   // No entry is NaN, and no two are zeros of different signs.
   entry_kernels_ = *fold.first;
-  if (entry_kernels_.bare != nullptr) entry_kernels_.rows = std::exchange(entry_kernels_.bare, {});
+  if (entry_kernels_.bare != nullptr) entry_kernels_.rows = entry_kernels_.bare;
   fold.first = fold.later = &entry_kernels_;
   packed.emplace(job.call, job.geometry, tiling, fold, Spacing::dense);
 }
