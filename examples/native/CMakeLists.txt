@@ -4,7 +4,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(poolpack_example LANGUAGES CXX)
 
-find_package(poolpack 0.2 REQUIRED)
+find_package(poolpack 0.1 REQUIRED)
 
 add_executable(example main.cpp)
 target_link_libraries(example PRIVATE poolpack::poolpack)

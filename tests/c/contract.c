@@ -62,15 +62,25 @@ static void check_bad_tensors(void) {
   REFUSES(poolpack_reduce_max(NULL, NULL, NULL, NULL), TYPE, "the input must not be null");
   REFUSES(poolpack_reduce_max(&input, NULL, NULL, NULL), TYPE, "the output must not be null");
   REFUSES(poolpack_reduce_shape(&input, NULL, NULL), TYPE, "the shape must not be null");
-  REFUSES(poolpack_find_peaks(&input, NULL, NULL, NULL), TYPE, "the peaks must not be null");
-  poolpack_peaks* peaks = &(poolpack_peaks){input, input};
-  CHECK(poolpack_find_peaks(NULL, NULL, &peaks, NULL) == POOLPACK_INVALID_TYPE && peaks == NULL);
 
   // A shape function needs no more than the shape.
   poolpack_list shape = {-1, {0}};
   CHECK(poolpack_softmax_shape(&(poolpack_tensor){.ndim = 1, .shape = &row_size}, NULL, &shape) ==
         POOLPACK_OK);
   CHECK(shape.count == 1 && shape.values[0] == 4);
+}
+
+static void check_peaks(void) {
+  REFUSES(poolpack_find_peaks(&input, NULL, NULL, NULL), TYPE, "the peaks must not be null");
+  poolpack_peaks* peaks = &(poolpack_peaks){input, input};
+  CHECK(poolpack_find_peaks(NULL, NULL, &peaks, NULL) == POOLPACK_INVALID_TYPE && peaks == NULL);
+  poolpack_peaks_free(peaks);
+  poolpack_peak_options window;
+  poolpack_peak_options_init(&window, sizeof window);
+  window.window = (poolpack_list){1, {3}};
+  CHECK(poolpack_find_peaks(&input, &window, &peaks, NULL) == POOLPACK_OK &&
+        peaks->values.shape[0] == 1 && *(const float*)peaks->values.data == 9);
+  poolpack_peaks_free(peaks);
 }
 
 /// Good options, with `change` made to them, must be refused.
@@ -191,6 +201,7 @@ int main(void) {
   check_library();
   check_threads();
   check_bad_tensors();
+  check_peaks();
   check_bad_options();
   check_other_releases();
   check_context();
