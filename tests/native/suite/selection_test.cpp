@@ -66,7 +66,7 @@ TEST(Selection, ANanOfAnyBitsComesBeforeWhatIsIgnored) {
 
 TEST(Selection, PeaksThatRiseOrFallWithTies) {
   const Array rising = counting(DataType::float32, {9000},
-                                [](size_t i) { return static_cast<double>(i % 2 * (i / 8)); });
+                                [](size_t i) { return static_cast<double>(i % 2 * (i >> 3)); });
   for (const bool largest : {true, false}) {
     for (const int64_t limit : {1, 101, 9000}) {
       expect_right({.op = Operator::find_peaks,
