@@ -7,21 +7,22 @@ namespace poolpack::POOLPACK_ISA {
 
 using detail::Broadcast;
 
-/// exp(x) for x <= 0, within 3e-7 relative. Exactly 1 at 0, and exactly 0 below -87.7.
+/// exp(x) for x <= 0. Exactly 1 at 0, and exactly 0 below -87.7. The relative error is within
+/// 3e-7 + 8e-8 |x|, and never above 4.2e-6. Rounding x itself adds up to 3.8e-6, so softmax's bound
+/// has no room left for a shorter polynomial.
 inline F32 exp_of_nonpositive(F32 x) {
   x = max(splat(-88.0F), x);
   // Adding this rounds x / ln 2 to an integer n, and leaves the exponent field of 2^n in the low
   // bits. At the clamp that field is 0, and so is the result.
   const F32 rounder = splat(0x1.8p23F + 127);
-  const F32 biased = multiply_add(x, splat(1.44269504F), rounder);
-  const F32 n = sub(biased, rounder);
-  // ln 2 in two parts, the first so short that its product with n is exact.
-  const F32 r = multiply_add(n, splat(2.12194440e-4F), multiply_add(n, splat(-0.693359375F), x));
-  // A minimax fit on |r| <= ln 2 / 2.
-  F32 p = multiply_add(splat(0.00829031505F), r, splat(0.0418979824F));
-  p = multiply_add(p, r, splat(0.166676372F));
-  p = multiply_add(p, r, splat(0.499991506F));
-  p = multiply_add(p, r, splat(0.999999702F));
+  const F32 log2_e = splat(1.44269504F);
+  const F32 biased = multiply_add(x, log2_e, rounder);
+  const F32 r = multiply_add(x, log2_e, sub(rounder, biased));
+  // A minimax fit of 2^r on |r| <= 1/2.
+  F32 p = multiply_add(splat(0.00132647277F), r, splat(0.0096715249F));
+  p = multiply_add(p, r, splat(0.0555073408F));
+  p = multiply_add(p, r, splat(0.240222426F));
+  p = multiply_add(p, r, splat(0.693146974F));
   return mul(multiply_add(p, r, splat(1.0F)), as<float>(shift_left<23>(as<int32_t>(biased))));
 }
 

@@ -188,6 +188,9 @@ TEST(Values, SoftmaxHoldsItsBoundWhereTheErrorsOfTheSumAllAgree) {
       logits.set(i, i < 1000 ? 70.3 - below : 6.3 - 0.00551 * static_cast<double>(i - 1000));
     logits.set(0, 70.3);
     ASSERT_TRUE(agrees({.op = Operator::softmax, .input = logits}));
+    Array columns(DataType::float32, {2000, 5});
+    for (size_t i = 0; i < columns.size(); ++i) columns.set(i, logits[i / 5]);
+    ASSERT_TRUE(agrees({.op = Operator::softmax, .input = columns, .axis = 0}));
   }
 }
 
