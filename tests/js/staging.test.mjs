@@ -34,6 +34,18 @@ test('repeating a call never grows the memory', async () => {
   }
 });
 
+test('repeating a findPeaks never grows the memory, however many peaks it finds', async () => {
+  for (const peaks of [1000, 100_000, 700_000]) {
+    const pp = await load();
+    const teeth = Float32Array.from({ length: 2 * peaks }, (_, i) => (i % 2) * i);
+    const find = () => pp.findPeaks(teeth, { window: [3] });
+    assert.deepEqual(find().values.shape, [peaks]);
+    const { bytes } = pp.memory();
+    for (let i = 0; i < 3; i++) find();
+    assert.equal(pp.memory().bytes, bytes, `${peaks} peaks`);
+  }
+});
+
 test('softmax may write over its input, across tiles too', async () => {
   const pp = await load();
   for (const operator of ['softmax', 'logSoftmax']) {

@@ -14,6 +14,8 @@ class Radix {
         shift_(31 + static_cast<int>(std::bit_width(divisor_ - 1))),
         factor_(((uint64_t{1} << shift_) - 1) / divisor_ + 1) {}
 
+  [[nodiscard]] uint32_t size() const { return divisor_; }
+
   [[nodiscard]] uint32_t quotient(uint32_t number) const {
     return static_cast<uint32_t>(number * factor_ >> shift_);
   }

@@ -136,21 +136,30 @@ class PeakWorker {
 
   /// Keeps those of `passed_` that have no equal before them in their windows.
   [[nodiscard]] size_t keep_first(const Run& run, size_t count) const {
-    const auto has_earlier = [&](uint32_t offset) {
-      const std::byte* element = run.given + offset * ranking_.item;
-      const int64_t key = ranking_.key_at(element);
+    const size_t item = ranking_.item;
+    const size_t step = windows_.nearest_step(given_);
+    uint32_t followers_end = 0;
+    size_t kept = 0;
+    for (const uint32_t offset : std::span(passed_, count)) {
+      const std::byte* element = run.given + offset * item;
       const auto position = static_cast<uint32_t>(run.position + offset);
-      bool found = key == ranking_.ignored_key ||
-                   windows_.continues_plateau(given_, element, position, key) ||
-                   windows_.has_earlier(given_, position, key);
-      if (found || !centres_) return found;
-      // Few get here: no two of a tile lie in each other's window.
-      tiling_.for_each_chunk(job_.geometry, windows_.centre_at(position), [&](const Box& chunk) {
-        found = found || windows_.has_earlier(input_.read(chunk), position, key);
-      });
-      return found;
-    };
-    return static_cast<size_t>(std::remove_if(passed_, passed_ + count, has_earlier) - passed_);
+      if (position >= followers_end) followers_end = windows_.end_of_followers(given_, position);
+      // Most of a plateau repeats its nearest neighbour.
+      if (position < followers_end && load_bits(element, item) == load_bits(element - step, item))
+        continue;
+      if (is_first(position, ranking_.key_at(element))) passed_[kept++] = offset;
+    }
+    return kept;
+  }
+
+  [[nodiscard]] bool is_first(uint32_t position, int64_t key) const {
+    bool found = key == ranking_.ignored_key || windows_.has_earlier(given_, position, key);
+    if (found || !centres_) return !found;
+    // Few get here: no two of a tile lie in each other's window.
+    tiling_.for_each_chunk(job_.geometry, windows_.centre_at(position), [&](const Box& chunk) {
+      found = found || windows_.has_earlier(input_.read(chunk), position, key);
+    });
+    return !found;
   }
 
   void pool() {

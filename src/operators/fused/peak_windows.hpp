@@ -43,14 +43,21 @@ class PeakWindows {
     return search(block, position, true, {key, key, key}, taps);
   }
 
-  /// The same for only the nearest such tap of an element of the block, in far less time.
-  POOLPACK_HOT bool continues_plateau(const Block& block, const std::byte* element,
-                                      uint32_t position, int64_t key) const {
-    if (!nearest_axis_) return false;
+  /// The elements from `position` up to the one returned have the nearest such tap in the block.
+  [[nodiscard]] uint32_t end_of_followers(const Block& block, uint32_t position) const {
+    if (!nearest_axis_) return position;
     const size_t axis = *nearest_axis_;
-    uint32_t rest = nearest_stride_.quotient(position);
-    return sizes_[axis].take_digit(rest) > block.box[axis].begin &&
-           ranking_.key_at(element - block.steps[axis]) == key;
+    uint32_t rest = position;
+    const uint32_t within = nearest_stride_.take_digit(rest);
+    const int64_t at = sizes_[axis].take_digit(rest);
+    if (at <= block.box[axis].begin) return position;
+    return position - within +
+           static_cast<uint32_t>(geometry_[axis].inputs - at) * nearest_stride_.size();
+  }
+
+  /// The bytes from that tap to its centre.
+  [[nodiscard]] size_t nearest_step(const Block& block) const {
+    return block.steps[nearest_axis_.value_or(0)];
   }
 
  private:

@@ -28,10 +28,19 @@ Block one_per_line(const Block& x, float* values) {
 
 /// Repeats each line's value for all of its elements.
 void spread_over_lines(const float* values, size_t rows, size_t length, size_t columns, float* to) {
-  for (size_t row = 0; row < rows; ++row) {
-    for (size_t column = 0; column < columns; ++column) {
+  const size_t pitch = length * columns;
+  // The longer loop goes inside.
+  for (size_t column = 0; column < columns; ++column) {
+    if (rows > length) {
+      for (size_t at = column; at < pitch; at += columns) {
+        for (size_t row = 0; row < rows; ++row)
+          to[row * pitch + at] = values[row * columns + column];
+      }
+      continue;
+    }
+    for (size_t row = 0; row < rows; ++row) {
       const float value = values[row * columns + column];
-      for (size_t i = 0; i < length; ++i) to[(row * length + i) * columns + column] = value;
+      for (size_t at = column; at < pitch; at += columns) to[row * pitch + at] = value;
     }
   }
 }
@@ -66,8 +75,7 @@ void SoftmaxTensors::close(const Block& result) const {
   if (job_.output.type == DataType::float32) return output_.close(result);
   const Block halves = output_.open(result.box);
   // An average of one only rounds.
-  for_lines(result, halves,
-            [&](const Lines& lines) { call_.kernels().to_halves(lines); });
+  for_lines(result, halves, [&](const Lines& lines) { call_.kernels().to_halves(lines); });
   output_.close(halves);
 }
 
