@@ -3,9 +3,8 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 
 import { root } from '../lib/paths.mjs';
-import { capture, ToolError } from '../lib/programs.mjs';
-import { buildPreset, cmakeTools } from '../toolchain/cmake.mjs';
-import { zig } from '../toolchain/zig.mjs';
+import { capture } from '../lib/programs.mjs';
+import { buildPreset, cmakeTools, zigPresets } from '../toolchain/cmake.mjs';
 import {
   buildPackage,
   buildsFinished,
@@ -84,9 +83,7 @@ const compiled = (preset) => ({
   name: preset,
   needs: [],
   async run() {
-    const program = await zig();
-    if (!program) throw new ToolError('Zig comes from conda-forge: install micromamba.');
-    await buildPreset(preset, { variables: { POOLPACK_ZIG: program } });
+    await buildPreset(preset);
     return 'compiled, not run';
   },
 });
@@ -124,7 +121,7 @@ export const steps = [
   corpus('riscv64', ['riscv64-linux-gnu-g++']),
   corpus('x86-32', ['i686-linux-gnu-g++']),
   corpus('windows', ['x86_64-w64-mingw32-g++-posix']),
-  ...['macos-arm64', 'macos-x86-64', 'windows-arm64'].map(compiled),
+  ...zigPresets.map(compiled),
   {
     name: 'matrix',
     needs: [],

@@ -47,6 +47,9 @@ async function locate() {
 /** Finds CMake and Ninja, or installs them in the tool cache. */
 export const cmakeTools = once(locate);
 
+export const zigPresets = ['macos-arm64', 'macos-x86-64', 'windows-arm64'];
+const zig = once(async () => findProgram('zig') ?? provide('zig', '0.15', 'Zig 0.15'));
+
 /**
  * @typedef {object} BuildOptions
  * @property {string} [folder] Defaults to build/<preset>.
@@ -55,7 +58,7 @@ export const cmakeTools = once(locate);
  */
 
 /**
- * Configures a preset of CMakePresets.json, with Emscripten for those named wasm-*.
+ * Configures a preset of CMakePresets.json, with Emscripten or Zig for those that need one.
  * @param {string} preset
  * @param {BuildOptions} [options]
  */
@@ -64,6 +67,7 @@ export async function configurePreset(preset, { folder = buildFolder(preset), va
   const args = ['--preset', preset, '-B', folder, ...generator];
   const sdk = preset.startsWith('wasm-') ? await emscripten() : undefined;
   if (sdk) args.push('--toolchain', join(sdk.folder, 'cmake/Modules/Platform/Emscripten.cmake'));
+  if (zigPresets.includes(preset)) args.push(`-DPOOLPACK_ZIG=${await zig()}`);
   for (const [name, value] of Object.entries(variables ?? {})) args.push(`-D${name}=${value}`);
   // Where ccache is the launcher, this lets it serve other build folders and other clones.
   const env = { CCACHE_BASEDIR: root, ...sdk?.env };
