@@ -192,9 +192,12 @@ inline constexpr double slide_discount = 0.7;
 // Positions of maxima, and uneven windows. Xeon Skylake, Node 20; argMaxPool of a 500x500 plane
 // with windows from 3x3 to 255x255, and envelopes with buckets of 3 to 1000.
 
-/// The cycles for a vector of one tap, and for a bucket's own call of the runs kernel.
+/// The cycles for a vector of one tap, for a call of the runs kernel, and to set up a region.
 inline constexpr double arg_tap_cycles = 1.5;
-inline constexpr double arg_bucket_cycles = 20;
+inline constexpr double arg_call_cycles = 30;
+inline constexpr double arg_region_cycles = 300;
+/// What the taps of a window cost, by comparison, if they take several passes.
+inline constexpr double arg_later_passes = 1.4;
 /// The cycles to pack a vector of entries, and for one tap of their fold.
 inline constexpr double pack_cycles = 2;
 inline constexpr double entry_tap_cycles = 0.7;

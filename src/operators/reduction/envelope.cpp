@@ -136,13 +136,17 @@ Status arg_envelope(const ConstTensor& input, const EnvelopeOptions& options, co
   if (element_count(buckets.shape) == 0) return {};
 
   const std::optional<uint64_t> ignored = ignored_bits(input.type, options.ignore);
-  POOLPACK_TRY(find_extremes(call, input, buckets, ignored, min, max));
-  buckets.window.position_weight = 1;
-  const Geometry geometry = Geometry::along(input.shape, buckets.axis, buckets.window)
-                                .simplified(call, input, {&min_indices, &max_indices});
-  const WindowJob job{.input = input, .geometry = geometry, .ignored = ignored};
-  POOLPACK_TRY(window_winners(call, job, Order::min, {nullptr, min_indices}));
-  return window_winners(call, job, Order::max, {nullptr, max_indices});
+  Geometry geometry = Geometry::along(input.shape, buckets.axis, buckets.window);
+  geometry[1].position_weight = 1;
+  const WindowJob job{
+      .input = input,
+      .geometry = geometry.simplified(call, input, {&min, &max, &min_indices, &max_indices}),
+      .ignored = ignored};
+  // A winner is its bucket's extreme, but for the sign of a zero and the payload of a NaN.
+  std::atomic<bool> in_doubt = false;
+  POOLPACK_TRY(window_winners(call, job, Order::min, {&min, min_indices, &in_doubt, true}));
+  POOLPACK_TRY(window_winners(call, job, Order::max, {&max, max_indices, &in_doubt, true}));
+  return in_doubt ? find_extremes(call, input, buckets, ignored, min, max) : Status{};
 }
 
 }  // namespace poolpack

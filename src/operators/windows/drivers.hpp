@@ -62,6 +62,8 @@ struct Winners {
   const Tensor& indices;
   /// If not null, set to true should any winner be NaN.
   std::atomic<bool>* found_nan = nullptr;
+  /// Whether a zero sets it too.
+  bool or_zero = false;
 };
 
 Status window_winners(const Call& call, const WindowJob& job, Order order, const Winners& winners);

@@ -41,7 +41,7 @@ WinnerJob::WinnerJob(const Call& of, const WindowJob& job, Order how, const Winn
       nobody(ignored && results.indices.type == DataType::uint8 ? UINT8_MAX : UINT32_MAX) {}
 
 void Board::clear(const WinnerJob& job) const {
-  fill_block(job.call, values, job.ignored.value_or(0));
+  fill_block(job.call, values, job.nothing());
   fill_block(job.call, indices, job.nobody);
 }
 
@@ -66,7 +66,7 @@ void Board::settle(const WinnerJob& job, const Board& witnesses) const {
   for_each_line(*this, witnesses, [&](BoardLine won, BoardLine seen, size_t length) {
     with_word_of(values.item, [&]<class Word>(Word) {
       const auto identity = static_cast<Word>(job.identity);
-      const auto ignored = static_cast<Word>(job.ignored.value_or(0));
+      const auto ignored = static_cast<Word>(job.nothing());
       const uint32_t nobody = job.nobody;
       for (size_t i = 0; i < length; ++i) {
         if (load<Word>(won.values + i * sizeof(Word)) != identity) continue;
@@ -85,6 +85,8 @@ WinnerOutput::WinnerOutput(const WinnerJob& job, const Box& largest, Scratch& sc
     values_.emplace(job.call, *values, job.geometry.outputs(), largest, scratch);
   if (values == nullptr || values->type != job.type)
     own_values_ = scratch.buffer(largest.volume(), size_of(job.type));
+  if (job.winners.found_nan != nullptr)
+    spare_ = scratch.buffer(largest.volume(), size_of(job.type));
   if (job.winners.indices.type != DataType::int32)
     own_indices_ = scratch.buffer(largest.volume(), sizeof(uint32_t));
 }
@@ -104,20 +106,25 @@ void WinnerOutput::write(const Box& tile, FunctionRef<void(const Board&)> search
   indices_.close(given.indices);
 }
 
-/// Looks for NaNs, and widens halves where the caller wants floats.
+/// Looks for NaNs and zeros, and widens halves where the caller wants floats.
 void WinnerOutput::review_values(const Block& values, const Block& given) const {
   std::atomic<bool>* found_nan = job_.winners.found_nan;
-  StridedLoop(values.box, {&values.steps, &given.steps}, StridedLoop::Run::none)
-      .for_each([&](const LineBatch& batch) {
-        for (size_t line = 0; line < batch.lines; ++line) {
-          const uint64_t bits =
-              load_bits(values.data + batch.offset[0] + line * batch.step[0], values.item);
-          if (found_nan != nullptr && key_of(job_.type, bits) == nan_key(job_.type))
-            *found_nan = true;
-          if (given.item > values.item)
-            store(given.data + batch.offset[1] + line * batch.step[1], widen_half(bits));
-        }
-      });
+  const auto holds = [&](double value) {
+    const Block spare = spare_.block(values.item, values.box);
+    return replace_block(job_.call, job_.type, values, spare, encode(job_.type, value), 0).any;
+  };
+  if (found_nan != nullptr && is_float(job_.type) &&
+      (holds(std::numeric_limits<double>::quiet_NaN()) || (job_.winners.or_zero && holds(0))))
+    *found_nan = true;
+  if (given.item <= values.item) return;
+  for_lines(values, given, [](const Lines& lines) {
+    for (size_t line = 0; line < lines.count; ++line) {
+      const auto* halves = static_cast<const std::byte*>(lines.input) + line * lines.input_step;
+      auto* floats = static_cast<std::byte*>(lines.output) + line * lines.output_step;
+      for (size_t i = 0; i < lines.length; ++i)
+        store(floats + 4 * i, widen_half(load<uint16_t>(halves + 2 * i)));
+    }
+  });
 }
 
 }  // namespace poolpack::detail

@@ -11,6 +11,8 @@ namespace poolpack::detail {
 struct WinnerJob {
   WinnerJob(const Call& of, const WindowJob& job, Order how, const Winners& results);
 
+  /// The value of a window that has no element.
+  [[nodiscard]] uint64_t nothing() const { return ignored.value_or(identity); }
   /// Greater for a better element, and equal for two that tie.
   [[nodiscard]] int64_t rank_of(uint64_t bits) const {
     const int64_t key = key_of(type, bits);
@@ -86,6 +88,7 @@ class WinnerOutput {
   std::optional<TensorAccess> values_;
   Buffer own_values_;
   Buffer own_indices_;
+  Buffer spare_;
 };
 
 }  // namespace poolpack::detail

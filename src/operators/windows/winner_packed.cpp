@@ -8,26 +8,43 @@
 namespace poolpack::detail {
 namespace {
 
-/// For each position of a box in row-major order, the sum of `term(axis, i)` over its axes.
-template <class Term>
-void tabulate(const Box& box, uint32_t* sums, Term term) {
+/// Position i of an axis lies `start + i * step` from a chunk's corner. That adds `weight` to an
+/// index for each i, and the window's tap weight for each whole dilation.
+struct Ruler {
+  int64_t start;
+  int64_t step;
+  int64_t weight;
+};
+
+/// For each position of a box in row-major order, what all its axes add to an index.
+void tabulate(const Geometry& geometry, const Box& box, uint32_t* sums,
+              FunctionRef<Ruler(size_t)> ruler_of) {
   sums[0] = 0;
   size_t inner = 1;
   for (size_t axis = box.rank; axis-- > 0;) {
-    for (int64_t i = box[axis].size(); i-- > 0;) {
-      const uint32_t more = term(axis, i);
-      if (i == 0 && more == 0) break;
-      uint32_t* to = sums + static_cast<size_t>(i) * inner;
-      for (size_t j = 0; j < inner; ++j) to[j] = sums[j] + more;
-    }
-    inner *= static_cast<size_t>(box[axis].size());
-  }
-}
+    const Ruler ruler = ruler_of(axis);
+    const int64_t dilation = geometry[axis].dilation;
+    const auto per_tap = static_cast<uint32_t>(geometry[axis].tap_weight);
+    const int64_t more = ruler.step % dilation;
+    const uint32_t gain = static_cast<uint32_t>(ruler.weight) +
+                          static_cast<uint32_t>(ruler.step / dilation) * per_tap;
+    int64_t rest = (ruler.start % dilation + dilation) % dilation;
+    const uint32_t first = static_cast<uint32_t>((ruler.start - rest) / dilation) * per_tap;
+    for (size_t j = 0; j < inner && first != 0; ++j) sums[j] += first;
 
-/// Whole dilations in a distance, rounded down.
-int64_t taps_in(const Window& window, int64_t distance) {
-  if (window.dilation == 1) return distance;
-  return distance >= 0 ? distance / window.dilation : -divide_up(-distance, window.dilation);
+    const size_t end = inner * static_cast<size_t>(box[axis].size());
+    uint32_t added = 0;
+    for (size_t at = inner; at != end; at += inner) {
+      added += gain;
+      rest += more;
+      if (rest >= dilation) {
+        rest -= dilation;
+        added += per_tap;
+      }
+      for (size_t j = 0; j < inner; ++j) sums[at + j] = sums[j] + added;
+    }
+    inner = end;
+  }
 }
 
 bool weighs_taps(const Geometry& geometry) {
@@ -84,11 +101,9 @@ void PackedFinder::fold(const Box& chunk, const Box& tile, const Buffer& results
 void PackedFinder::label(Box chunk, const Box& tile) const {
   const Geometry& geometry = job_.geometry;
   if (corners_ != nullptr) {
-    tabulate(tile, corners_, [&](size_t axis, int64_t i) {
+    tabulate(geometry, tile, corners_, [&](size_t axis) {
       const Window& window = geometry[axis];
-      const int64_t corner = (tile[axis].begin + i) * window.stride - window.before;
-      return static_cast<uint32_t>(taps_in(window, corner - chunk[axis].begin)) *
-             static_cast<uint32_t>(window.tap_weight);
+      return Ruler{window.reach(tile[axis]).begin - chunk[axis].begin, window.stride, 0};
     });
   }
 
@@ -101,11 +116,8 @@ void PackedFinder::label(Box chunk, const Box& tile) const {
   }
   if (sizes == labelled_) return;
   labelled_ = sizes;
-  tabulate(Box::of(chunk.rank, sizes), labels_, [&](size_t axis, int64_t i) {
-    const Window& window = geometry[axis];
-    return static_cast<uint32_t>(i * window.position_weight +
-                                 taps_in(window, i) * window.tap_weight);
-  });
+  tabulate(geometry, Box::of(chunk.rank, sizes), labels_,
+           [&](size_t axis) { return Ruler{0, 1, geometry[axis].position_weight}; });
 }
 
 bool PackedFinder::award(const Block& chunk, uint32_t ticket, const Board& board) const {
@@ -135,7 +147,7 @@ bool PackedFinder::award(const Block& chunk, uint32_t ticket, const Board& board
       for (size_t i = 0; i < length; ++i) {
         const Entry entry = load<Entry>(results + i);
         if (entry == empty) [[unlikely]] {
-          store(values + i * sizeof(Word), static_cast<Word>(job_.ignored.value_or(0)));
+          store(values + i * sizeof(Word), static_cast<Word>(job_.nothing()));
           indices[i] = job_.nobody;
           continue;
         }

@@ -41,6 +41,9 @@ PricedMethod cheapest_visit(const WinnerJob& job, const Tiling& tiling, Spacing 
     only_rows = only_rows && job.geometry[i].size == 1 && !job.geometry[i].adaptive;
   }
 
+  // Each further pass over a long window rewrites the indices, and each region has to be set up.
+  if (taps > first_pass_taps) taps *= tuning::arg_later_passes;
+  const double regions = bands * (row.borders + 1) * tuning::arg_region_cycles;
   const CostModel costs(job.call, item, item, tap_cycles(job.type));
   CostModel::Row band = row;
   band.rows /= bands;
@@ -59,12 +62,18 @@ PricedMethod cheapest_visit(const WinnerJob& job, const Tiling& tiling, Spacing 
     consider(Method::arg_phases, bands * costs.phases(band, taps, window) * ragged(whole_row));
   if (only_rows) {
     if (window.adaptive) row.borders = 0;
-    const bool side_by_side = !window.adaptive && (job.type == DataType::float32 ||
-                                                   row_taps * static_cast<double>(item) <= 64);
-    const double calls = window.adaptive ? row.rows * row.outputs * row.channels : 0;
+    // A call of the kernel has one row's windows, unless there is one or they tile the rows.
+    const bool joined = window.outputs == 1 || window.outputs * window.stride == window.inputs;
+    const bool side_by_side =
+        !window.adaptive &&
+        (joined || row.outputs - row.borders >= static_cast<double>(job.call.lanes(item))) &&
+        (job.type == DataType::float32 || row_taps * static_cast<double>(item) <= short_run_bytes);
+    const double calls = row.channels * (joined && !window.adaptive ? 1 : row.rows) *
+                         (window.adaptive ? row.outputs : 1);
     consider(window.adaptive ? Method::arg_buckets : Method::arg_runs,
-             costs.runs(row, row_taps, side_by_side) + calls * tuning::arg_bucket_cycles);
+             costs.runs(row, row_taps, side_by_side) + calls * tuning::arg_call_cycles);
   }
+  if (best.method != Method::arg_buckets) best.cycles += regions;
   return best;
 }
 
