@@ -70,8 +70,8 @@ static consteval detail::TypeKernels make_type_kernels() {
   detail::TypeKernels kernels{};
   kernels.max = {best_rows<Max>, best_runs<Max>};
   kernels.min = {best_rows<Min>, best_runs<Min>};
-  kernels.arg_max = {arg_rows<T, Order::max>, arg_runs<T, Order::max>};
-  kernels.arg_min = {arg_rows<T, Order::min>, arg_runs<T, Order::min>};
+  kernels.arg_max = {arg_rows<T, Order::max>, arg_runs<T, Order::max, Max>};
+  kernels.arg_min = {arg_rows<T, Order::min>, arg_runs<T, Order::min, Min>};
   kernels.max.buckets = best_buckets<Max>;
   kernels.min.buckets = best_buckets<Min>;
   if constexpr (has_double_lanes)

@@ -29,7 +29,7 @@ struct Marks {
     POOLPACK_UNROLL(p, planes) plane[p] = select(wins, other.plane[p], plane[p]);
   }
 
-  void widen(U32 (&distances)[vectors]) const {
+  void widen(U32* distances) const {
     if constexpr (sizeof(Lane) == 8) {
       distances[0] = low_words(plane[0]);
     } else if constexpr (planes == 1) {
@@ -53,23 +53,35 @@ struct IndexLine {
   uint32_t base;
   bool accumulate;
 
-  /// Writes `count` indices from `start` on.
-  template <class Lane>
-  POOLPACK_INLINE void put(size_t start, size_t count, const Marks<Lane>& marks) const {
+  /// Writes the indices of a stretch, from the marks of each of its vectors.
+  template <class Lane, size_t Vectors>
+  POOLPACK_INLINE void put(Stretch<Lane, Vectors> stretch,
+                           const Marks<Lane> (&marks)[Vectors]) const {
     using Word = std::conditional_t<sizeof(Lane) == 8, Lane, uint32_t>;
-    U32 distances[Marks<Lane>::vectors];
-    marks.widen(distances);
-    POOLPACK_UNROLL(v, Marks<Lane>::vectors) {
-      const size_t done = v * lanes<Word>;
-      if (v != 0 && done >= count) break;
-      const Stretch<Word, 1> stretch{start + done, lesser(count - done, lanes<Word>)};
-      U32 index = add(distances[v], splat(base));
-      if (ramp != nullptr) index = add(index, stretch.get(ramp, 0));
-      if (accumulate)
-        index =
-            select(equal(distances[v], splat(Marks<Lane>::none)), stretch.get(indices, 0), index);
-      stretch.put(indices, 0, index);
+    constexpr size_t total = Vectors * Marks<Lane>::vectors;
+    const size_t count = Vectors == 1 ? stretch.count : Vectors * lanes<Lane>;
+    // Each test is made once for the whole stretch.
+    const auto for_each_part = [&](auto visit) {
+      POOLPACK_UNROLL(p, total) {
+        const size_t done = p * lanes<Word>;
+        if (p != 0 && done >= count) break;
+        POOLPACK_INLINED visit(
+            p, Stretch<Word, 1>{stretch.start + done, lesser(count - done, lanes<Word>)});
+      }
+    };
+    U32 distance[total];
+    U32 index[total];
+    POOLPACK_UNROLL(v, Vectors) marks[v].widen(distance + v * Marks<Lane>::vectors);
+    POOLPACK_UNROLL(p, total) index[p] = add(distance[p], splat(base));
+    if (ramp != nullptr)
+      for_each_part([&](size_t p, auto part) { index[p] = add(index[p], part.get(ramp, 0)); });
+    if (accumulate) {
+      for_each_part([&](size_t p, auto part) {
+        const auto kept = equal(distance[p], splat(Marks<Lane>::none));
+        index[p] = select(kept, part.get(indices, 0), index[p]);
+      });
     }
+    for_each_part([&](size_t p, auto part) { part.put(indices, 0, index[p]); });
   }
 };
 
@@ -106,11 +118,8 @@ POOLPACK_INLINE void race_rows(const Rows& job, const detail::Labels& labels,
         }
         alarm.watch(x);
       }
-      POOLPACK_UNROLL(v, S::vectors) {
-        stretch.put(values, v, flipped(leader[v].value));
-        indices.put(stretch.start + v * lanes<Lane>, S::vectors == 1 ? stretch.count : lanes<Lane>,
-                    winner[v]);
-      }
+      POOLPACK_UNROLL(v, S::vectors) stretch.put(values, v, flipped(leader[v].value));
+      indices.put(stretch, winner);
     });
   });
 }

@@ -113,8 +113,36 @@ static void winning_taps(const Rows& job) {
   arg_rows<T, order>(race, {counting.tap, static_cast<uint32_t*>(job.output), 0, 0, 0, nullptr, 0});
 }
 
-template <class T, Order order>
+/// From so many vectors on, a run is better left to the kernel that only finds extremes.
+inline constexpr size_t long_run_vectors = 2048;
+
+/// Finds the extreme of each piece of a run, the first best of those, and then its place.
+POOLPACK_KERNEL void search_long_runs(const Lines& job, size_t item, void (*best)(const Lines&),
+                                      void (*search)(const Lines&)) {
+  constexpr size_t most_pieces = 64;
+  const size_t piece = (job.length / most_pieces / 256 + 1) * 256;
+  const size_t whole = job.length / piece;
+  const size_t rest = job.length % piece;
+  for (size_t line = 0; line < job.count; ++line) {
+    const auto start_of = [&](size_t number) {
+      return advance<std::byte>(job.input, line * job.input_step + number * piece * item);
+    };
+    alignas(64) std::byte extremes[most_pieces * sizeof(uint64_t)];
+    best({start_of(0), piece * item, extremes, item, piece, whole});
+    if (rest != 0) best({start_of(whole), 0, extremes + whole * item, 0, rest, 1});
+    uint32_t number = 0;
+    search({extremes, 0, &number, 0, whole + (rest != 0 ? 1 : 0), 1});
+    auto* position = advance<uint32_t>(job.output, line * job.output_step);
+    search({start_of(number), 0, position, 0, number < whole ? piece : rest, 1});
+    *position += static_cast<uint32_t>(number * piece);
+  }
+}
+
+/// `Best` is the way to T's extremes in this order.
+template <class T, Order order, class Best>
 static void arg_runs(const Lines& job) {
+  if (job.length >= long_run_vectors * lanes<Stored<T>>)
+    return search_long_runs(job, sizeof(Stored<T>), best_runs<Best>, arg_runs<T, order, Best>);
   constexpr bool as_floats = Real<T> && exact_float_compares;
   // SSE2 has a maximum of bytes only without a sign.
   using Lane = std::conditional_t<sizeof(Stored<T>) == 1, uint8_t, Signed<Stored<T>>>;

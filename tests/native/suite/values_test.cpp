@@ -125,6 +125,20 @@ TEST(Values, TheFirstOfTwoEqualElementsWinsWhateverTheirLanes) {
   }
 }
 
+TEST(Values, TheFirstBestElementOfALongRunWins) {
+  Choices choices(1);
+  for (const DataType type : {DataType::float16, DataType::float64, DataType::int8}) {
+    const double background = is_float(type) ? -0.0 : 0;
+    for (const double planted : {is_float(type) ? not_a_number : 1, 0.0, -1.0}) {
+      Array run(type, {140'001}, background);
+      run.set(run.size() - 1, planted);
+      if (choices.one_in(2)) run.set(choices.below(run.size()), planted);
+      for (const Operator op : {Operator::arg_max, Operator::arg_min})
+        ASSERT_TRUE(agrees({.op = op, .input = run}));
+    }
+  }
+}
+
 TEST(Values, TheLastBitOfAFloat64DecidesAWideWindow) {
   Choices choices(1);
   Array plane(DataType::float64, {40, 40});
