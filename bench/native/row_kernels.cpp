@@ -97,7 +97,7 @@ const RowKernel row_kernels[] = {
        r.all.softmax.exponentiate(r.whole(), {&maximum, false});
      },
      "float32"},
-    {"transpose", [](const Rig& r) { r.all.transpose(r.lines(64, 256)); }, "float32"},
+    {"transpose", [](const Rig& r) { r.all.transpose[2](r.lines(64, 256)); }, "float32"},
     {"gather-1-of-4",
      [](const Rig& r) { r.all.gather({r.input.data, 0, r.output.data, 0, r.count / 4, 1}, 1, 4); },
      "uint8"},

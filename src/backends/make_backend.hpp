@@ -52,14 +52,14 @@ static consteval void add_sums(detail::TypeKernels& kernels) {
   if constexpr (!has_double_lanes && is<Sum<T>, double>) {
     add_scalar_sums<type_of<T>>(kernels);
   } else {
-    kernels.sum = {.rows = sum_rows<T>, .runs = sum_runs<T>, .buckets = sum_buckets<T>};
+    kernels.sum = {.rows = sum_rows<T>, .runs = sum_runs<T>};
+    if constexpr (!is<T, Half>) kernels.sum.buckets = sum_buckets<T>;
     kernels.divide = divide_sums<T>;
   }
   if constexpr (Real<T> || is<T, int32_t>) kernels.invert = invert<T>;
-  if constexpr (is<Sum<T>, float>) {
+  if constexpr (is<T, float>)
     kernels.sum_squares = {sum_rows<T, Term::square>, sum_runs<T, Term::square>};
-    kernels.root = root<T>;
-  }
+  if constexpr (is<Sum<T>, float>) kernels.root = root<T>;
 }
 
 /// `Best` is the one of best.hpp's ways that finds the extremes of T.
@@ -155,10 +155,12 @@ static constexpr detail::Kernels kernels{
                   .buckets = sum_buckets<int32_t, int32_t>},
     .total = total<>,
     .has_magnitude = has_magnitude,
+    .rescale = rescale,
     .fill = fill_lines,
     .gather = gather_pixels,
     .spread = spread_pixels,
-    .transpose = transpose<uint32_t>,
+    .transpose = {transpose<uint8_t>, transpose<uint16_t>, transpose<uint32_t>,
+                  transpose<uint64_t>},
     .to_bytes = to_bytes,
     .to_halves = to_halves,
     .masks = {mask_kernels<uint8_t>, mask_kernels<uint16_t>, mask_kernels<uint32_t>,

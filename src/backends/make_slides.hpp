@@ -12,7 +12,7 @@ using detail::SlideKernels;
 
 template <class Lanes>
 static constexpr SlideKernels slide_kernels{sizeof(typename Lanes::State), slide_down<Lanes>,
-                                            Lanes::watches, Lanes::unrolled};
+                                            Lanes::watches, Lanes::unrolled, Lanes::runs};
 
 template <class T, class S>
 static constexpr SlideKernels integer_sum_slide = [] {
@@ -40,7 +40,7 @@ static consteval void add_slides(detail::TypeKernels& kernels) {
   kernels.min.slide = best_slide<T, Order::min, Best<T, Order::min>>();
   if constexpr (is<Sum<T>, int32_t>)
     kernels.sum.slide = &integer_sum_slide<T, int32_t>;
-  else if constexpr (has_double_lanes || is<Sum<T>, float>)
+  else if constexpr (is<T, float> || (has_double_lanes && is<Sum<T>, double>))
     kernels.sum.slide = &slide_kernels<SumLanes<T, Sum<T>>>;
   if constexpr (is<T, float>)
     kernels.sum_squares.slide = &slide_kernels<SumLanes<T, T, Term::square>>;

@@ -176,8 +176,9 @@ struct TypeKernels {
   /// wants. It works on whole vectors, and may work in place.
   void (*invert)(const void* counts, double factor, void* products, float* reciprocals,
                  size_t length);
-  /// These two are only for float32 and float16.
+  /// Only for float32. Halves are widened before they are summed in windows.
   FoldKernels sum_squares;
+  /// From float32 to float32 or float16.
   void (*root)(const Lines&);
   void (*pack)(const Packing&);
 };
@@ -247,6 +248,9 @@ struct Kernels {
   void (*total)(double* totals, const float* sums, size_t length);
   /// Whether a float's magnitude, as bits, lies in [low, high].
   bool (*has_magnitude)(const Lines&, uint32_t low, uint32_t high);
+  /// Multiplies floats, but writes 0 for those whose magnitude is below `least`. No other product
+  /// may be subnormal. It may work in place.
+  void (*rescale)(const Lines&, float factor, float least);
   /// Repeats the pattern, lowest byte first, in each line of the output. `length` counts bytes.
   void (*fill)(const Lines&, uint64_t pattern);
   /// Packs `length` pixels of `size` bytes, which lie `stride` bytes apart. It may write junk to
@@ -255,8 +259,8 @@ struct Kernels {
   /// Copies lines of bytes that lie end to end to ones a few bytes apart, and rewrites the gaps
   /// between those as they are. Returns how many lines it did, which may be none.
   size_t (*spread)(const Lines&);
-  /// Writes the columns of 32-bit elements as lines: `length` of them, each `count` long.
-  void (*transpose)(const Lines&);
+  /// Writes columns as lines: `length` of them, each `count` long. For 1, 2, 4 and 8 bytes.
+  void (*transpose[4])(const Lines&);
   /// Narrows indices below 256.
   void (*to_bytes)(const Lines&);
   /// Rounds floats.

@@ -20,6 +20,8 @@ struct Descent {
   size_t lines;
   /// So many lines at a time may share the rows that they have in common. Above 1, the stride is 1.
   size_t together;
+  /// Null, or the line that was made of the rows from `rows[-1]` on. It may be an output line.
+  const void* previous = nullptr;
   /// If not 0, the channels in a pixel. The line's even pixels then go to its start, and the odd
   /// ones `odd_offset` bytes on. The rows' first pixel counts as number `first_pixel`.
   size_t split = 0;
@@ -44,6 +46,8 @@ struct SlideKernels {
   /// Whether windows of 3 and 5 rows in pairs, and of 2 and 3 at a stride of 2, have loops of their
   /// own.
   bool unrolled;
+  /// Whether, at a stride of 1, it makes each line from the one before.
+  bool runs;
   /// For integer sums: writes `period` zeros, and then the running sum of each of `period`
   /// channels. It may read and write up to `slide_slack` entries past the end.
   void (*prefix_sums)(const void* states, int32_t* sums, size_t length, size_t period) = nullptr;

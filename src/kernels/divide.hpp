@@ -63,17 +63,13 @@ inline I32 nearest_integer(F32 a, F32 b) {
   return sub(as<int32_t>(multiply_add(a, b, rounder)), as<int32_t>(rounder));
 }
 
-/// A float estimate, biased to be right or one too low, then corrected by the exact remainder.
+/// An estimate with the tie breaker is right, or one too far from zero. Its exact remainder tells.
 template <bool Signs>
-inline I32 exact_quotient(I32 sum, I32 count, F32 reciprocal) {
+inline I32 corrected(I32 estimate, I32 sum, I32 count) {
   const I32 sign = Signs ? sign_fill(sum) : splat(0);
-  const I32 size = sub(bit_xor(sum, sign), sign);
-  const F32 rounder = splat(0x1.8p23F);
-  const F32 estimate = multiply_add(to_float(size), reciprocal, splat(-0.25F));
-  const I32 low = sub(as<int32_t>(add(estimate, rounder)), as<int32_t>(rounder));
-  const I32 remainder = sub(size, mul(low, count));
-  const I32 rounded = add(add(low, splat(1)), sign_fill(sub(add(remainder, remainder), count)));
-  return sub(bit_xor(rounded, sign), sign);
+  const auto with_sign = [&](I32 x) { return Signs ? sub(bit_xor(x, sign), sign) : x; };
+  const I32 excess = with_sign(sub(mul(estimate, count), sum));
+  return add(estimate, with_sign(sign_fill(sub(shift_right<1>(count), excess))));
 }
 
 template <class T, class Lane, size_t N>
@@ -148,23 +144,20 @@ POOLPACK_INLINE bool divide_doubles(const Rows& job, const Divisors& divisors) {
 template <class T>
 POOLPACK_INLINE bool divide_integers(const Rows& job, const Divisors& divisors) {
   POOLPACK_ASSERT(job.taps <= 2);
-  if constexpr (sizeof(T) == 1) {
-    if (divisors.most <= most_quick_divisor<T>) {
-      for_each_sum<T, int32_t, int32_t, true>(
-          job, divisors, []<size_t N>(I32(&x)[N], size_t at, const auto& by) {
-            F32 reciprocals[N];
-            by.get_reciprocals(reciprocals, at);
-            POOLPACK_UNROLL(v, N) x[v] = nearest_integer(to_float(x[v]), reciprocals[v]);
-          });
-      return true;
+  const bool quick = divisors.most <= most_quick_divisor<T>;
+  const auto finish = [quick]<size_t N>(I32(&x)[N], size_t at, const auto& by) {
+    F32 reciprocals[N];
+    by.get_reciprocals(reciprocals, at);
+    I32 quotients[N];
+    POOLPACK_UNROLL(v, N) quotients[v] = nearest_integer(to_float(x[v]), reciprocals[v]);
+    if (!quick) {
+      POOLPACK_UNROLL(v, N)
+        quotients[v] =
+            corrected<std::is_signed_v<T>>(quotients[v], x[v], by.count(at + v * lanes<int32_t>));
     }
-  }
-  for_each_sum<T, int32_t, int32_t, false>(
-      job, divisors, [](I32(&x)[1], size_t at, const auto& by) {
-        F32 reciprocals[1];
-        by.get_reciprocals(reciprocals, at);
-        x[0] = exact_quotient<std::is_signed_v<T>>(x[0], by.count(at), reciprocals[0]);
-      });
+    POOLPACK_UNROLL(v, N) x[v] = quotients[v];
+  };
+  for_each_sum<T, int32_t, int32_t, true>(job, divisors, finish);
   return true;
 }
 

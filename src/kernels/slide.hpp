@@ -93,6 +93,22 @@ POOLPACK_INLINE void descend_together(Lanes& way, const Descent& job, const void
   }
 }
 
+/// An exact sum adds the row that enters, and takes away the one that leaves.
+template <class Lanes>
+POOLPACK_INLINE void descend_running(const Descent& job, const void* const* rows,
+                                     const typename Lanes::State* previous,
+                                     typename Lanes::State* line) {
+  const auto* leaving = static_cast<const typename Lanes::Element*>(*(rows - 1));
+  const auto* entering = static_cast<const typename Lanes::Element*>(rows[job.size - 1]);
+  for_each_stretch<typename Lanes::State>(job.length, Tail::exact, [&]<class S>(S stretch) {
+    POOLPACK_UNROLL(v, S::vectors) {
+      const auto change =
+          sub(Lanes::enter(stretch, entering, v), Lanes::enter(stretch, leaving, v));
+      stretch.put(line, v, add(stretch.get(previous, v), change));
+    }
+  });
+}
+
 /// Small windows, with the rows' pointers in registers. At a stride of 1, two lines go at once and
 /// share their middle rows. Either way, a turn's last two rows are the ones not yet watched. Lines
 /// are split if `Pixel` is not void. Returns how many it has written.
@@ -178,11 +194,19 @@ POOLPACK_KERNEL bool slide_down(const Descent& given) {
   for (size_t count = 0; line < job.lines; line += count) {
     const void* const* rows = job.rows + line * job.stride;
     auto* output = advance<State>(job.output, line * job.output_step);
-    count = lesser(job.lines - line, most);
-    if (count > 1)
+    count = Lanes::runs ? 1 : lesser(job.lines - line, most);
+    if constexpr (Lanes::runs) {
+      const auto* previous = line == 0 ? static_cast<const State*>(job.previous)
+                                       : advance<State>(output, 0 - job.output_step);
+      if (job.stride == 1 && job.size > 2 && previous != nullptr) {
+        descend_running<Lanes>(job, rows, previous, output);
+        continue;
+      }
+    } else if (count > 1) {
       descend_together(way, job, rows, output, count);
-    else
-      descend_alone(way, job, rows, output);
+      continue;
+    }
+    descend_alone(way, job, rows, output);
   }
   return way.exact();
 }

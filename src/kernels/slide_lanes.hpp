@@ -12,6 +12,7 @@ struct SlideLanes {
   using Element = T;
   using State = S;
   static constexpr bool watches = false;
+  static constexpr bool runs = false;
   /// Tensors and images are mostly of these types, so they repay the bytes of more loops.
   static constexpr bool unrolled = is<T, float> || is<T, uint8_t>;
 
@@ -64,12 +65,14 @@ struct IeeeLanes : SlideLanes<T> {
 #endif
 
 template <class T, class S, Term term = Term::element>
-struct SumLanes : SlideLanes<Stored<T>, S> {
+struct SumLanes : SlideLanes<T, S> {
+  /// Floats may not, since a huge one or a NaN would spoil the windows that no longer hold it.
+  static constexpr bool runs = !is_float<T>;
   static constexpr bool unrolled =
       term == Term::element && (is<T, float> || (is<T, uint8_t> && is<S, int16_t>));
 
   template <class Span>
-  POOLPACK_INLINE static Vec<S> enter(Span span, const Stored<T>* row, size_t v) {
+  POOLPACK_INLINE static Vec<S> enter(Span span, const T* row, size_t v) {
     return get_term<T, term, S>(span, row, v);
   }
   static Vec<S> combine(Vec<S> a, Vec<S> b) { return add(a, b); }

@@ -134,4 +134,23 @@ POOLPACK_KERNEL bool has_magnitude(const Lines& job, uint32_t low, uint32_t high
   return first(least) <= 2 * (high - low);
 }
 
+/// Multiplying a subnormal float is slow on some processors, and gives 0 on ARMv7. So those are
+/// converted from their bits, which count units of 2^-149.
+POOLPACK_KERNEL void rescale(const Lines& job, float factor, float least) {
+  const size_t length = job.length;
+  const I32 threshold = as<int32_t>(splat(least));
+  const F32 unit = splat(factor > 0x1p23F ? factor * 0x1p-49F * 0x1p-100F : 0.0F);
+  for_each_line<int32_t, float>(job, [&](size_t, const int32_t* input, float* output) {
+    for_each_stretch<float, false>(length, Tail::exact, [&](auto stretch) {
+      const I32 x = stretch.get(input, 0);
+      const I32 magnitude = bit_and(x, splat(INT32_MAX));
+      const auto subnormal = greater(splat(1 << 23), magnitude);
+      const F32 number = select(subnormal, to_float(magnitude), as<float>(magnitude));
+      const F32 kept = select(greater(threshold, magnitude), splat(0.0F), number);
+      const F32 size = mul(kept, select(subnormal, unit, splat(factor)));
+      stretch.put(output, 0, bit_or(size, as<float>(bit_xor(x, magnitude))));
+    });
+  });
+}
+
 }  // namespace poolpack::POOLPACK_ISA

@@ -35,6 +35,8 @@ inline constexpr int64_t halos_in_tile = 4;
 /// this is what keeps the working memory within its bound.
 inline constexpr int64_t most_extreme_chunk_bytes = 2048 * kib;
 inline constexpr int64_t most_sum_chunk_bytes = 1024 * kib;
+/// A slide that divides needs room only for staging.
+inline constexpr int64_t most_slid_chunk_bytes = 10240 * kib;
 /// Halving a tile must shrink its chunk by this much; else it is cheaper to cut its windows.
 inline constexpr double least_gain_of_halving = 1.25;
 /// One long reduction is dealt out in so many shares, if it has this much input and so few results.
@@ -186,6 +188,10 @@ inline constexpr int64_t slide_most_bytes = 1024 * kib;
 inline constexpr int64_t most_short_sums_across = 11;
 /// Pixels of so many vectors can afford a kernel call for each divisor.
 inline constexpr int64_t wide_pixel_vectors = 4;
+/// Rows of so many sums can afford a call for each run of rows with the same count, and so many for
+/// each row.
+inline constexpr int64_t long_divided_row = 64;
+inline constexpr int64_t long_adaptive_row = 256;
 /// What a slide gains over passes of as many instructions, by staying in the first-level cache.
 inline constexpr double slide_discount = 0.7;
 

@@ -79,7 +79,9 @@ double CostModel::buckets(const Row& row, const Window& window, bool rounds) con
 }
 
 double CostModel::transpose(int64_t elements) const {
-  return static_cast<double>(elements) * (0.125 + 1.5 / lanes_);
+  // A round of shuffles for each doubling of the columns in 16 bytes.
+  const int rounds = std::countr_zero(static_cast<unsigned>(16 / item_));
+  return static_cast<double>(elements) * (item_ / 32 + (0.5 + 0.5 * rounds) / lanes_);
 }
 
 double CostModel::runs(const Row& row, double taps, bool float32) const {

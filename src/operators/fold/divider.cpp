@@ -1,36 +1,52 @@
 #include "operators/fold/divider.hpp"
 
-#include "operators/base/element_bits.hpp"
 #include "operators/memory/block_ops.hpp"
 
 namespace poolpack::detail {
 namespace {
 
+/// Makes entry `first + i` of a table of lines the first line, times the length of `bounds[i]`. The
+/// first line comes last, so it may be among them.
 template <class Count>
-void write_counts(std::byte* table, const Bounds* bounds, size_t pixels, size_t channels) {
-  auto* to = reinterpret_cast<Count*>(table);
-  for (size_t pixel = 0; pixel < pixels; ++pixel) {
-    const auto count =
-        static_cast<Count>(static_cast<int32_t>(bounds[pixel].end - bounds[pixel].begin));
-    *to++ = count;
-    for (size_t channel = 1; channel < channels; ++channel) *to++ = count;
+void repeat_line(std::byte* table, size_t length, size_t first, std::span<const Bounds> bounds) {
+  auto* const line = reinterpret_cast<Count*>(table);
+  for (size_t i = bounds.size(); i-- > 0;) {
+    const auto count = static_cast<Count>(static_cast<int32_t>(bounds[i].end - bounds[i].begin));
+    Count* const to = line + (first + i) * length;
+    for (size_t j = 0; j < length; ++j) to[j] = line[j] * count;
   }
+}
+
+/// Whether some outputs all have every tap.
+bool is_even(const Window& window, Range outputs, Range counted) {
+  const Range reach = window.reach(outputs);
+  return !window.adaptive && reach.within(counted) == reach;
 }
 
 }  // namespace
 
-Divider::Divider(const Call& call, const Geometry& geometry, const Box& counted, DataType sum_type,
-                 const Box& tile, Scratch& scratch)
-    : call_(call), geometry_(geometry), counted_(counted), sum_type_(sum_type) {
+Divider::Divider(const Call& call, const Geometry& geometry, const Fold& fold, const Box& counted,
+                 const Box& tile, Use use, Scratch& scratch)
+    : call_(call), geometry_(geometry), fold_(fold), counted_(counted) {
   const size_t axis = geometry.row_axis();
-  const Window& window = geometry[axis];
-  const Range reach = window.reach({0, window.outputs});
-  const bool even = !window.adaptive && reach.within(counted[axis]) == reach;
-  if (even || tile[axis + 1].end >= tuning::wide_pixel_vectors * call.lanes(sizeof(float))) return;
-  const int64_t row = tile[axis].end * tile[axis + 1].end + int64_t{slide_slack};
-  columns_ = scratch.buffer(row, size_of(sum_type));
-  counts_ = scratch.buffer(row, size_of(sum_type));
-  reciprocals_ = scratch.take<float>(row);
+  const auto varies = [&](size_t i) {
+    return !is_even(geometry[i], {0, geometry[i].outputs}, counted[i]);
+  };
+  const int64_t lanes = call.lanes(sizeof(float));
+  const int64_t row = tile[axis].end * tile[axis + 1].end;
+  if (varies(axis) && tile[axis + 1].end < tuning::wide_pixel_vectors * lanes)
+    columns_ = scratch.buffer(row + int64_t{slide_slack}, fold.item());
+  for (size_t i = 0; i <= axis && use != Use::rows; ++i) {
+    const int64_t least =
+        geometry[i].adaptive ? tuning::long_adaptive_row : tuning::long_divided_row;
+    by_blocks_ |= varies(i) && row < call.scaled(least);
+  }
+
+  const bool whole = by_blocks_ || use == Use::given_counts;
+  if (!whole && columns_.data == nullptr) return;
+  const int64_t entries = (whole ? tile.volume() : row) + int64_t{slide_slack};
+  counts_ = scratch.buffer(entries, fold.item());
+  reciprocals_ = scratch.take<float>(entries);
 }
 
 void Divider::for_each_count(size_t axis, Range outputs,
@@ -43,63 +59,101 @@ void Divider::for_each_count(size_t axis, Range outputs,
   }
 }
 
-void Divider::list_columns(Range pixels, int64_t channels) const {
-  pixels_ = pixels;
-  channels_ = channels;
-  factor_ = 0;
-  const size_t axis = geometry_.row_axis();
-  const Window& window = geometry_[axis];
-  const size_t item = size_of(sum_type_);
-  const auto entry = [&](int64_t pixel) {
-    return columns_.data + static_cast<size_t>((pixel - pixels.begin) * channels) * item;
-  };
-  // The kernels read whole vectors.
-  std::memset(entry(pixels.end), 0, slide_slack * item);
+void Divider::tabulate(const Box& outputs, size_t first, const Buffer& table) const {
+  const size_t item = fold_.item();
+  const auto repeat = fold_.type == DataType::int32     ? repeat_line<int32_t>
+                      : fold_.type == DataType::float32 ? repeat_line<float>
+                                                        : repeat_line<double>;
+  auto length = static_cast<size_t>(outputs[outputs.rank - 1].size());
+  fill_lines(call_, {nullptr, 0, table.data, 0, length, 1}, item, encode(fold_.type, 1));
 
-  if (window.adaptive) {
-    const auto write = sum_type_ == DataType::int32     ? write_counts<int32_t>
-                       : sum_type_ == DataType::float32 ? write_counts<float>
-                                                        : write_counts<double>;
-    std::array<Bounds, 256> bounds;
-    for (int64_t first = pixels.begin; first < pixels.end; first += std::ssize(bounds)) {
-      const Range some{first, std::min(first + std::ssize(bounds), pixels.end)};
-      window.list_bounds(some, counted_[axis], bounds.data());
-      write(entry(first), bounds.data(), static_cast<size_t>(some.size()),
-            static_cast<size_t>(channels));
+  std::array<Bounds, tuning::bounds_at_once> bounds;
+  for (size_t axis = outputs.rank - 1; axis-- > first;) {
+    const Range all = outputs[axis];
+    for (int64_t end = all.end; end > all.begin; end -= tuning::bounds_at_once) {
+      const Range some{std::max(end - tuning::bounds_at_once, all.begin), end};
+      if (geometry_[axis].dilation == 1) {
+        geometry_[axis].list_bounds(some, counted_[axis], bounds.data());
+      } else {
+        for_each_count(axis, some, [&](Range run, int64_t count) {
+          std::fill_n(bounds.begin() + (run.begin - some.begin), run.size(),
+                      Bounds{0, static_cast<uint32_t>(count)});
+        });
+      }
+      repeat(table.data, length, static_cast<size_t>(some.begin - all.begin),
+             {bounds.data(), static_cast<size_t>(some.size())});
     }
-    least_ = 0;
-    most_ = window.size;
-    return;
+    length *= static_cast<size_t>(all.size());
   }
-  least_ = window.size;
-  most_ = 0;
-  for_each_count(axis, pixels, [&](Range run, int64_t count) {
-    least_ = std::min(least_, count);
-    most_ = std::max(most_, count);
-    fill_lines(call_,
-               {nullptr, 0, entry(run.begin), 0, static_cast<size_t>(run.size() * channels), 1},
-               item, encode(sum_type_, static_cast<double>(count)));
-  });
+  // The kernels read whole vectors.
+  std::memset(table.data + length * item, 0, slide_slack * item);
 }
 
 void Divider::for_each_part(Range pixels, int64_t channels, int64_t factor, Visit visit) const {
-  if (reciprocals_ == nullptr) {
-    return for_each_count(geometry_.row_axis(), pixels, [&](Range run, int64_t count) {
+  const size_t axis = geometry_.row_axis();
+  if (columns_.data == nullptr || is_even(geometry_[axis], pixels, counted_[axis])) {
+    return for_each_count(axis, pixels, [&](Range run, int64_t count) {
       visit(run, {static_cast<int32_t>(factor * count)});
     });
   }
-  if (pixels != pixels_ || channels != channels_) list_columns(pixels, channels);
-  const auto most = static_cast<int32_t>(factor * most_);
-  if (least_ == most_) return visit(pixels, {most});
+  if (pixels != listed_[axis] || channels != listed_[axis + 1].end) {
+    listed_.rank = geometry_.rank;
+    listed_[axis] = pixels;
+    listed_[axis + 1].end = channels;
+    tabulate(listed_, axis, columns_);
+    factor_ = 0;
+  }
   if (factor != factor_) {
     factor_ = factor;
-    call_.kernels(sum_type_).invert(columns_.data, static_cast<double>(factor), counts_.data,
-                                    reciprocals_, static_cast<size_t>(pixels.size() * channels));
+    call_.kernels(fold_.type)
+        .invert(columns_.data, static_cast<double>(factor), counts_.data, reciprocals_,
+                static_cast<size_t>(pixels.size() * channels));
   }
-  visit(pixels, {most, counts_.data, reciprocals_});
+  visit(pixels, {static_cast<int32_t>(factor * geometry_[axis].size), counts_.data, reciprocals_});
 }
 
-bool Divider::divide(DivideKernel kernel, const Block& sums, const Block& output) const {
+bool Divider::divide(const Block& sums, const Block& output) const {
+  if (!by_blocks_) return divide_by_rows(sums, output);
+  // Tiles of whole planes all have the same table.
+  Box box = output.box;
+  for (size_t axis = 0; axis < box.rank; ++axis) {
+    if (is_even(geometry_[axis], {0, geometry_[axis].outputs}, counted_[axis]))
+      box[axis] = {0, box[axis].size()};
+  }
+  if (factor_ != 0 && box.ranges == listed_.ranges) return divide_by_table(sums, output);
+  tabulate(box, 0, counts_);
+  const bool finite = divide_by_given_counts(sums, output);
+  listed_ = box;
+  factor_ = 1;
+  return finite;
+}
+
+Block Divider::given_counts(const Box& outputs) const {
+  return counts_.block(fold_.item(), outputs);
+}
+
+bool Divider::divide_by_given_counts(const Block& sums, const Block& output) const {
+  factor_ = 0;
+  call_.kernels(fold_.type)
+      .invert(counts_.data, 1, counts_.data, reciprocals_,
+              static_cast<size_t>(output.box.volume()));
+  return divide_by_table(sums, output);
+}
+
+bool Divider::divide_by_table(const Block& sums, const Block& output) const {
+  const auto most = static_cast<int32_t>(geometry_.most_taps());
+  bool finite = true;
+  for_lines(sums, output, [&](const Lines& lines) {
+    const auto offset = static_cast<size_t>(static_cast<const std::byte*>(lines.input) - sums.data);
+    finite &= fold_.divide({&lines.input, 1, 0, lines.input_step, lines.output, lines.output_step,
+                            lines.length, lines.count, false},
+                           {most, counts_.data + offset, reciprocals_ + offset / sums.item,
+                            lines.input_step / sums.item});
+  });
+  return finite;
+}
+
+bool Divider::divide_by_rows(const Block& sums, const Block& output) const {
   const size_t axis = geometry_.row_axis();
   const int64_t channels = output.box[axis + 1].size();
   Box rows = output.box;
@@ -120,9 +174,9 @@ bool Divider::divide(DivideKernel kernel, const Block& sums, const Block& output
       StridedLoop(box, {&from.steps, &to.steps, &table}).for_each([&](const LineBatch& batch) {
         const void* row = from.data;
         divisors.step = batch.step[2];
-        finite &= kernel({&row, 1, batch.offset[0], batch.step[0], to.data + batch.offset[1],
-                          batch.step[1], batch.length, batch.lines, false},
-                         divisors);
+        finite &= fold_.divide({&row, 1, batch.offset[0], batch.step[0], to.data + batch.offset[1],
+                                batch.step[1], batch.length, batch.lines, false},
+                               divisors);
       });
     });
   };

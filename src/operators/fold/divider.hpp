@@ -1,19 +1,23 @@
 #pragma once
 
+#include "operators/fold/fold.hpp"
 #include "operators/geometry/regions.hpp"
 #include "operators/memory/scratch.hpp"
 
 namespace poolpack::detail {
 
 /// What each sum of an average is divided by: the product of its windows' counts along the axes.
-/// Along the row axis, a table spares narrow pixels a kernel call for each count.
+/// Where they vary from one narrow pixel to the next, a table spares a kernel call for each.
 class Divider {
  public:
   using Visit = FunctionRef<void(Range pixels, const Divisors&)>;
 
+  /// What it will be asked for. It takes tables for a row of a tile, or for a whole one.
+  enum class Use : uint8_t { rows, blocks, given_counts };
+
   /// `counted` holds the positions whose taps count, and `tile` is the largest box of outputs.
-  Divider(const Call& call, const Geometry& geometry, const Box& counted, DataType sum_type,
-          const Box& tile, Scratch& scratch);
+  Divider(const Call& call, const Geometry& geometry, const Fold& fold, const Box& counted,
+          const Box& tile, Use use, Scratch& scratch);
 
   /// Visits the runs of outputs along an axis that have the same count.
   void for_each_count(size_t axis, Range outputs, FunctionRef<void(Range, int64_t)> visit) const;
@@ -21,27 +25,34 @@ class Divider {
   /// Visits the parts of a row of pixels, where the outer axes' counts multiply to `factor`.
   void for_each_part(Range pixels, int64_t channels, int64_t factor, Visit visit) const;
 
-  /// Turns a block of sums into averages. False if a sum may have been NaN or infinite.
-  bool divide(DivideKernel kernel, const Block& sums, const Block& output) const;
+  /// Turns a dense block of sums into averages. False if a sum may have been NaN or infinite.
+  bool divide(const Block& sums, const Block& output) const;
+
+  /// The same, by counts that the caller has written to `given_counts`.
+  [[nodiscard]] Block given_counts(const Box& outputs) const;
+  bool divide_by_given_counts(const Block& sums, const Block& output) const;
 
  private:
-  void list_columns(Range pixels, int64_t channels) const;
+  /// Writes the counts of a box of outputs, from the axis `first` on, in row-major order.
+  void tabulate(const Box& outputs, size_t first, const Buffer& table) const;
+  bool divide_by_rows(const Block& sums, const Block& output) const;
+  bool divide_by_table(const Block& sums, const Block& output) const;
 
   const Call& call_;
   const Geometry& geometry_;
+  const Fold& fold_;
   Box counted_;
-  DataType sum_type_;
-  /// For each element of a row: its count, that times the factor, and the reciprocal.
+  /// Whether the tables cover a whole block, and not one row.
+  bool by_blocks_ = false;
+  /// For each element of a row: its count. For each of a row or a block: its divisor, and the
+  /// reciprocal of that.
   Buffer columns_;
   Buffer counts_;
   float* reciprocals_ = nullptr;
 
   /// What the tables hold.
-  mutable Range pixels_{0, 0};
-  mutable int64_t channels_ = 0;
+  mutable Box listed_{};
   mutable int64_t factor_ = 0;
-  mutable int64_t least_ = 0;
-  mutable int64_t most_ = 0;
 };
 
 }  // namespace poolpack::detail

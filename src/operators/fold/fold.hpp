@@ -16,6 +16,8 @@ struct Fold {
   uint64_t identity;
   /// Whether a tap may count twice.
   bool idempotent;
+  /// For sums, the kernel that makes averages of them.
+  DivideKernel divide = nullptr;
   /// Whether the sums are only ever wanted as averages.
   bool divides = false;
 
@@ -30,7 +32,8 @@ struct Fold {
     const DataType sum = traits_of(type).sum;
     const FoldKernels* later =
         sum == DataType::int32 ? &call.kernels().sum_int32 : &call.kernels(sum).sum;
-    return {squares ? &kernels.sum_squares : &kernels.sum, later, type, sum, 0, false};
+    return {
+        squares ? &kernels.sum_squares : &kernels.sum, later, type, sum, 0, false, kernels.divide};
   }
 
   [[nodiscard]] size_t item() const { return traits_of(type).size; }

@@ -169,7 +169,7 @@ double choose_passes(Passes& passes, const Call& call, const Plan& plan, const G
   const double direct = planner.direct_cost(geometry);
   double cost = 0;
   for (size_t axis = 0; axis < geometry.rank && cost < direct; ++axis) {
-    if (plan.geometry[axis].is_kept()) continue;
+    if ((*plan.geometry)[axis].is_kept()) continue;
     // A small call cannot afford the search, and has nothing to gain from it.
     if (direct <= cost + 2 * tuning::call_cycles) {
       cost = direct;

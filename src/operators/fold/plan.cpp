@@ -61,7 +61,7 @@ void measure(Plan& plan, Box shape, const Box& outputs) {
   if (passes.count == 0) {
     Box taps = shape;
     for (size_t axis = 0; axis < shape.rank; ++axis)
-      taps[axis].end = std::min(plan.geometry[axis].size, shape[axis].end);
+      taps[axis].end = std::min((*plan.geometry)[axis].size, shape[axis].end);
     return make_room_for_totals(taps.volume(), outputs);
   }
 
@@ -100,26 +100,32 @@ void measure(Plan& plan, Box shape, const Box& outputs) {
 bool turn_planes(Plan& plan, const Call& call, const Geometry& geometry, const Tiling& tiling,
                  double cost) {
   const size_t channels = geometry.channel_axis();
-  const auto lanes = static_cast<int64_t>(call.lanes(4));
-  const bool has_planes = geometry[0].is_kept() && geometry[channels].inputs == 1;
-  const bool short_rows = geometry[channels - 1].inputs <= tuning::turned_row_vectors * lanes;
-  const bool has_words = size_of(plan.fold.input_type) == 4 && plan.fold.item() == 4;
-  if (!has_planes || !short_rows || !has_words || tiling.chunked || lanes == 1) return false;
+  const size_t item = plan.fold.item();
+  const size_t input_item = size_of(plan.fold.input_type);
+  const int64_t lanes = call.lanes(input_item);
+  const int64_t depth = geometry[channels].inputs;
+  const int64_t row = geometry[channels - 1].inputs * depth;
+  if (!geometry[0].is_kept() || channels < 2 || row > tuning::turned_row_vectors * lanes ||
+      tiling.chunked || lanes == 1)
+    return false;
 
   const int64_t planes = tiling.tile[0].end;
   Box inputs = geometry.inputs();
   Box outputs = geometry.outputs();
   inputs[0].end = outputs[0].end = 1;
-  const int64_t plane_bytes = 4 * std::max(inputs.volume(), outputs.volume());
+  const int64_t plane_bytes =
+      static_cast<int64_t>(item) * std::max(inputs.volume(), outputs.volume());
   const int64_t most = call.scaled(tuning::turned_bytes) / plane_bytes / lanes * lanes;
   const bool whole_planes = tiling.tile.volume() == planes * outputs.volume();
-  const bool fills_vectors = std::min(planes, most) >= lanes && outputs.volume() >= 4;
+  const bool fills_vectors =
+      std::min(planes, most) >= lanes && outputs.volume() * static_cast<int64_t>(item) >= 8;
   if (!whole_planes || !fills_vectors) return false;
 
   const int64_t group = round_up(balanced(planes, most), lanes);
-  inputs[channels].end = outputs[channels].end = group;
+  inputs[channels].end = outputs[channels].end = group * depth;
   Passes passes;
-  const double turning = CostModel(call, 4, 4, 1).transpose(inputs.volume() + outputs.volume());
+  const double turning = CostModel(call, input_item, input_item, 1).transpose(inputs.volume()) +
+                         CostModel(call, item, item, 1).transpose(outputs.volume());
   if (turning + choose_passes(passes, call, plan, geometry, inputs, outputs, false) >=
       cost * static_cast<double>(outputs.volume()))
     return false;
@@ -137,10 +143,10 @@ bool turn_planes(Plan& plan, const Call& call, const Geometry& geometry, const T
 
 Plan::Plan(const Call& call, const Geometry& whole, const Tiling& tiling, const Fold& how,
            Spacing spacing)
-    : geometry(whole), fold(how) {
+    : geometry(&whole), fold(how) {
   const bool sliced = spacing == Spacing::sliced;
-  const Geometry fitted = fit_windows(geometry, tiling);
-  for (size_t axis = 0; axis < geometry.rank; ++axis) taps[axis] = fitted[axis].size;
+  const Geometry fitted = fit_windows(whole, tiling);
+  for (size_t axis = 0; axis < whole.rank; ++axis) taps[axis] = fitted[axis].size;
   Box inputs = tiling.chunk;
   Box outputs = tiling.tile;
   cut_into_pieces(call, fitted, fold.item(), inputs, outputs);
@@ -150,7 +156,7 @@ Plan::Plan(const Call& call, const Geometry& whole, const Tiling& tiling, const 
   cost /= static_cast<double>(outputs.volume());
   method = passes.count == 0 ? Method::direct : Method::separable;
   if (!sliced && !tiling.chunked && !is_trifle) {
-    const auto found = SlidePlan::find(call, geometry, fold, tiling.chunk, tiling.tile);
+    const auto found = SlidePlan::find(call, whole, fold, tiling.chunk, tiling.tile);
     if (found && found->cost < cost) {
       method = Method::slide;
       slide = *found;
@@ -169,7 +175,7 @@ Plan::Plan(const Call& call, const Geometry& whole, const Tiling& tiling, const 
   // Only the rows kernel can accumulate.
   if (tiling.chunked && fold.idempotent && passes.count != 0 &&
       passes[passes.count - 1].kind >= Kind::runs)
-    passes.add({Kind::rows, geometry.channel_axis(), {}});
+    passes.add({Kind::rows, whole.channel_axis(), {}});
   const bool gathers =
       passes.count == 1 &&
       (passes[0].kind == Kind::phases ||
@@ -179,7 +185,7 @@ Plan::Plan(const Call& call, const Geometry& whole, const Tiling& tiling, const 
     inputs = tiling.chunk;
     outputs = tiling.tile;
   }
-  for (size_t axis = 0; axis < geometry.rank; ++axis) piece[axis] = outputs[axis].end;
+  for (size_t axis = 0; axis < whole.rank; ++axis) piece[axis] = outputs[axis].end;
   measure(*this, inputs, outputs);
 }
 

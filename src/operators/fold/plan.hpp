@@ -55,7 +55,7 @@ struct Plan {
   Plan(const Call& call, const Geometry& whole, const Tiling& tiling, const Fold& how,
        Spacing spacing);
 
-  const Geometry& geometry;
+  const Geometry* geometry;
   Fold fold;
   /// One of `direct`, `separable`, `slide` and `turned`. A turned piece is some whole planes, which
   /// the passes see as the channels of one.

@@ -1,5 +1,7 @@
 #include "operators/fold/runner.hpp"
 
+#include <bit>
+
 #include "operators/fold/buckets.hpp"
 #include "operators/fold/margins.hpp"
 #include "operators/memory/block_ops.hpp"
@@ -12,22 +14,26 @@ constexpr Window kept;
 
 /// The planes along a block's first axis, as the channels of one plane in `scratch`.
 struct Turned {
-  Turned(const Block& planes, std::byte* scratch)
-      : block(planes), count(static_cast<size_t>(planes.box[0].size())) {
+  Turned(const Call& call, const Block& planes, const Buffer& scratch)
+      : block(planes),
+        count(static_cast<size_t>(planes.box[0].size())),
+        transpose(call.kernels().transpose[std::countr_zero(planes.item)]) {
     const size_t channels = block.box.rank - 1;
-    block.data = scratch;
-    block.box[channels] = block.box[0];
-    block.box[0] = {0, 1};
-    for (size_t axis = 1; axis < channels; ++axis) {
-      pixels += static_cast<size_t>(block.box[axis].size() - 1) * block.steps[axis] / 4;
-      block.steps[axis] *= count;
+    block.data = scratch.data;
+    for (size_t axis = 1; axis <= channels; ++axis) {
+      elements += static_cast<size_t>(block.box[axis].size() - 1) * block.steps[axis] / block.item;
+      if (axis != channels) block.steps[axis] *= count;
     }
+    block.box[channels] = {0, block.box[channels].size() * block.box[0].size()};
+    block.box[0] = {0, 1};
+    POOLPACK_ASSERT(static_cast<int64_t>(elements * count * block.item) <= scratch.bytes);
   }
 
   Block block;
   size_t count;
+  void (*transpose)(const Lines&);
   /// From a plane's first element to its last, with any gaps between its rows.
-  size_t pixels = 1;
+  size_t elements = 1;
 };
 
 }  // namespace
@@ -67,8 +73,7 @@ bool FoldRunner::average(const Block& input, const Block& output, const Divider&
   Grid{output.box, plan_.piece}.for_each([&](const Box& piece) {
     const Block block = sums.block(plan_.fold.item(), piece);
     run(input, block);
-    finite &=
-        divider.divide(call_.kernels(plan_.fold.input_type).divide, block, output.part(piece));
+    finite &= divider.divide(block, output.part(piece));
   });
   return finite;
 }
@@ -78,22 +83,22 @@ void FoldRunner::run_turned(const Block& input, const Block& output) const {
   box[0] = output.box[0];
   if (box.empty()) return fill_block(call_, output, plan_.fold.identity);
   const Block planes = input.part(box);
-  const Turned from(planes, turned_input_.data);
-  const Turned to(output, turned_output_.data);
-  const auto transpose = call_.kernels().transpose;
-  transpose(
-      {planes.data, planes.steps[0], turned_input_.data, 4 * to.count, from.pixels, to.count});
+  const Turned from(call_, planes, turned_input_);
+  const Turned to(call_, output, turned_output_);
+  from.transpose({planes.data, planes.steps[0], from.block.data, planes.item * to.count,
+                  from.elements, to.count});
   run_piece(from.block, to.block, false);
-  transpose({turned_output_.data, 4 * to.count, output.data, output.steps[0], to.count, to.pixels});
+  to.transpose(
+      {to.block.data, output.item * to.count, output.data, output.steps[0], to.count, to.elements});
 }
 
 void FoldRunner::run_piece(const Block& input, const Block& output, bool accumulate) const {
   if (plan_.passes.count != 0) return run_passes(input, output, accumulate);
-  fold_rows(*plan_.fold.first, {input}, windows_of(plan_.geometry), output, accumulate);
+  fold_rows(*plan_.fold.first, {input}, windows_of(*plan_.geometry), output, accumulate);
 }
 
 Pass FoldRunner::aligned(Pass pass, const Box& input, const Box& output) const {
-  const Window& whole = plan_.geometry[pass.axis];
+  const Window& whole = (*plan_.geometry)[pass.axis];
   if (pass.link || whole.adaptive) return pass;
   const int64_t skipped = std::min(whole.touching(output[pass.axis], input[pass.axis]).begin,
                                    whole.size - plan_.taps[pass.axis]);
@@ -166,7 +171,7 @@ void FoldRunner::add_rest(Pass pass, const FoldKernels& kernels, const Block& or
                           const Block& output) const {
   Window& window = pass.window;
   window.before -= window.size * window.dilation;
-  window.dilation = plan_.geometry[pass.axis].dilation;
+  window.dilation = (*plan_.geometry)[pass.axis].dilation;
   window.size = pass.rest_span / window.dilation;
   pass.kind = Pass::Kind::rows;
   run_pass(pass, kernels, origin, output, true);

@@ -24,7 +24,7 @@ bool has_one_plane_of_windows(const Geometry& geometry, const Box& outputs) {
 void choose_kernels(SlidePlan& plan, const Call& call, const Geometry& geometry, const Fold& fold) {
   if (fold.idempotent) return;
   const TypeKernels& kernels = call.kernels(fold.input_type);
-  plan.divide = kernels.divide;
+  plan.divide = fold.divide;
   plan.differences = fold.type == DataType::int32;
   if (kernels.short_sums == nullptr || plan.down.size > int64_t{short_sum_taps}) return;
   plan.kernels = kernels.short_sums;
@@ -96,7 +96,7 @@ void lay_out(SlidePlan& plan, const Call& call, int64_t lines) {
   const int64_t line_bytes = plan.pitch * item;
 
   const int64_t size = plan.down.size;
-  if (plan.down.stride == 1) {
+  if (plan.down.stride == 1 && (is_unrolled(plan) || !plan.kernels->runs)) {
     const int64_t most = std::max<int64_t>(call.scaled(tuning::slide_shared_bytes) / line_bytes, 2);
     plan.together = std::min({is_unrolled(plan) ? 2 : most, size, lines});
   }
@@ -132,9 +132,9 @@ std::optional<SlidePlan> SlidePlan::find(const Call& call, const Geometry& geome
   const int64_t pixel_bytes = plan.channels * static_cast<int64_t>(plan.kernels->item);
   const int64_t halo = std::max<int64_t>(window.span() - window.stride, 0);
   // The lines of a tall window are shorter, so that at least half as many can share their rows.
-  const int64_t line_bytes =
-      std::clamp<int64_t>(2 * tuning::slide_shared_bytes / plan.down.size,
-                          tuning::least_slide_line_bytes, tuning::slide_line_bytes);
+  const int64_t line_bytes = std::clamp<int64_t>(
+      2 * tuning::slide_shared_bytes / (plan.kernels->runs ? 1 : plan.down.size),
+      tuning::least_slide_line_bytes, tuning::slide_line_bytes);
   const int64_t pixels =
       std::max(call.scaled(line_bytes) / pixel_bytes, tuning::halos_in_strip * halo);
   plan.strip = balanced(outputs[axis].end, std::max<int64_t>(pixels / window.stride, 1));
@@ -159,6 +159,8 @@ std::optional<SlidePlan> SlidePlan::find(const Call& call, const Geometry& geome
   const bool shares =
       together > 1 && line >= 4 * static_cast<double>(call.lanes(best.kernels->item));
   double taps = shares ? (size - together) / together + 5 : size + 1;
+  if (best.kernels->runs && best.down.stride == 1)
+    taps = std::min(taps, 2 + size / static_cast<double>(lines));
   if (is_unrolled(best)) taps = (size + together - 1) / together;
   best.cost += CostModel(call, best.kernels->item, best.kernels->item, 1).line(line, taps);
   best.cost += tuning::call_cycles / static_cast<double>(std::min(best.batch, lines));

@@ -16,7 +16,7 @@ SlideRunner::SlideRunner(const Call& call, const SlidePlan& plan, const Fold& fo
                                       : fold.later->rows),
       pixel_bytes_(static_cast<size_t>(plan.channels) * plan.kernels->item),
       line_bytes_(static_cast<size_t>(plan.pitch) * plan.kernels->item),
-      rows_(scratch.take<const void*>(plan.down.reach_of(plan.band))),
+      rows_(scratch.take<const void*>(plan.down.reach_of(plan.band) + 1)),
       blank_row_(scratch.buffer(plan.down.is_kept() ? 0 : plan.pitch, size_of(fold.input_type))) {
   // Prefix sums and de-interleaving work on a batch as one long line, and overshoot its end.
   const int64_t overshoot =
@@ -138,7 +138,9 @@ bool SlideRunner::run_plane(const Plane& plane) {
 
 bool SlideRunner::fold_down(const Plane& plane, Range lines) {
   POOLPACK_ASSERT(lines.size() <= plan_.band);
-  const Range reach = plan_.down.reach(lines);
+  // With the row above, which a running sum takes away.
+  Range reach = plan_.down.reach(lines);
+  --reach.begin;
   const auto available = static_cast<size_t>(plane.rows.size());
   // Rows before the first wrap around to the top.
   auto row = static_cast<size_t>(
@@ -147,14 +149,17 @@ bool SlideRunner::fold_down(const Plane& plane, Range lines) {
     *next = row < available ? plane.input + row * plane.input_step : blank_row_.data;
 
   const bool split = strip_.stepping == SlidePlan::Stepping::split;
-  return plan_.kernels->down({.rows = rows_,
+  std::byte* const first = lines_ + (split ? 0 : strip_.left * pixel_bytes_);
+  const std::byte* const last = first + static_cast<size_t>(plan_.band - 1) * line_bytes_;
+  return plan_.kernels->down({.rows = rows_ + 1,
                               .size = static_cast<size_t>(plan_.down.size),
                               .stride = static_cast<size_t>(plan_.down.stride),
-                              .output = lines_ + (split ? 0 : strip_.left * pixel_bytes_),
+                              .output = first,
                               .output_step = line_bytes_,
                               .length = strip_.length,
                               .lines = static_cast<size_t>(lines.size()),
                               .together = static_cast<size_t>(plan_.together),
+                              .previous = lines.begin != plane.lines.begin ? last : nullptr,
                               .split = split ? static_cast<size_t>(plan_.channels) : 0,
                               .first_pixel = strip_.left,
                               .odd_offset = line_bytes_ / 2});

@@ -18,10 +18,10 @@ Box counted_positions(const Geometry& geometry, Summary summary) {
   return box;
 }
 
-Fold fold_for(const Call& call, const SumJob& job) {
-  Fold fold = Fold::sum(call, job.type(), job.summary == Summary::l2);
-  fold.divides = job.in_one_go && job.summary != Summary::l2 && !job.windows.ignored;
-  return fold;
+TileLimits limits_for(DataType type, int64_t most_bytes) {
+  return {.item = size_of(traits_of(type).sum),
+          .most_taps = most_taps_for(type),
+          .most_bytes = most_bytes};
 }
 
 }  // namespace
@@ -31,14 +31,24 @@ SumJob::SumJob(const Call& call, const WindowJob& job, Summary wanted, const Ten
       summary(wanted),
       output(to),
       counted(counted_positions(job.geometry, wanted)),
-      tiling(call, job.geometry,
-             {.item = size_of(traits_of(type()).sum),
-              .most_taps = most_taps_for(type()),
-              .most_bytes = tuning::most_sum_chunk_bytes}),
-      in_one_go(!tiling.chunked && job.mask == nullptr && to.type == type() &&
-                job.geometry.most_taps() <= most_taps_for(type()) &&
-                !(job.ignored && counts_padding())),
-      plan(call, job.geometry, tiling, fold_for(call, *this),
-           job.spacing(call, {in_one_go ? &to : nullptr})) {}
+      tiling(call, job.geometry, limits_for(type(), tuning::most_slid_chunk_bytes)),
+      plan(plan_tiles(call)) {
+  const int64_t elements = std::max(tiling.chunk.volume(), tiling.tile.volume());
+  const auto bytes = elements * static_cast<int64_t>(plan.fold.item());
+  if (only_slides() || bytes <= call.scaled(tuning::most_sum_chunk_bytes)) return;
+  tiling = Tiling(call, job.geometry, limits_for(type(), tuning::most_sum_chunk_bytes));
+  plan = plan_tiles(call);
+}
+
+Plan SumJob::plan_tiles(const Call& call) {
+  in_one_go = !tiling.chunked && windows.mask == nullptr && output.type == type() &&
+              windows.geometry.most_taps() <= most_taps_for(type()) &&
+              !(windows.ignored && counts_padding());
+  Fold fold = Fold::sum(call, term_type(), summary == Summary::l2);
+  fold.divide = call.kernels(type()).divide;
+  fold.divides = in_one_go && summary != Summary::l2 && !windows.ignored;
+  return {call, windows.geometry, tiling, fold,
+          windows.spacing(call, {in_one_go ? &output : nullptr})};
+}
 
 }  // namespace poolpack::detail

@@ -10,6 +10,14 @@ struct SumJob {
   SumJob(const Call& call, const WindowJob& job, Summary wanted, const Tensor& to);
 
   [[nodiscard]] DataType type() const { return windows.input.type; }
+  /// Halves are widened once, as they are read.
+  [[nodiscard]] DataType term_type() const {
+    return type() == DataType::float16 ? DataType::float32 : type();
+  }
+  /// Whether it needs no scratch but a slide's.
+  [[nodiscard]] bool only_slides() const {
+    return plan.method == Method::slide && plan.fold.divides && term_type() != DataType::float32;
+  }
   [[nodiscard]] bool counts_padding() const { return !windows.geometry.inputs().contains(counted); }
 
   const WindowJob& windows;
@@ -17,10 +25,13 @@ struct SumJob {
   const Tensor& output;
   /// The positions whose taps count in a divisor.
   Box counted;
-  Tiling tiling;
   /// Whether the kernels can make a tile's results from one chunk's sums, without totals.
-  bool in_one_go;
+  bool in_one_go = false;
+  Tiling tiling;
   Plan plan;
+
+ private:
+  [[nodiscard]] Plan plan_tiles(const Call& call);
 };
 
 }  // namespace poolpack::detail

@@ -18,6 +18,10 @@ class Summer {
   void add_tile(const Box& tile, const Tally& tally, Share share = {}) const;
 
  private:
+  /// Visits the chunks of a tile, with halves widened.
+  void for_each_chunk(const Box& tile, FunctionRef<void(const Block&)> visit,
+                      Share share = {}) const;
+
   /// These return false if float32 is not enough.
   [[nodiscard]] bool write_norms(const Block& chunk, const Block& output) const;
   [[nodiscard]] bool write_averages(const Block& chunk, const Block& output) const;
@@ -29,26 +33,31 @@ class Summer {
   void count_present(const Block& chunk, const Block& counts) const;
   void add_chunk(const Block& chunk, const Box& outputs, const Totals& totals) const;
   [[nodiscard]] Block scaled(const Block& chunk, double factor) const;
-  /// Moves the sums that are `doubtful` to the totals as they come out at another scale.
-  void redo_scaled(const Block& chunk, double factor, bool (*doubtful)(float), const Block& sums,
-                   const Totals& totals) const;
+  /// Moves the sums whose magnitudes, as bits, lie in [low, high] to the totals, as they come out
+  /// at another scale.
+  void redo_scaled(const Block& chunk, double factor, uint32_t low, uint32_t high,
+                   const Block& sums, const Totals& totals) const;
   [[nodiscard]] bool has_magnitude(const Block& floats, uint32_t low, uint32_t high) const;
   [[nodiscard]] bool may_overflow(const Block& chunk) const;
   [[nodiscard]] bool may_underflow(const Block& chunk) const;
 
   const Call& call_;
   const SumJob& job_;
+  /// Of the chunks that are visited.
   DataType type_;
+  std::optional<uint64_t> ignored_;
   size_t sum_item_;
   bool squares_;
+  /// Whether the sums can leave their range.
+  bool may_rescale_;
   ChunkReader reader_;
   FoldRunner runner_;
   std::optional<Divider> divider_;
+  Buffer widened_;
   Buffer sums_;
   /// A chunk with other elements, and its sums.
   Buffer copy_;
   Buffer other_sums_;
-  float* reciprocals_ = nullptr;
   uint8_t* flags_ = nullptr;
 };
 

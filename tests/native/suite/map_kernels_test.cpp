@@ -164,7 +164,7 @@ TEST(RowKernels, Transpose) {
     const size_t length = random_length(trial.choices, 11);
     const Array array = trial.random(count, length);
     const Placed output = trial.output(trial.type, length, count);
-    trial.kernels.transpose(Placed(trial.choices, array).to(output));
+    trial.kernels.transpose[2](Placed(trial.choices, array).to(output));
     EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
       return actual.bits(i) == array.bits(i % count * length + i / count);
     }));
