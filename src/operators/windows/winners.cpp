@@ -19,6 +19,22 @@ class WinnerWorker {
   WinnerOutput output_;
 };
 
+/// Its tiles are the numbers of shares.
+class WinnerShareWorker {
+ public:
+  using Visit = FunctionRef<void(const ChunkSearch&, int64_t)>;
+
+  WinnerShareWorker(const Call& /*call*/, const WinnerJob& job, const WinnerPlan& plan, Visit visit,
+                    Scratch& scratch)
+      : search_(job, plan, scratch), visit_(visit) {}
+
+  void run(const Box& share) const { visit_(search_, share[0].begin); }
+
+ private:
+  ChunkSearch search_;
+  Visit visit_;
+};
+
 /// For fewer tiles than threads: each thread searches a share of a tile's chunks. Merging is exact,
 /// so the number of shares leaves no trace.
 Status share_out_chunks(const WinnerJob& job, const WinnerPlan& plan) {
@@ -37,13 +53,11 @@ Status share_out_chunks(const WinnerJob& job, const WinnerPlan& plan) {
     if (!status.ok()) return;
     output.write(tile, [&](const Board& board) {
       const auto board_of = [&](int64_t i) { return i == 0 ? board : boards.of(tile, i); };
+      const auto search_share = [&](const ChunkSearch& search, int64_t i) {
+        search.search(board_of(i), {i * chunks / shares, (i + 1) * chunks / shares});
+      };
       status =
-          run_tasks(call, static_cast<size_t>(shares), [&](Scratch& own, size_t first, size_t end) {
-            const ChunkSearch search(job, plan, own);
-            for (auto i = static_cast<int64_t>(first);
-                 i < static_cast<int64_t>(end) && !own.failed(); ++i)
-              search.search(board_of(i), {i * chunks / shares, (i + 1) * chunks / shares});
-          });
+          run_tiles<WinnerShareWorker>(call, {Box::of(1, {shares}), {1}}, job, plan, search_share);
       for (int64_t i = 1; i < shares && status.ok(); ++i) board.merge(job, board_of(i));
     });
   });
