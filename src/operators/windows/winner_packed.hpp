@@ -20,7 +20,7 @@ class PackedFinder {
   /// Folds the entries of a chunk into dense results for a tile.
   void fold(const Box& chunk, const Box& tile, const Buffer& results) const;
   /// Returns false if some float64 has won only by its ticket.
-  bool award(const Block& elements, uint32_t ticket, const Board& board) const;
+  bool award(const Block& chunk, uint32_t ticket, const Board& board) const;
   /// Makes entries of the ranks of float64 elements, which leave room for a ticket.
   void pack_ranks(const Block& elements, uint32_t ticket) const;
 
