@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "harness/json.hpp"
-#include "harness/pending.hpp"
 #include "harness/run.hpp"
 #include "reference/windows.hpp"
 
@@ -95,7 +94,6 @@ std::string difference(const Array& actual, const Expected& expected) {
 }
 
 std::string check(const Case& call, const Answer& answer, const Conditions& conditions) {
-  if (is_pending(call)) return "";
   running_case = &call;
   running_conditions = &conditions;
   const Outcome outcome = run(call, conditions);

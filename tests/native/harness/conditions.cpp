@@ -1,7 +1,5 @@
 #include "harness/conditions.hpp"
 
-#include "harness/pending.hpp"
-
 namespace poolpack::test {
 namespace {
 
@@ -16,7 +14,7 @@ bool takes_slices(const Case& call) {
 Conditions random_conditions(Choices& choices, const Case& call) {
   Conditions conditions{.shrink = choices.pick<size_t>({1, 16, 256, 4096})};
   const bool staged = choices.one_in(3);
-  const bool strided = choices.one_in(3) && !is_pending("views", call.op);
+  const bool strided = choices.one_in(3);
   const bool sliced = !staged && takes_slices(call) && choices.one_in(3);
   for (Storage& storage : conditions.tensors) {
     storage.placement = {!choices.one_in(3), choices.one_in(3) ? choices.below(64) : 0};

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "harness/elements.hpp"
-#include "harness/pending.hpp"
 
 namespace poolpack::test {
 namespace {
@@ -130,7 +129,6 @@ Case random_case(Choices& choices, Operator op) {
   } else {
     choose_axis_case(choices, type, budget, call);
   }
-  if (is_pending(call)) return random_case(choices, stand_in_for(op));
   return call;
 }
 

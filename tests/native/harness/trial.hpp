@@ -5,7 +5,6 @@
 
 #include "harness/conditions.hpp"
 #include "harness/generate.hpp"
-#include "harness/pending.hpp"
 #include "reference/reference.hpp"
 
 namespace poolpack::test {
@@ -21,7 +20,6 @@ struct Trial {
 inline Trial random_trial(Choices& choices, Operator op) {
   Case call = random_case(choices, op);
   if (choices.one_in(10)) spoil(choices, call);
-  if (is_pending(call)) return random_trial(choices, op);
   const Conditions conditions = random_conditions(choices, call);
   Answer answer = reference(call);
   return {std::move(call), conditions, std::move(answer)};

@@ -5,7 +5,6 @@
 #include <string>
 #include <string_view>
 
-#include "harness/pending.hpp"
 #include "harness/run.hpp"
 #include "poolpack/poolpack.hpp"
 #include "suite/assertions.hpp"
@@ -72,7 +71,6 @@ TEST(Errors, NumbersThatTheTypeCannotHold) {
   EXPECT_TRUE(wrong_value(clamped(DataType::float32, {not_a_number, 1}), {"clamp", "NaN"}));
   for (const DataType type : integer_types) {
     const Array x(type, {1});
-    if (is_pending({.input = x}) || is_pending({.op = Operator::fill, .input = x})) continue;
     for (const double bad : {lowest_of(type) - 1, highest_of(type) + 1, 0.5, inf, not_a_number}) {
       EXPECT_TRUE(wrong_value(clamped(type, {bad, bad}), {"clamp"}));
       EXPECT_TRUE(wrong_value(status_of({.op = Operator::fill, .input = x, .value = bad}),
@@ -132,7 +130,6 @@ TEST(Errors, Options) {
   const Array taps = Array::of(DataType::uint8, {2, 2}, {1, 0, 0, 0});
   const auto expect = [](const Case& call, Words words,
                          StatusCode code = StatusCode::invalid_value) {
-    if (is_pending(call)) return;
     EXPECT_TRUE(fails(status_of(call), code, words)) << describe(call);
   };
   const auto round = [](const List<int64_t>& window) {

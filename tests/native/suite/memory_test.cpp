@@ -8,7 +8,6 @@
 
 #include "harness/generate.hpp"
 #include "harness/json.hpp"
-#include "harness/pending.hpp"
 #include "harness/rehearsal.hpp"
 #include "suite/assertions.hpp"
 #include "suite/calls.hpp"
@@ -39,7 +38,7 @@ void expect_bounded(const Shape& shape, Case call) {
   for (const DataType type :
        {DataType::uint8, DataType::float16, DataType::float32, DataType::float64}) {
     call.input = Array(type, {0});
-    if (!takes(call.op, type) || is_pending(call) || is_pending("memory", call.op)) continue;
+    if (!takes(call.op, type)) continue;
     const Rehearsal rehearsal = rehearse(call, shape);
     const std::string what = to_json(shape) + ' ' + describe(call);
     ASSERT_EQ(rehearsal.status.code(), StatusCode::out_of_memory)
