@@ -17,9 +17,12 @@ endif()
 
 # Only code that can use an instruction set gets its flag, so a compiler cache shares the rest among
 # the modules.
-target_compile_options(poolpack PRIVATE ${simd_flags} $<$<CONFIG:Release>:-Os>)
-# The kernels are unrolled and vectorised by hand.
-poolpack_add_backend(${backend} ${simd_flags} ${relaxed_flags} $<$<CONFIG:Release>:-O2>
+target_compile_options(poolpack PRIVATE ${simd_flags})
+# What plans and checks is compiled for size: beside -Os, that takes 7 KB off the download and adds
+# a twentieth to the smallest calls. The kernels are unrolled and vectorised by hand.
+set(POOLPACK_FOR_SIZE "$<$<CONFIG:Release>:-Oz;-flto>")
+target_compile_options(poolpack PRIVATE "${POOLPACK_FOR_SIZE}")
+poolpack_add_backend(${backend} ${simd_flags} ${relaxed_flags} $<$<CONFIG:Release>:-O2> -fno-lto
                      -fno-unroll-loops -fno-vectorize -fno-slp-vectorize)
 
 # conda-forge's Emscripten warns about the newer Binaryen that it needs to link at -O3.

@@ -6,7 +6,7 @@ target_sources(poolpack PRIVATE platform.cpp)
 file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
 add_executable(poolpack_module EXCLUDE_FROM_ALL ${bindings})
 target_link_libraries(poolpack_module PRIVATE poolpack poolpack_internal)
-target_compile_options(poolpack_module PRIVATE -fno-exceptions -fno-rtti $<$<CONFIG:Release>:-Os>)
+target_compile_options(poolpack_module PRIVATE -fno-exceptions -fno-rtti "${POOLPACK_FOR_SIZE}")
 target_compile_definitions(
   poolpack_module PRIVATE EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0 POOLPACK_VERSION="${PROJECT_VERSION}")
 
@@ -23,8 +23,9 @@ set_target_properties(
 # renumbering locals it takes the likeness from a template's instances. These passes keep it, and
 # the last one puts the instances side by side, within gzip's window.
 set(passes
-    duplicate-function-elimination dae optimize-instructions precompute remove-unused-names
-    remove-unused-brs merge-blocks vacuum reorder-functions-by-name)
+    optimize-level=2 shrink-level=2 strip-target-features duplicate-function-elimination dae
+    precompute dce rse simplify-locals vacuum remove-unused-names remove-unused-brs merge-blocks
+    optimize-instructions vacuum reorder-functions-by-name)
 list(JOIN passes , passes)
 
 target_link_options(
@@ -33,8 +34,10 @@ target_link_options(
   --no-entry
   $<$<CONFIG:Release>:-O1>
   -sBINARYEN_EXTRA_PASSES=${passes}
-  # Keeps the names to sort by. For profilers, poolpack.js.symbols lists them by index.
+  # Keeps the names to sort by, which unless mangled would start with their return types. For
+  # profilers, poolpack.js.symbols lists them by index.
   --emit-symbol-map
+  -Wl,--no-demangle
   -fno-rtti
   -lembind
   --js-library=${imports}

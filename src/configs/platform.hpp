@@ -7,6 +7,13 @@
 
 namespace poolpack::detail {
 
+/// Where no executor can run two tasks at once, the code that shares out work is left out.
+#if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
+inline constexpr bool has_threads = false;
+#else
+inline constexpr bool has_threads = true;
+#endif
+
 HardwareConfig detect_hardware();
 
 /// The backend that the user has asked for, or null.

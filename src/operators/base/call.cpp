@@ -45,11 +45,12 @@ int64_t Call::scaled(int64_t amount) const {
 }
 
 size_t Call::threads() const {
-  return context_.executor != nullptr ? std::max<size_t>(context_.executor->concurrency(), 1) : 1;
+  if (!has_threads || context_.executor == nullptr) return 1;
+  return std::max<size_t>(context_.executor->concurrency(), 1);
 }
 
 void Call::parallel_for(size_t count, FunctionRef<void(size_t)> task) const {
-  if (count <= 1 || context_.executor == nullptr) {
+  if (!has_threads || count <= 1 || context_.executor == nullptr) {
     for (size_t index = 0; index < count; ++index) task(index);
     return;
   }

@@ -22,7 +22,7 @@ namespace poolpack::detail {
 struct Ranking {
   Ranking(DataType element_type, Order best, std::optional<uint64_t> ignored_element);
 
-  [[nodiscard]] int64_t key(uint64_t bits) const { return key_of(type, bits) ^ flip; }
+  [[nodiscard]] POOLPACK_HOT int64_t key(uint64_t bits) const { return key_of(type, bits) ^ flip; }
   [[nodiscard]] POOLPACK_HOT int64_t key_at(const void* element) const {
     return key(load_bits(element, item));
   }
@@ -83,7 +83,7 @@ class Selector {
     bool is_nan;
   };
   [[nodiscard]] size_t size() const { return count_; }
-  [[nodiscard]] Element operator[](size_t place) const {
+  [[nodiscard]] POOLPACK_HOT Element operator[](size_t place) const {
     const Rank rank = rank_at(place);
     const int64_t key = rank.key ^ ranking_->flip;
     const uint64_t bits = ranking_->key_of_nan != Ranking::no_key

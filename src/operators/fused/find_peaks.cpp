@@ -134,7 +134,7 @@ Status collect_peaks(const Call& call, const PeakJob& job, int64_t limit, double
   }
 
   Selector& found = selectors[0];
-  for (const Selector& next : selectors.subspan(1)) found.absorb(next);
+  for (size_t i = 1; i < shares; ++i) found.absorb(selectors[i]);
   found.sort();
   return PeaksAccess::assign(call, peaks, job.input, found);
 }

@@ -42,7 +42,8 @@ class TopWriter {
     indices_ = index_access_.open(values_.box);
   }
 
-  void put(size_t row, size_t place, size_t column, uint32_t index, uint64_t bits) const {
+  POOLPACK_HOT void put(size_t row, size_t place, size_t column, uint32_t index,
+                        uint64_t bits) const {
     const auto at = [&](const Block& block) {
       return block.data + row * block.steps[0] + place * block.steps[1] + column * block.item;
     };

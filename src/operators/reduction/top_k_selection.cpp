@@ -283,7 +283,7 @@ Status top_by_selection(const Call& call, const TopJob& job) {
   const int64_t shortest = std::max(tuning::top_segment_per_place * job.k + threads,
                                     call.scaled(tuning::top_segment) / tiling.tile.volume());
   const int64_t segments = std::min(divide_up(threads, tiles), job.geometry[1].inputs / shortest);
-  if (segments > 1) return top_by_segments(call, job, tiling, segments);
+  if (threads > 1 && segments > 1) return top_by_segments(call, job, tiling, segments);
   return run_tiles<SelectionWorker>(call, tiling.tiles, job, tiling);
 }
 

@@ -132,8 +132,10 @@ class FootprintWorker {
                              static_cast<uint32_t>(offset)};
       return true;
     });
-    std::sort(runs_, runs_ + run_count_,
-              [](RunChain::Run a, RunChain::Run b) { return a.length > b.length; });
+    // A heap sort, since `std::sort` would add a kilobyte to the download.
+    const auto is_longer = [](RunChain::Run a, RunChain::Run b) { return a.length > b.length; };
+    std::make_heap(runs_, runs_ + run_count_, is_longer);
+    std::sort_heap(runs_, runs_ + run_count_, is_longer);
     return run_count_ != 0;
   }
 

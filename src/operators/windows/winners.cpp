@@ -72,7 +72,7 @@ Status window_winners(const Call& call, const WindowJob& window_job, Order order
   const WinnerPlan plan(job, window_job.spacing(call, {}));
   call.note(plan.method);
   if (plan.tiling.chunked) call.note(Method::arg_chunks);
-  if (plan.tiling.chunked && plan.tiling.tiles.count() < call.threads())
+  if (call.threads() > 1 && plan.tiling.chunked && plan.tiling.tiles.count() < call.threads())
     return share_out_chunks(job, plan);
   return run_tiles<WinnerWorker>(call, plan.tiling.tiles, job, plan);
 }
