@@ -6,7 +6,8 @@ target_sources(poolpack PRIVATE platform.cpp)
 file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
 add_executable(poolpack_module EXCLUDE_FROM_ALL ${bindings})
 target_link_libraries(poolpack_module PRIVATE poolpack poolpack_internal)
-target_compile_options(poolpack_module PRIVATE -fno-exceptions -fno-rtti "${POOLPACK_FOR_SIZE}")
+target_compile_options(poolpack_module PRIVATE -fno-exceptions -fno-rtti ${simd_flags}
+                                               "${POOLPACK_FOR_SIZE}")
 target_compile_definitions(
   poolpack_module PRIVATE EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0 POOLPACK_VERSION="${PROJECT_VERSION}")
 

@@ -108,10 +108,15 @@ static consteval const detail::TypeKernels* kernels_of(DataType type) {
     case DataType::float16:
       return &type_kernels<Half, BitwiseBest>;
     case DataType::float64:
+#ifdef POOLPACK_SIMD_WASM
+      // Both hosts share one way, which spares the download six kernels.
+      return &type_kernels<double, PseudoBest>;
+#else
       if constexpr (has_double_lanes)
         return &type_kernels<double, FloatBest>;
       else
         return &detail::scalar_float64_kernels;
+#endif
     case DataType::uint8:
       return &type_kernels<uint8_t>;
     case DataType::int8:
@@ -192,6 +197,14 @@ struct KernelNames {
    "rmax_float16_" isa,                                \
    "rmax_uint8_" isa,                                  \
    "fill_" isa}
+
+template <template <class, Order> class FloatBest>
+static consteval Backend make_operator_backend(const char* name) {
+  Backend backend{};
+  backend.name = name;
+  backend.kernels = &kernels<FloatBest>;
+  return backend;
+}
 
 template <template <class, Order> class FloatBest>
 static consteval Backend make_backend(KernelNames names) {

@@ -13,7 +13,7 @@ int64_t bytes_with_margins(const Box& padded, size_t item) {
 Block with_margins(const Call& call, Block block, Range padded, uint64_t bits) {
   const size_t axis = block.box.rank - 2;
   const size_t pixel = block.steps[axis];
-  const size_t vector = call.backend().fill.byte_tile;
+  const size_t vector = std::max(call.kernels().vector_bytes, sizeof(float));
   const Range inside = block.box[axis];
   const size_t pitch = (static_cast<size_t>(padded.size()) * pixel + vector - 1) / vector * vector;
   size_t rows = 1;

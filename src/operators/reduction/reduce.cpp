@@ -1,6 +1,7 @@
 #include <limits>
 
 #include "operators/reduction/reduced_axes.hpp"
+#include "operators/reduction/small_call.hpp"
 #include "operators/windows/drivers.hpp"
 #include "poolpack/filling.hpp"
 #include "poolpack/reduction.hpp"
@@ -48,6 +49,18 @@ Status reduce(const char* name, Reduce how, const ConstTensor& input, const Redu
     double value = how == Reduce::max ? lowest(type) : highest(type);
     if (how == Reduce::mean) value = std::numeric_limits<double>::quiet_NaN();
     return fill(output, {.value = ignored ? decode(input.type, *ignored) : value}, context);
+  }
+
+  const bool along_rows = options.axes.empty() || (options.axes.size() == 1 &&
+                                                   reduction.last_axis + 1 == input.shape.size());
+  const size_t rows = element_count(output.shape);
+  if (how != Reduce::mean && along_rows && rows <= tuning::small_call_rows && mask == nullptr &&
+      !ignored && is_small_call(call, input, {&output})) {
+    const TypeKernels& kernels = call.kernels(type);
+    const auto length = static_cast<size_t>(reduction.taps);
+    (how == Reduce::max ? kernels.max : kernels.min)
+        .runs({input.data, length * size_of(type), output.data, size_of(type), length, rows});
+    return {};
   }
 
   const WindowJob job{

@@ -1,3 +1,4 @@
+#include "configs/platform.hpp"
 #include "operators/memory/tasks.hpp"
 #include "operators/windows/summer.hpp"
 
@@ -77,7 +78,7 @@ Status window_sums(const Call& call, const WindowJob& job, Summary summary, cons
   const SumJob sums(call, job, summary, output);
   const Tiling& tiling = sums.tiling;
   if (tiling.chunked) call.note(Method::chunks);
-  if (tiling.chunked && tiling.tiles.count() == 1 && job.is_long_reduction(call))
+  if (has_threads && tiling.chunked && tiling.tiles.count() == 1 && job.is_long_reduction(call))
     return sum_by_shares(call, sums);
   return run_tiles<SumWorker>(call, tiling.tiles, sums);
 }
