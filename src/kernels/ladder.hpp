@@ -46,7 +46,8 @@ struct Climb {
   }
 };
 
-[[maybe_unused]] POOLPACK_KERNEL void climb(const Ladder<Rows>& ladder, const Rows& job, size_t item) {
+[[maybe_unused]] POOLPACK_KERNEL void climb(const Ladder<Rows>& ladder, const Rows& job,
+                                            size_t item) {
   // Lines are cut only between blocks.
   constexpr size_t cut = block_vectors * 64;
   Climb<Rows> way{ladder};
@@ -67,7 +68,8 @@ struct Climb {
   }
 }
 
-[[maybe_unused]] POOLPACK_KERNEL void climb(const Ladder<Lines>& ladder, const Lines& job, size_t item) {
+[[maybe_unused]] POOLPACK_KERNEL void climb(const Ladder<Lines>& ladder, const Lines& job,
+                                            size_t item) {
   Climb<Lines> way{ladder};
   const size_t bytes = job.length * item;
   // A long run cannot be cut, so its head stands in for the first slice.
