@@ -1,6 +1,6 @@
 // Shows the input, the output and the code for the current settings.
 /** @import { Poolpack } from 'poolpack' */
-/** @import { Call, Operator, Slider, Timed } from './operators.js' */
+/** @import { Operator, Slider, Timed } from './operators.js' */
 /** @import { Series } from './series.js' */
 /** @import { Picture, Sound } from './sources.js' */
 import { paint } from './canvas.js';
@@ -18,9 +18,12 @@ let timedWork = '';
 
 /** @param {Timed} timed */
 function showTime({ name, call, others = {} }) {
-  const best = (/** @type {Call} */ of) => duration(Math.min(time(of), time(of), time(of)));
-  const asides = Object.entries(others).map(([label, other]) => `${best(other)} at ${label}`);
-  clock.textContent = [`${name}: ${best(call)} a call`, ...asides].join(' · ');
+  const calls = [call, ...Object.values(others)];
+  // The calls take turns, so that a busy moment does not fall on one of them alone.
+  const rounds = Array.from({ length: 3 }, () => calls.map(time));
+  const best = (/** @type {number} */ i) => duration(Math.min(...rounds.map((round) => round[i])));
+  const asides = Object.keys(others).map((label, i) => `${best(i + 1)} at ${label}`);
+  clock.textContent = [`${name}: ${best(0)} a call`, ...asides].join(' · ');
 }
 
 /**
