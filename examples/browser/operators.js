@@ -62,7 +62,7 @@ function blur(pp, image, slider) {
     image: toImage(call()),
     timed: { name: 'averagePool', call, others: { '11×11': blurBy(11), '201×201': blurBy(201) } },
     code: `pp.averagePool(image, ${literal(square(slider('blur')))});`,
-    caption: 'A box blur. Running sums keep its time flat as it widens',
+    caption: 'A box blur. By running sums, so its time levels off as it widens',
   };
 }
 
