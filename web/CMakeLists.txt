@@ -26,7 +26,9 @@ set_target_properties(
 set(passes
     optimize-level=2 shrink-level=2 strip-target-features duplicate-function-elimination dae
     precompute dce rse simplify-locals vacuum remove-unused-names remove-unused-brs merge-blocks
-    optimize-instructions vacuum reorder-functions-by-name)
+    optimize-instructions vacuum
+    # The first kilobyte is the stack's far end, so small offsets can go into loads and stores.
+    low-memory-unused optimize-added-constants reorder-functions-by-name)
 list(JOIN passes , passes)
 
 target_link_options(

@@ -1,5 +1,7 @@
 #include "operators/fold/margins.hpp"
 
+#include <algorithm>
+
 #include "operators/base/element_bits.hpp"
 
 namespace poolpack::detail {
