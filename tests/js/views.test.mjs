@@ -73,6 +73,31 @@ test('rows of every length and elements of every size are copied bit for bit', (
   }
 });
 
+test('large views of many short axes are copied in any order of axes', () => {
+  for (const shape of [
+    [9001, 2, 2, 3],
+    [1500, 8, 3],
+    [301, 173],
+    [102, 15, 3, 23],
+    [5, 6, 5, 7, 6, 9],
+  ]) {
+    const length = shape.reduce((a, b) => a * b);
+    const x = { data: counting(Int32Array, length), shape };
+    const padding = shape.map(() => 0);
+    for (const how of VIEWS) {
+      const [label, view] = [`${shape}, ${how.name}`, asView(x, how)];
+      assert.deepEqual(pp.pad(view, { padding }).data, x.data, label);
+      for (const Memory of [ArrayBuffer, SharedArrayBuffer]) {
+        const blank = asView({ data: new Int32Array(length), shape }, how);
+        const out = { ...blank, data: new Int32Array(new Memory(blank.data.byteLength)) };
+        out.data.set(blank.data);
+        pp.pad(x, { padding, out });
+        assert.deepEqual(out.data.slice(), view.data, label);
+      }
+    }
+  }
+});
+
 test('writing one channel of shared memory leaves the others to their threads', async () => {
   const data = new Int32Array(new SharedArrayBuffer(4 * 2 * 4096));
   const ROUNDS = 500;

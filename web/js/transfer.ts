@@ -48,39 +48,28 @@ export function transfer(operand: Operand, views: Views, address: number, inward
   const { Class, size } = kind;
   const at = address >> 2;
   const first = operand.offset + words[at];
-  let length = words[at + 1];
-  let rows = words[at + 2];
+  const length = words[at + 1];
+  const rows = words[at + 2];
   const stride = words[at + 3];
   const staging = words[at + 4];
-  const step = length === 1 ? 1 : words[at + 5];
-  if (stride === length * step) {
-    length *= rows;
-    rows = 1;
-  }
+  const stagedStep = words[at + 5];
 
   const { buffer } = operand;
   const rowBytes = length * size;
   const start = data.byteOffset + first * size;
   const pitch = stride * size;
-  if (step === 1 && (rowBytes >= LONG_ROW || rows === 1)) {
+  if (rowBytes >= LONG_ROW || rows === 1) {
     // Between arrays of one class, `set` is a `memmove`.
     for (let row = 0; row < rows; row++) {
-      const staged = staging + row * rowBytes;
+      const staged = staging + row * stagedStep;
       if (inward) views.bytes.set(new Uint8Array(buffer, start + row * pitch, rowBytes), staged);
       else data.set(new Class(views.buffer, staged, length), first + row * stride);
     }
     return;
   }
 
-  // The pieces are whole rows, or else the elements of each row in turn.
-  const [passes, count, width, spacing] =
-    step === 1 ? [1, rows, rowBytes, pitch] : [rows, length, size, step * size];
   const plain = new DataView(buffer);
   const heap = views.unaligned;
-  for (let pass = 0; pass < passes; pass++) {
-    const there = start + pass * pitch;
-    const here = staging + pass * rowBytes;
-    if (inward) copyPieces(plain, there, spacing, heap, here, width, count, width);
-    else copyPieces(heap, here, width, plain, there, spacing, count, width);
-  }
+  if (inward) copyPieces(plain, start, pitch, heap, staging, stagedStep, rows, rowBytes);
+  else copyPieces(heap, staging, stagedStep, plain, start, pitch, rows, rowBytes);
 }

@@ -8,8 +8,8 @@
 
 namespace poolpack::detail {
 
-/// `rows` runs of `length` elements of a tensor. In the staging area they lie end to end. Offsets
-/// count elements from the tensor's first, since bytes would overflow in wasm32.
+/// `rows` runs of `length` elements of a tensor. Offsets count elements from the tensor's first,
+/// since bytes would overflow in wasm32.
 struct Transfer {
   int32_t offset;
   uint32_t length;
@@ -17,8 +17,8 @@ struct Transfer {
   /// From one run's start to the next one's.
   int32_t stride;
   std::byte* staging;
-  /// From one element of a run to the next.
-  int32_t step = 1;
+  /// From one run's start to the next one's in the staging area, in bytes.
+  int32_t staged_step = 0;
 };
 
 /// The elements of a tensor that the core cannot address, such as a JavaScript array. Operators
@@ -27,6 +27,8 @@ class Remote {
  public:
   virtual void read(const Transfer& transfer) = 0;
   virtual void write(const Transfer& transfer) = 0;
+  /// Whether other threads may be writing between the tensor's elements.
+  [[nodiscard]] virtual bool is_shared() const { return true; }
 
  protected:
   ~Remote() = default;

@@ -41,7 +41,7 @@ bool StridedTensor::is_regular() const {
 
 int64_t StridedTensor::run_length() const {
   int64_t length = 1;
-  for (size_t i = count_; i-- > 0 && axes_[i].stride == length;) length *= axes_[i].size;
+  for (size_t i = count_; i > 0 && axes_[i - 1].stride == length; --i) length *= axes_[i - 1].size;
   return length;
 }
 

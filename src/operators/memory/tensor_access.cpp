@@ -1,7 +1,6 @@
 #include "operators/memory/tensor_access.hpp"
 
 #include "operators/base/strides.hpp"
-#include "operators/memory/block_ops.hpp"
 
 namespace poolpack::detail {
 namespace {
@@ -35,12 +34,12 @@ uint32_t seams_of(const Call& call, const ConstTensor& tensor, const Box& whole)
 TensorAccess::TensorAccess(const Call& call, const ConstTensor& tensor, const Box& whole,
                            const Box& largest, Scratch& scratch, Spacing loosest)
     : TensorAccess(call, tensor, whole, Buffer{}, loosest) {
-  if (is_staged()) staging_ = scratch.buffer(largest.volume(), tensor_.item, gather_slack);
+  if (is_staged()) staging_ = scratch.buffer(largest.volume(), tensor_.item);
 }
 
 TensorAccess::TensorAccess(const Call& call, const ConstTensor& tensor, const Box& whole,
                            const Buffer& staging, Spacing loosest)
-    : kernels_(call.kernels()),
+    : call_(call),
       remote_(call.remote_of(tensor)),
       // Blocks do not track constness; only an output is ever opened.
       tensor_(Block::dense(const_cast<void*>(tensor.data), size_of(tensor.type), whole)) {
@@ -54,7 +53,7 @@ TensorAccess::TensorAccess(const Call& call, const ConstTensor& tensor, const Bo
 }
 
 Block TensorAccess::open(const Box& box) const {
-  return is_staged() ? staging_.block(tensor_.item, box, gather_slack) : tensor_.part(box);
+  return is_staged() ? staging_.block(tensor_.item, box) : tensor_.part(box);
 }
 
 Block TensorAccess::read(const Box& box) const {
@@ -68,62 +67,12 @@ void TensorAccess::close(const Block& block) const {
 }
 
 void TensorAccess::transfer(const Block& block, Direction direction) const {
-  strided_->for_each_piece(block, [&](const Piece& piece) {
-    std::byte* staged = block.data + piece.block_offset;
+  strided_->for_each_piece(block, [&](const StridedTensor::Piece& piece) {
+    const Passage passage(piece, block);
     if (remote_ != nullptr)
-      copy_remote(piece, staged, direction);
+      passage.copy(call_, *remote_, direction);
     else
-      copy_local(piece, staged, direction, piece.box.volume() == block.box.volume());
-  });
-}
-
-void TensorAccess::copy_remote(const Piece& piece, std::byte* staged, Direction direction) const {
-  const StridedLoop loop(piece.box, {&piece.strides, &piece.block_steps},
-                         StridedLoop::Run::strided);
-  loop.for_each([&](const LineBatch& batch) {
-    const size_t rows = batch.step[1] == batch.length * tensor_.item ? batch.lines : 1;
-    for (size_t line = 0; line < batch.lines; line += rows) {
-      const Transfer transfer{
-          static_cast<int32_t>(piece.offset + batch.offset[0] + line * batch.step[0]),
-          static_cast<uint32_t>(batch.length),
-          static_cast<uint32_t>(rows),
-          static_cast<int32_t>(batch.step[0]),
-          staged + batch.offset[1] + line * batch.step[1],
-          batch.length == 1 ? 1 : static_cast<int32_t>(batch.unit[0])};
-      if (direction == Direction::in)
-        remote_->read(transfer);
-      else
-        remote_->write(transfer);
-    }
-  });
-}
-
-void TensorAccess::copy_local(const Piece& piece, std::byte* staged, Direction direction,
-                              bool only) const {
-  const size_t item = tensor_.item;
-  // A pixel is as many of the last axes as are contiguous on both sides.
-  Box pixels = piece.box;
-  size_t size = item;
-  for (; pixels.rank != 0; size *= static_cast<size_t>(pixels[--pixels.rank].end)) {
-    const size_t last = pixels.rank - 1;
-    const bool continues = piece.strides[last] * item == size && piece.block_steps[last] == size;
-    if (pixels[last].end != 1 && !continues) break;
-  }
-
-  const StridedLoop loop(pixels, {&piece.strides, &piece.block_steps}, StridedLoop::Run::none);
-  loop.for_each([&](const LineBatch& batch) {
-    std::byte* there =
-        tensor_.data + static_cast<ptrdiff_t>((piece.offset + batch.offset[0]) * item);
-    std::byte* here = staged + batch.offset[1];
-    const size_t step = batch.step[0] * item;
-    // The kernel's junk would spoil another piece.
-    const bool gathers = only && size < step && step < tuning::least_run_in_place;
-    if (direction == Direction::out)
-      copy_lines({here, batch.step[1], there, step, size, batch.lines});
-    else if (gathers)
-      kernels_.gather({there, 0, here, 0, batch.lines, 1}, size, step);
-    else
-      copy_lines({there, step, here, batch.step[1], size, batch.lines});
+      passage.copy(call_.kernels(), tensor_.data, direction);
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "operators/memory/passage.hpp"
 #include "operators/memory/scratch.hpp"
 #include "operators/memory/strided_tensor.hpp"
 
@@ -37,7 +38,7 @@ class TensorAccess {
   /// `whole` is the tensor's shape as the operator sees it, and `largest` the largest box to come.
   TensorAccess(const Call& call, const ConstTensor& tensor, const Box& whole, const Box& largest,
                Scratch& scratch, Spacing loosest = Spacing::sliced);
-  /// With a staging area that the caller provides, which has `gather_slack` bytes to spare.
+  /// With a staging area that the caller provides.
   TensorAccess(const Call& call, const ConstTensor& tensor, const Box& whole, const Buffer& staging,
                Spacing loosest = Spacing::sliced);
 
@@ -52,14 +53,9 @@ class TensorAccess {
   void close(const Block& block) const;
 
  private:
-  enum class Direction : uint8_t { in, out };
-  using Piece = StridedTensor::Piece;
-
   void transfer(const Block& block, Direction direction) const;
-  void copy_remote(const Piece& piece, std::byte* staged, Direction direction) const;
-  void copy_local(const Piece& piece, std::byte* staged, Direction direction, bool only) const;
 
-  const Kernels& kernels_;
+  const Call& call_;
   Remote* remote_;
   /// Of a staged tensor, only `data` and `item` count.
   Block tensor_;

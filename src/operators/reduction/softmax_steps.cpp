@@ -50,8 +50,8 @@ void spread_over_lines(const float* values, size_t rows, size_t length, size_t c
 SoftmaxTensors::SoftmaxTensors(const Call& call, const SoftmaxJob& job, Scratch& scratch)
     : call_(call),
       job_(job),
-      floats_(scratch.buffer(needs_floats(call, job) ? job.tiling.chunk.volume() : 0, sizeof(float),
-                             gather_slack)),
+      floats_(
+          scratch.buffer(needs_floats(call, job) ? job.tiling.chunk.volume() : 0, sizeof(float))),
       spare_(scratch.buffer(job.keeps_powers() ? 0 : job.tiling.chunk.volume(), sizeof(float))),
       input_(access_through(floats_, call, job, job.input, scratch)),
       output_(access_through(floats_, call, job, job.output, scratch)) {}

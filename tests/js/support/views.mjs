@@ -10,6 +10,8 @@ export const VIEWS = [
   { name: 'a transposed tensor', transposed: true },
   { name: 'a reversed tensor', reversed: true },
   { name: 'a reversed crop of one channel', margin: 1, channels: 2, reversed: true },
+  { name: 'a transposed crop with one axis reversed', margin: 1, transposed: true, flipped: 1 },
+  { name: 'a tensor whose last axis lies outermost', planar: true, flipped: 0 },
 ];
 
 /** The position in `data` of each element, in row-major order. */
@@ -25,11 +27,15 @@ function bitsOf(data) {
   return new Bits[data.BYTES_PER_ELEMENT](data.buffer, data.byteOffset, data.length);
 }
 
-export function asView({ data, shape, dtype }, { margin = 0, channels = 1, transposed, reversed }) {
+export function asView({ data, shape, dtype }, how) {
+  const { margin = 0, channels = 1, transposed, planar } = how;
   const strides = [];
   let [length, offset] = [channels, channels - 1];
   const axes = shape.map((_, axis) => axis);
-  for (const [i, axis] of (transposed ? axes : axes.reverse()).entries()) {
+  if (!transposed) axes.reverse();
+  if (planar) axes.push(...axes.splice(0, 1));
+  for (const [i, axis] of axes.entries()) {
+    const reversed = how.reversed || axis === how.flipped;
     // Margins on two axes are enough, and keep tensors of many axes small.
     const around = i < 2 ? margin : 0;
     strides[axis] = reversed ? -length : length;

@@ -103,20 +103,16 @@ void Argument::copy(const detail::Transfer& transfer, bool to_staging) {
   if (reinterpret_cast<uintptr_t>(transfer.staging) % size != 0) {
     transfer_fault_ = "a misaligned staging area";
   }
-  const int64_t run = transfer.step == 1 ? transfer.length : 1;
-  const size_t bytes = static_cast<size_t>(run) * size;
-  std::byte* there = transfer.staging;
+  const size_t bytes = transfer.length * size;
   for (int64_t row = 0; row < transfer.rows; ++row) {
-    for (int64_t i = 0; i < transfer.length; i += run, there += bytes) {
-      const int64_t at =
-          extent_.origin + transfer.offset + row * transfer.stride + i * transfer.step;
-      if (at < 0 || at + run > extent_.length) {
-        transfer_fault_ = "a transfer outside a remote tensor";
-        return;
-      }
-      void* here = buffer_.data() + static_cast<size_t>(at) * size;
-      std::memcpy(to_staging ? there : here, to_staging ? here : there, bytes);
+    const int64_t at = extent_.origin + transfer.offset + row * transfer.stride;
+    if (at < 0 || at + transfer.length > extent_.length) {
+      transfer_fault_ = "a transfer outside a remote tensor";
+      return;
     }
+    void* here = buffer_.data() + static_cast<size_t>(at) * size;
+    void* there = transfer.staging + row * transfer.staged_step;
+    std::memcpy(to_staging ? there : here, to_staging ? here : there, bytes);
   }
 }
 

@@ -15,7 +15,8 @@ class Void final : public detail::Remote {
   explicit Void(DataType type) : item_(size_of(type)) {}
 
   void read(const detail::Transfer& transfer) override {
-    std::memset(transfer.staging, 0, size_t{transfer.rows} * transfer.length * item_);
+    for (int64_t row = 0; row < transfer.rows; ++row)
+      std::memset(transfer.staging + row * transfer.staged_step, 0, transfer.length * item_);
   }
   void write(const detail::Transfer& /*transfer*/) override {}
 

@@ -59,9 +59,9 @@ TEST(Harness, ViewsLieWhereTheirStridesSay) {
 TEST(Harness, StrayTransfersShow) {
   Argument remote(DataType::uint8, {6}, {.remote = true});
   std::array<std::byte, 4> staging{};
-  static_cast<detail::Remote&>(remote).read({0, 2, 2, 4, staging.data()});
+  static_cast<detail::Remote&>(remote).read({0, 2, 2, 4, staging.data(), 2});
   EXPECT_EQ(remote.fault(), nullptr);
-  static_cast<detail::Remote&>(remote).read({1, 2, 2, 4, staging.data()});
+  static_cast<detail::Remote&>(remote).read({1, 2, 2, 4, staging.data(), 2});
   EXPECT_NE(remote.fault(), nullptr);
 }
 
