@@ -36,7 +36,7 @@ Shape pooled_shape(const Job& job, const Shape& input, Layout layout);
 // A peer gets the layout and the element type that suit it, with no conversion charged.
 Attempts xnnpack_attempts(const Job& job, const Array& input);
 Attempts onednn_attempts(const Job& job, const Array& input);
-Attempts opencv_attempts(const Job& job, const Array& input);
+Attempts opencv_attempts(const Job& job, const Array& original);
 
 // Each names its peer, and the widest vectors that the peer now allows itself.
 /// Also holds XNNPACK to the backend that POOLPACK_BACKEND names, so it comes before any attempt.

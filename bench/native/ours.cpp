@@ -144,13 +144,13 @@ struct Call {
                                 .pool = with_newer(fields, {}, pool_options(job))};
     const Attempt pool = bind(arg_max_pool, pool_shape, options.pool, value, index);
     pool.run();
-    const Outputs winners = pool.outputs();
+    Outputs winners = pool.outputs();
     const Array output(value, input.shape);
     return {.run =
                 [=, how = context] {
                   require(max_unpool(winners[0], winners[1], options, output, how));
                 },
-            .outputs = [=] { return winners; }};
+            .outputs = [winners] { return winners; }};
   }
 
   [[nodiscard]] Attempt reduction() const {

@@ -38,7 +38,8 @@ template <class T, template <class, Order> class Best>
 static consteval void add_slides(detail::TypeKernels& kernels) {
   kernels.max.slide = best_slide<T, Order::max, Best<T, Order::max>>();
   kernels.min.slide = best_slide<T, Order::min, Best<T, Order::min>>();
-  if constexpr (is<Sum<T>, int32_t>)
+  // Few pictures are of int8, and its sums do with chains.
+  if constexpr (is<Sum<T>, int32_t> && !is<T, int8_t>)
     kernels.sum.slide = &integer_sum_slide<T, int32_t>;
   else if constexpr (is<T, float> || (has_double_lanes && is<Sum<T>, double>))
     kernels.sum.slide = &slide_kernels<SumLanes<T, Sum<T>>>;

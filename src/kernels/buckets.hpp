@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/best_runs.hpp"
+#include "kernels/fill.hpp"
 #include "kernels/short_buckets.hpp"
 #include "kernels/sum.hpp"
 
@@ -117,10 +118,47 @@ POOLPACK_KERNEL void best_of_each_bucket(const Buckets& job) {
   }
 }
 
+/// A call of the row kernels for each bucket, which takes that bucket of every line.
+POOLPACK_KERNEL void call_for_each_bucket(const Buckets& job, size_t item, uint64_t pattern,
+                                          void (*rows)(const Rows&), void (*runs)(const Lines&)) {
+  Lines lines = job.lines;
+  for (const Bounds* bucket = job.bounds; bucket != job.bounds + job.count; ++bucket) {
+    const size_t offset = bucket->begin * job.step;
+    const size_t length = bucket->end - bucket->begin;
+    if (length == 0) {
+      fill_lines({nullptr, 0, lines.output, lines.output_step, lines.length * item, lines.count},
+                 pattern);
+    } else if (lines.length == 1 && job.step == item) {
+      runs({advance<std::byte>(lines.input, offset), lines.input_step, lines.output,
+            lines.output_step, length, lines.count});
+    } else {
+      const void* taps[detail::first_pass_taps];
+      for (size_t done = 0, count = 0; done != length; done += count) {
+        count = lesser(length - done, detail::first_pass_taps);
+        for (size_t t = 0; t < count; ++t)
+          taps[t] = advance<std::byte>(lines.input, (done + t) * job.step);
+        rows({taps, count, offset, lines.input_step, lines.output, lines.output_step, lines.length,
+              lines.count, done != 0});
+      }
+    }
+    lines.output = advance<std::byte>(lines.output, job.output_step);
+  }
+}
+
+/// Buckets that are neither short and alike, nor long enough to repay a call, have a loop of their
+/// own only for the elements of sounds and pictures. It would take 2 KB of a download for the rest.
 template <class Best>
 static void best_buckets(const Buckets& job) {
-  fold_bucket_batches(job, sizeof(typename Best::Element), best_rows<Best>,
-                      best_of_each_bucket<Best>);
+  using T = typename Best::Element;
+  fold_bucket_batches(job, sizeof(T), best_rows<Best>, [](const Buckets& batch) {
+    if constexpr (is<T, float> || is<T, uint8_t>) {
+      best_of_each_bucket<Best>(batch);
+    } else {
+      constexpr auto all_ones = static_cast<Unsigned<T>>(-1);
+      const uint64_t pattern = (batch.identity & all_ones) * (UINT64_MAX / all_ones);
+      call_for_each_bucket(batch, sizeof(T), pattern, best_rows<Best>, best_runs<Best>);
+    }
+  });
 }
 
 template <class T, class Lane = Sum<T>>

@@ -1,5 +1,6 @@
 // What the slide kernel does in its lanes. Elements `enter` as states, and states `combine`. Lanes
 // that are not always right watch their inputs and results, and say whether they stayed `exact`.
+// Only the most used are `unrolled`, since those loops double the kernel.
 #pragma once
 
 #include "kernels/alarms.hpp"
@@ -13,8 +14,6 @@ struct SlideLanes {
   using State = S;
   static constexpr bool watches = false;
   static constexpr bool runs = false;
-  /// Tensors and images are mostly of these types, so they repay the bytes of more loops.
-  static constexpr bool unrolled = is<T, float> || is<T, uint8_t>;
 
   template <class Span>
   POOLPACK_INLINE static Vec<S> enter(Span span, const T* row, size_t v) {
@@ -28,6 +27,9 @@ struct SlideLanes {
 /// The hardware's maximum or minimum, as it comes.
 template <class T, Order order>
 struct PlainLanes : SlideLanes<T> {
+  /// Networks pool maxima of floats, and masks of bytes are both grown and shrunk.
+  static constexpr bool unrolled = is<T, uint8_t> || (is<T, float> && order == Order::max);
+
   static Vec<T> combine(Vec<T> a, Vec<T> b) { return better<order>(a, b); }
 };
 
@@ -57,7 +59,7 @@ struct WatchedLanes : PlainLanes<T, order> {
 #ifdef POOLPACK_HAS_IEEE_MAXIMUM
 /// For ARM, whose float maximum is right but for the NaN's payload. The way across settles that.
 template <class T, Order order>
-struct IeeeLanes : SlideLanes<T> {
+struct IeeeLanes : PlainLanes<T, order> {
   static Vec<T> combine(Vec<T> a, Vec<T> b) {
     return order == Order::max ? maximum(a, b) : minimum(a, b);
   }

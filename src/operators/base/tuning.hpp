@@ -173,7 +173,7 @@ inline constexpr int64_t label_strip_bytes = 24 * kib;
 // The planner. Zen 5, Node 20; the awkward set. fold/cost.cpp has the kernels' instruction counts.
 
 /// The cycles to set up a region or a phase.
-inline constexpr double call_cycles = 150;
+inline constexpr double call_cycles = 300;
 /// A tile that takes no longer is not worth a look at further methods.
 inline constexpr int64_t trifle_cycles = 1000;
 /// So many passes repay a search of their input for NaN and -0.

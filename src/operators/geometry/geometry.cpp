@@ -67,6 +67,7 @@ Window Window::trimmed() const {
   Window window = *this;
   window.before -= useful.begin * dilation;
   window.size = useful.size();
+  if (window.size == 1) window.dilation = 1;
   return window;
 }
 
@@ -92,14 +93,16 @@ void Window::list_bounds(Range of, Range available, Bounds* bounds) const {
   const auto count = static_cast<uint32_t>(outputs);
   const uint32_t step = static_cast<uint32_t>(inputs) / count;
   const uint32_t extra = static_cast<uint32_t>(inputs) % count;
-  auto position = static_cast<uint32_t>(of.begin * inputs / outputs - available.begin);
-  auto rest = static_cast<uint32_t>(of.begin * inputs % outputs);
+  const int64_t extras = of.begin * extra;
+  auto position = static_cast<uint32_t>(of.begin * step + extras / outputs - available.begin);
+  auto rest = static_cast<uint32_t>(extras % outputs);
   for (Bounds* next = bounds; next != end; ++next) {
     next->begin = position;
-    const bool carries = rest >= count - extra;
-    rest += carries ? extra - count : extra;
-    position += step + (carries ? 1 : 0);
-    next->end = position + (rest != 0 ? 1 : 0);
+    // With no branch, which would be mispredicted.
+    const auto carry = static_cast<uint32_t>(rest >= count - extra);
+    rest += extra - (count & (0 - carry));
+    position += step + carry;
+    next->end = position + static_cast<uint32_t>(rest != 0);
   }
   if (reach(of).within(available) == reach(of)) return;
   for (; bounds != end; ++bounds) {

@@ -16,8 +16,9 @@ Totals::Totals(const Call& call, DataType sum_type, int64_t count, Scratch& scra
 
 void Totals::clear(const Box& tile) {
   block_ = Block::dense(values_, sizeof(double), tile);
-  std::fill_n(values_, tile.volume(), 0.0);
-  if (losses_ != nullptr) std::fill_n(losses_, tile.volume(), 0.0);
+  const size_t bytes = static_cast<size_t>(tile.volume()) * sizeof(double);
+  std::memset(values_, 0, bytes);
+  if (losses_ != nullptr) std::memset(losses_, 0, bytes);
 }
 
 void Totals::for_each_line(const Block& block, Visit visit) const {
@@ -46,8 +47,8 @@ void Totals::add(const Block& sums) const {
       return call_.kernels().total(values_ + at, reinterpret_cast<const float*>(line), length);
     if (sum_type_ == DataType::float64)
       return add_doubles(reinterpret_cast<const double*>(line), at, length);
-    for (size_t i = 0; i < length; ++i)
-      values_[at + i] += reinterpret_cast<const int32_t*>(line)[i];
+    double* const values = values_ + at;
+    for (size_t i = 0; i < length; ++i) values[i] += reinterpret_cast<const int32_t*>(line)[i];
   });
 }
 

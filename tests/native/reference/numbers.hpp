@@ -25,14 +25,8 @@ inline double minimum(double a, double b) { return -maximum(-a, -b); }
 inline bool ranks_above(double a, double b) { return std::isnan(a) ? !std::isnan(b) : a > b; }
 
 /// Puts positions in the order of their values, and ties in the order of position.
-inline void sort_by_rank(std::vector<size_t>& positions, std::span<const double> values,
-                         bool largest_first) {
-  std::ranges::sort(positions, [&](size_t a, size_t b) {
-    if (ranks_above(values[a], values[b])) return largest_first;
-    if (ranks_above(values[b], values[a])) return !largest_first;
-    return a < b;
-  });
-}
+void sort_by_rank(std::vector<size_t>& positions, std::span<const double> values,
+                  bool largest_first);
 
 /// The position of the first NaN, or else of the first greatest element; with a `sign` of -1, of
 /// the first least one.

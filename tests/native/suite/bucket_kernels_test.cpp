@@ -83,7 +83,7 @@ TEST(RowKernels, BestOfBuckets) {
 TEST(RowKernels, SumsOfBuckets) {
   try_kernels(element_types, 24, [](const Trial& trial) {
     if (trial.typed.sum.buckets == nullptr) {
-      EXPECT_EQ(sum_type(trial.type), DataType::float64);
+      EXPECT_EQ(trial.type, DataType::float16) << "only halves are widened first";
       return;
     }
     const Pixels pixels(trial, 70);

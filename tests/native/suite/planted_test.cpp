@@ -25,7 +25,7 @@ TEST(Planted, InSmallWindows) {
   };
   Choices choices(1);
   for (const Geometry& each :
-       {Geometry{2, 2, 0}, {3, 1, 1}, {3, 2, 1}, {2, 3, 0}, {5, 1, 2}, {7, 3, 3}}) {
+       {Geometry{2, 2, 0}, {3, 1, 1}, {3, 2, 1}, {2, 3, 0}, {4, 1, 1}, {5, 1, 2}, {7, 3, 3}}) {
     for (const Shape& shape : {Shape{5, 39, 1}, Shape{3, 13, 3}, Shape{3, 9, 4}, Shape{3, 3, 17}}) {
       const Case call{.op = choices.pick({Operator::max_pool, Operator::min_pool}),
                       .input = {DataType::float32, shape},

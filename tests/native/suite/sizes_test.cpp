@@ -143,6 +143,7 @@ TEST(Sizes, HugeOptionsCostOnlyWhatTheyTouch) {
       {.window = {2, 2}, .strides = most, .ceil_mode = true},
       {.window = {1, most}, .strides = {1, most / 2}, .padding = {0, most - 1}},
       {.window = {2, 2}, .strides = 1, .dilations = most, .padding = {{most, 0}, {0, most}}},
+      {.window = {1, 2}, .strides = 2, .dilations = most, .padding = {{0, 0}, {most, 0}}},
       {.window = {3, 3}, .dilations = most, .padding = Padding::same},
       {.window = {1, most}, .strides = 2, .dilations = {1, 2}, .padding = {0, most - 1}},
   };
