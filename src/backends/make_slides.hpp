@@ -38,10 +38,10 @@ template <class T, template <class, Order> class Best>
 static consteval void add_slides(detail::TypeKernels& kernels) {
   kernels.max.slide = best_slide<T, Order::max, Best<T, Order::max>>();
   kernels.min.slide = best_slide<T, Order::min, Best<T, Order::min>>();
-  // Few pictures are of int8, and its sums do with chains.
+  // Few pictures are of int8 or of 32-bit integers, and their sums do with chains.
   if constexpr (is<Sum<T>, int32_t> && !is<T, int8_t>)
     kernels.sum.slide = &integer_sum_slide<T, int32_t>;
-  else if constexpr (is<T, float> || (has_double_lanes && is<Sum<T>, double>))
+  else if constexpr (Real<T>)
     kernels.sum.slide = &slide_kernels<SumLanes<T, Sum<T>>>;
   if constexpr (is<T, float>)
     kernels.sum_squares.slide = &slide_kernels<SumLanes<T, T, Term::square>>;

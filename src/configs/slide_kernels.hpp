@@ -43,8 +43,8 @@ struct SlideKernels {
   /// Whether `down` can return false. It then needs the rows of its first line, but for the last
   /// one, to have no NaN and no -0.
   bool watches;
-  /// Whether windows of 3 and 5 rows in pairs, and of 2 and 3 at a stride of 2, have loops of their
-  /// own.
+  /// Whether windows of 2 and 3 rows at a stride of 2, and unless it `runs` of 3 and 5 at 1, have
+  /// loops of their own.
   bool unrolled;
   /// Whether, at a stride of 1, it makes each line from the one before.
   bool runs;

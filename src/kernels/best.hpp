@@ -152,8 +152,9 @@ inline constexpr bool needs_alarm = requires { typename Way::Careful; };
 
 /// A way that too few jobs need for its loops to be worth unrolling.
 template <class Way>
-inline constexpr bool is_rare = is<Way, CarefulBest<typename Way::Element, Way::seeks>> ||
-                                is<Way, PseudoBest<double, Way::seeks>>;
+inline constexpr bool is_rare =
+    is<Way, CarefulBest<typename Way::Element, Way::seeks>> ||
+    is<Way, PseudoBest<double, Way::seeks>> || is<Way, QuickBest<double, Way::seeks>>;
 
 template <class Way>
 using AlarmFor = NanAlarm<typename Way::Element, needs_alarm<Way>>;

@@ -157,7 +157,7 @@ POOLPACK_INLINE bool divide_integers(const Rows& job, const Divisors& divisors) 
     }
     POOLPACK_UNROLL(v, N) x[v] = quotients[v];
   };
-  for_each_sum<T, int32_t, int32_t, true>(job, divisors, finish);
+  for_each_sum<T, int32_t, int32_t, !is<T, int8_t>>(job, divisors, finish);
   return true;
 }
 

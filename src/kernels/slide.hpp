@@ -184,8 +184,10 @@ POOLPACK_KERNEL bool slide_down(const Descent& given) {
   size_t line = 0;
   if constexpr (Lanes::unrolled) {
     if (job.length >= 2 * lanes<State>) {
-      if (job.stride == 1 && job.size == 3) line = descend_unrolled<3, 1>(way, job);
-      if (job.stride == 1 && job.size == 5) line = descend_unrolled<5, 1>(way, job);
+      if constexpr (!Lanes::runs) {
+        if (job.stride == 1 && job.size == 3) line = descend_unrolled<3, 1>(way, job);
+        if (job.stride == 1 && job.size == 5) line = descend_unrolled<5, 1>(way, job);
+      }
       if (job.stride == 2 && job.size == 2) line = descend_by_two<2>(way, job);
       if (job.stride == 2 && job.size == 3) line = descend_by_two<3>(way, job);
     }

@@ -33,9 +33,9 @@ POOLPACK_INLINE Vec<T> sum_of_all(const Vec<T>* x) {
     return add(sum_of_all<N / 2>(x), sum_of_all<N - N / 2>(x + N / 2));
 }
 
-/// Converting a half or squaring outweighs the loop, so blocks would add only size there.
-template <class T, Term term>
-inline constexpr bool sums_in_blocks = !is<T, Half> && term == Term::element;
+/// Converting to a float or squaring outweighs the loop, so blocks would add only size there.
+template <class T, Term term, class Lane>
+inline constexpr bool sums_in_blocks = term == Term::element && (is<T, Lane> || Integer<Lane>);
 
 template <class T, Term term = Term::element, class Lane = Sum<T>>
 POOLPACK_KERNEL void sum_rows(const Rows& given) {
@@ -49,20 +49,21 @@ POOLPACK_KERNEL void sum_rows(const Rows& given) {
 
   for_each_line<Lane>(job, [&](size_t, size_t offset, Lane* output) {
     const auto* head = advance<Stored<T>>(job.rows[0], offset);
-    for_each_stretch<Lane, sums_in_blocks<T, term>>(job.length, tail, [&]<class S>(S stretch) {
-      Vec<Lane> sum[S::vectors];
-      POOLPACK_UNROLL(v, S::vectors) sum[v] = get_term<T, term, Lane>(stretch, head, v);
-      for (const void* const* row = job.rows + 1; row != end; ++row) {
-        const auto* tap = advance<Stored<T>>(*row, offset);
-        POOLPACK_UNROLL(v, S::vectors)
-          sum[v] = add(sum[v], get_term<T, term, Lane>(stretch, tap, v));
-      }
-      // The running result comes last, so that its rounding errors grow by passes, not by taps.
-      if (job.accumulate) {
-        POOLPACK_UNROLL(v, S::vectors) sum[v] = add(sum[v], stretch.get(output, v));
-      }
-      POOLPACK_UNROLL(v, S::vectors) stretch.put(output, v, sum[v]);
-    });
+    for_each_stretch<Lane, sums_in_blocks<T, term, Lane>>(
+        job.length, tail, [&]<class S>(S stretch) {
+          Vec<Lane> sum[S::vectors];
+          POOLPACK_UNROLL(v, S::vectors) sum[v] = get_term<T, term, Lane>(stretch, head, v);
+          for (const void* const* row = job.rows + 1; row != end; ++row) {
+            const auto* tap = advance<Stored<T>>(*row, offset);
+            POOLPACK_UNROLL(v, S::vectors)
+              sum[v] = add(sum[v], get_term<T, term, Lane>(stretch, tap, v));
+          }
+          // The running result comes last, so that its rounding errors grow by passes, not by taps.
+          if (job.accumulate) {
+            POOLPACK_UNROLL(v, S::vectors) sum[v] = add(sum[v], stretch.get(output, v));
+          }
+          POOLPACK_UNROLL(v, S::vectors) stretch.put(output, v, sum[v]);
+        });
   });
 }
 
@@ -87,7 +88,7 @@ POOLPACK_KERNEL void sum_runs(const Lines& job) {
   if (fold_as_rows<Transposed, Lane>(job, sum_rows<T, term, Lane>)) return;
   if (fold_in_registers<Transposed>(job)) return sum_short_runs(job);
   // Each lane takes at most 32 roundings before its sum moves on to a double.
-  constexpr size_t piece = 32 * lanes<Lane> * (sums_in_blocks<T, term> ? block_vectors : 1);
+  constexpr size_t piece = 32 * lanes<Lane> * (sums_in_blocks<T, term, Lane> ? block_vectors : 1);
   const size_t length = job.length;
   const auto plus = [](Vec<Lane> a, Vec<Lane> b) { return add(a, b); };
 
@@ -96,7 +97,7 @@ POOLPACK_KERNEL void sum_runs(const Lines& job) {
     for (size_t at = 0; at < length; at += piece) {
       const auto zero = splat(Lane{0});
       Vec<Lane> sum[block_vectors] = {zero, zero, zero, zero};
-      for_each_stretch<Lane, sums_in_blocks<T, term>>(
+      for_each_stretch<Lane, sums_in_blocks<T, term, Lane>>(
           lesser(length - at, piece), Tail::exact, [&]<class S>(S stretch) {
             POOLPACK_UNROLL(v, S::vectors)
               sum[v] = plus(sum[v], get_term<T, term, Lane>(stretch, run + at, v));

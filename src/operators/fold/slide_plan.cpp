@@ -82,8 +82,9 @@ double cost_across(SlidePlan& plan, const Call& call, const Fold& fold) {
 
 bool is_unrolled(const SlidePlan& plan) {
   const Window& down = plan.down;
-  return plan.kernels->unrolled && ((down.stride == 1 && (down.size == 3 || down.size == 5)) ||
-                                    (down.stride == 2 && (down.size == 2 || down.size == 3)));
+  if (!plan.kernels->unrolled) return false;
+  if (down.stride == 1) return !plan.kernels->runs && (down.size == 3 || down.size == 5);
+  return down.stride == 2 && (down.size == 2 || down.size == 3);
 }
 
 /// Sizes the lines and the bands.
@@ -96,7 +97,7 @@ void lay_out(SlidePlan& plan, const Call& call, int64_t lines) {
   const int64_t line_bytes = plan.pitch * item;
 
   const int64_t size = plan.down.size;
-  if (plan.down.stride == 1 && (is_unrolled(plan) || !plan.kernels->runs)) {
+  if (plan.down.stride == 1 && !plan.kernels->runs) {
     const int64_t most = std::max<int64_t>(call.scaled(tuning::slide_shared_bytes) / line_bytes, 2);
     plan.together = std::min({is_unrolled(plan) ? 2 : most, size, lines});
   }
