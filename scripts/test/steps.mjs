@@ -109,11 +109,12 @@ export const steps = [
     async run() {
       const note = await runSuite('asan');
       const fuzzer = join(await buildTests('asan'), 'tests/native/poolpack_fuzz');
-      const runs = 5000;
       // With length control, a short run would never get past inputs of a few bytes.
       const flags = ['-len_control=0', '-max_len=128', '-artifact_prefix=build/asan/'];
-      await capture(fuzzer, ['-seed=1', `-runs=${runs}`, ...flags]);
-      return `${note}; ${runs} fuzz cases`;
+      // The fuzzer favours cases that reach much code, and those can be slow.
+      const limits = ['-runs=5000', '-max_total_time=600'];
+      const output = await capture(fuzzer, ['-seed=1', ...limits, ...flags]);
+      return `${note}; ${output.match(/Done (\d+) runs/)?.[1]} fuzz cases`;
     },
   },
   suite('tsan', ['clang++-19']),

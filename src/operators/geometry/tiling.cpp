@@ -63,7 +63,9 @@ Tiling::Tiling(const Call& call, const Geometry& geometry, const TileLimits& lim
     }
   }
 
-  if (limits.most_bytes != 0 && !fits) bound_memory(geometry, item, call.scaled(limits.most_bytes));
+  // The cost of cut windows is quadratic, so even a test's chunks are not tiny.
+  const int64_t most_bytes = std::max(call.scaled(limits.most_bytes), 2 * tuning::kib);
+  if (limits.most_bytes != 0 && !fits) bound_memory(geometry, item, most_bytes);
 
   int64_t taps = 1;
   for (size_t axis = rank; axis-- > 0;) {
