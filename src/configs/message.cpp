@@ -6,7 +6,7 @@ namespace poolpack::detail {
 
 Message::Message(const char* who) { add("{}: ", {who}); }
 
-void Message::add(const char* format, std::initializer_list<Shown> values) {
+void Message::add(const char* format, const std::initializer_list<Shown>& values) {
   const Shown* value = values.begin();
   for (const char* at = format; *at != '\0'; ++at) {
     if (*at == '{' && value != values.end()) {

@@ -44,7 +44,7 @@ class Message {
   explicit Message(const char* who);
 
   /// Appends `format`, with the next value in place of each "{}".
-  void add(const char* format, std::initializer_list<Shown> values = {});
+  void add(const char* format, const std::initializer_list<Shown>& values = {});
 
   [[nodiscard]] Status status(StatusCode code) const { return {code, {text_.data(), length_}}; }
 

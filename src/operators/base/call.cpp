@@ -13,17 +13,17 @@ Status Call::start() {
   return context_.backend != nullptr ? Status{} : default_backend(context_.backend);
 }
 
-Status Call::error(StatusCode code, const char* format, std::initializer_list<Shown> values) const {
+Status Call::error(StatusCode code, const char* format, const std::initializer_list<Shown>& values) const {
   Message message(name_);
   message.add(format, values);
   return message.status(code);
 }
 
-Status Call::type_error(const char* format, std::initializer_list<Shown> values) const {
+Status Call::type_error(const char* format, const std::initializer_list<Shown>& values) const {
   return error(StatusCode::invalid_type, format, values);
 }
 
-Status Call::value_error(const char* format, std::initializer_list<Shown> values) const {
+Status Call::value_error(const char* format, const std::initializer_list<Shown>& values) const {
   return error(StatusCode::invalid_value, format, values);
 }
 
@@ -36,12 +36,13 @@ int64_t Call::lanes(size_t item) const {
 }
 
 void Call::note(Method method) const {
-  if (probe() != nullptr) probe()->methods |= uint64_t{1} << static_cast<unsigned>(method);
+  if (Probe* probe = Probe::current()) probe->methods |= uint64_t{1} << static_cast<unsigned>(method);
 }
 
 int64_t Call::scaled(int64_t amount) const {
-  if (probe() == nullptr) return amount;
-  return std::max<int64_t>(amount / static_cast<int64_t>(probe()->shrink), 1);
+  const Probe* probe = Probe::current();
+  if (probe == nullptr) return amount;
+  return std::max<int64_t>(amount / static_cast<int64_t>(probe->shrink), 1);
 }
 
 size_t Call::threads() const {
@@ -54,13 +55,14 @@ void Call::parallel_for(size_t count, FunctionRef<void(size_t)> task) const {
     for (size_t index = 0; index < count; ++index) task(index);
     return;
   }
+  Borrowed<void(size_t)> shared = task;
   context_.executor->parallel_for(
       count,
       [](void* argument, size_t index) {
         const StandardFloatMode float_mode;
-        (*static_cast<decltype(task)*>(argument))(index);
+        (*static_cast<Borrowed<void(size_t)>*>(argument))(index);
       },
-      &task);
+      &shared);
 }
 
 }  // namespace poolpack::detail

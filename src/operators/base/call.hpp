@@ -39,8 +39,8 @@ class Call {
   /// Settles the backend. Everything below the errors needs that.
   Status start();
 
-  Status type_error(const char* format, std::initializer_list<Shown> values = {}) const;
-  Status value_error(const char* format, std::initializer_list<Shown> values = {}) const;
+  Status type_error(const char* format, const std::initializer_list<Shown>& values = {}) const;
+  Status value_error(const char* format, const std::initializer_list<Shown>& values = {}) const;
   Status out_of_memory() const;
   /// The start of a message that is put together piece by piece.
   [[nodiscard]] Message message() const { return Message(name_); }
@@ -59,16 +59,13 @@ class Call {
   [[nodiscard]] Remote* remote_of(const ConstTensor& tensor) const {
     return hooks_ != nullptr ? hooks_->remote_at(tensor.data) : nullptr;
   }
-  /// Null outside the tests.
-  [[nodiscard]] Probe* probe() const { return hooks_ != nullptr ? hooks_->probe() : nullptr; }
-
   /// How many tasks can run at once. Results must not depend on it.
   [[nodiscard]] size_t threads() const;
   /// Calls `task(i)` for each i below `count`, on the executor's threads if there is one.
   void parallel_for(size_t count, FunctionRef<void(size_t)> task) const;
 
  private:
-  Status error(StatusCode code, const char* format, std::initializer_list<Shown> values) const;
+  Status error(StatusCode code, const char* format, const std::initializer_list<Shown>& values) const;
 
   const char* name_;
   Context context_;

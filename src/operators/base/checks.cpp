@@ -127,7 +127,7 @@ Status check_writable(const Call& call, const char* what, const ConstTensor& ten
 }
 
 Status check_output(const Call& call, const char* what, const Tensor& tensor, DataType type,
-                    const Shape& shape, std::initializer_list<const ConstTensor*> others,
+                    const Shape& shape, const std::initializer_list<const ConstTensor*>& others,
                     Slices slices) {
   const ConstTensor output = tensor;
   if (output.type != type) return refuse_type(call, what, output.type, {type});

@@ -32,7 +32,7 @@ Status check_writable(const Call& call, const char* what, const ConstTensor& ten
 
 /// Checks an output, and that it overlaps none of `others`, which have been checked already.
 Status check_output(const Call& call, const char* what, const Tensor& tensor, DataType type,
-                    const Shape& shape, std::initializer_list<const ConstTensor*> others,
+                    const Shape& shape, const std::initializer_list<const ConstTensor*>& others,
                     Slices slices = Slices::refused);
 
 /// Checks an output of `int32` indices below `count`, which may be `uint8` if that holds them.

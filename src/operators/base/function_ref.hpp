@@ -3,14 +3,14 @@
 namespace poolpack::detail {
 
 template <class Signature>
-class FunctionRef;
+class Borrowed;
 
 /// Borrows a callable, so that the loops around it are compiled once rather than for each caller.
 template <class Result, class... Arguments>
-class FunctionRef<Result(Arguments...)> {
+class Borrowed<Result(Arguments...)> {
  public:
   template <class Callable>
-  FunctionRef(const Callable& callable)
+  Borrowed(const Callable& callable)
       : callable_(&callable), call_([](const void* target, Arguments... arguments) -> Result {
           return (*static_cast<const Callable*>(target))(arguments...);
         }) {}
@@ -21,5 +21,9 @@ class FunctionRef<Result(Arguments...)> {
   const void* callable_;
   Result (*call_)(const void*, Arguments...);
 };
+
+/// For parameters. Wasm copies a struct that is passed by value, however small, at every call.
+template <class Signature>
+using FunctionRef = const Borrowed<Signature>&;
 
 }  // namespace poolpack::detail

@@ -5,11 +5,17 @@
 namespace poolpack::detail {
 namespace {
 
+constinit Probe* active_probe = nullptr;
 constinit thread_local const Hooks* active_hooks = nullptr;
 
 }  // namespace
 
-Hooks::Hooks(Probe* probe) : probe_(probe) { active_hooks = this; }
+Probe::Probe() { active_probe = this; }
+Probe::~Probe() { active_probe = nullptr; }
+
+Probe* Probe::current() { return active_probe; }
+
+Hooks::Hooks() { active_hooks = this; }
 Hooks::~Hooks() { active_hooks = nullptr; }
 
 const Hooks* Hooks::current() { return active_hooks; }

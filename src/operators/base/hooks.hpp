@@ -34,8 +34,17 @@ class Remote {
   ~Remote() = default;
 };
 
-/// Lets tests see which methods ran, and reach the seams between tiles with small tensors.
+/// Lets tests see which methods ran, and reach the seams between tiles with small tensors. While it
+/// lives, it applies to every call. A module makes none, so its linker drops all that asks for one.
 struct Probe {
+  Probe();
+  Probe(const Probe&) = delete;
+  Probe& operator=(const Probe&) = delete;
+  ~Probe();
+
+  /// Null outside the tests.
+  static Probe* current();
+
   /// Divides the tiles' byte budgets and minimum sizes.
   size_t shrink = 1;
   /// Bit m is set once Method m has run.
@@ -49,7 +58,7 @@ struct Probe {
 /// While it lives, it applies to the operators that its thread calls.
 class Hooks {
  public:
-  explicit Hooks(Probe* probe = nullptr);
+  Hooks();
   Hooks(const Hooks&) = delete;
   Hooks& operator=(const Hooks&) = delete;
   ~Hooks();
@@ -61,10 +70,8 @@ class Hooks {
   void* add(Remote& remote);
   /// Null for ordinary memory.
   [[nodiscard]] Remote* remote_at(const void* data) const;
-  [[nodiscard]] Probe* probe() const { return probe_; }
 
  private:
-  Probe* probe_;
   /// As many as an operator has tensors.
   std::array<Remote*, 5> remotes_{};
   size_t count_ = 0;

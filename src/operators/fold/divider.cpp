@@ -18,7 +18,7 @@ void repeat_line(std::byte* table, size_t length, size_t first, std::span<const 
 }
 
 /// Whether some outputs all have every tap.
-bool is_even(const Window& window, Range outputs, Range counted) {
+bool is_even(const Window& window, Range outputs, const Range& counted) {
   const Range reach = window.reach(outputs);
   return !window.adaptive && reach.within(counted) == reach;
 }
@@ -50,7 +50,7 @@ Divider::Divider(const Call& call, const Geometry& geometry, const Fold& fold, c
 }
 
 void Divider::for_each_count(size_t axis, Range outputs,
-                             FunctionRef<void(Range, int64_t)> visit) const {
+                             FunctionRef<void(const Range&, int64_t)> visit) const {
   const Window& window = geometry_[axis];
   while (!outputs.empty()) {
     const Range run = window.alike(outputs, counted_[axis], Likeness::counts);
@@ -75,7 +75,7 @@ void Divider::tabulate(const Box& outputs, size_t first, const Buffer& table) co
       if (geometry_[axis].dilation == 1) {
         geometry_[axis].list_bounds(some, counted_[axis], bounds.data());
       } else {
-        for_each_count(axis, some, [&](Range run, int64_t count) {
+        for_each_count(axis, some, [&](const Range& run, int64_t count) {
           std::fill_n(bounds.begin() + (run.begin - some.begin), run.size(),
                       Bounds{0, static_cast<uint32_t>(count)});
         });
@@ -89,10 +89,10 @@ void Divider::tabulate(const Box& outputs, size_t first, const Buffer& table) co
   std::memset(table.data + length * item, 0, slide_slack * item);
 }
 
-void Divider::for_each_part(Range pixels, int64_t channels, int64_t factor, Visit visit) const {
+void Divider::for_each_part(const Range& pixels, int64_t channels, int64_t factor, Visit visit) const {
   const size_t axis = geometry_.row_axis();
   if (columns_.data == nullptr || is_even(geometry_[axis], pixels, counted_[axis])) {
-    return for_each_count(axis, pixels, [&](Range run, int64_t count) {
+    return for_each_count(axis, pixels, [&](const Range& run, int64_t count) {
       visit(run, {static_cast<int32_t>(factor * count)});
     });
   }
@@ -163,7 +163,7 @@ bool Divider::divide_by_rows(const Block& sums, const Block& output) const {
   const auto divide_rows = [&](const Region& region) {
     Box box = output.box;
     std::copy_n(region.outputs.ranges.begin(), axis, box.ranges.begin());
-    for_each_part(box[axis], channels, region.tap_count(), [&](Range pixels, Divisors divisors) {
+    for_each_part(box[axis], channels, region.tap_count(), [&](const Range& pixels, Divisors divisors) {
       box[axis] = pixels;
       const Block from = sums.part(box);
       const Block to = output.part(box);

@@ -10,7 +10,7 @@ namespace poolpack::detail {
 /// Where they vary from one narrow pixel to the next, a table spares a kernel call for each.
 class Divider {
  public:
-  using Visit = FunctionRef<void(Range pixels, const Divisors&)>;
+  using Visit = FunctionRef<void(const Range& pixels, const Divisors&)>;
 
   /// What it will be asked for. It takes tables for a row of a tile, or for a whole one.
   enum class Use : uint8_t { rows, blocks, given_counts };
@@ -20,10 +20,10 @@ class Divider {
           const Box& tile, Use use, Scratch& scratch);
 
   /// Visits the runs of outputs along an axis that have the same count.
-  void for_each_count(size_t axis, Range outputs, FunctionRef<void(Range, int64_t)> visit) const;
+  void for_each_count(size_t axis, Range outputs, FunctionRef<void(const Range&, int64_t)> visit) const;
 
   /// Visits the parts of a row of pixels, where the outer axes' counts multiply to `factor`.
-  void for_each_part(Range pixels, int64_t channels, int64_t factor, Visit visit) const;
+  void for_each_part(const Range& pixels, int64_t channels, int64_t factor, Visit visit) const;
 
   /// Turns a dense block of sums into averages. False if a sum may have been NaN or infinite.
   bool divide(const Block& sums, const Block& output) const;

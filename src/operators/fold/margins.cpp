@@ -12,7 +12,7 @@ int64_t bytes_with_margins(const Box& padded, size_t item) {
   return (padded.volume() / row + 1) * (row * static_cast<int64_t>(item) + widest_vector);
 }
 
-Block with_margins(const Call& call, Block block, Range padded, uint64_t bits) {
+Block with_margins(const Call& call, Block block, const Range& padded, uint64_t bits) {
   const size_t axis = block.box.rank - 2;
   const size_t pixel = block.steps[axis];
   const size_t vector = std::max(call.kernels().vector_bytes, sizeof(float));

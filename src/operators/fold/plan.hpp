@@ -21,7 +21,7 @@ struct Pass {
   };
 
   /// From the first tap of these outputs to the last of the rest.
-  [[nodiscard]] Range reach(Range of) const {
+  [[nodiscard]] Range reach(const Range& of) const {
     const Range taps = window.reach(of);
     return {taps.begin, taps.end + rest_span};
   }

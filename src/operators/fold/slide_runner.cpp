@@ -82,7 +82,7 @@ bool SlideRunner::run(const Block& input, const Block& output, const Divider* di
   return exact && finite_;
 }
 
-void SlideRunner::start_strip(Range outputs, Range columns) {
+void SlideRunner::start_strip(Range outputs, const Range& columns) {
   const int64_t left = columns.empty() ? 0 : columns.begin - plan_.across.reach(outputs).begin;
   strip_ = {outputs, static_cast<size_t>(left),
             static_cast<size_t>(columns.size() * plan_.channels), plan_.stepping};
@@ -136,7 +136,7 @@ bool SlideRunner::run_plane(const Plane& plane) {
   return true;
 }
 
-bool SlideRunner::fold_down(const Plane& plane, Range lines) {
+bool SlideRunner::fold_down(const Plane& plane, const Range& lines) {
   POOLPACK_ASSERT(lines.size() <= plan_.band);
   // With the row above, which a running sum takes away.
   Range reach = plan_.down.reach(lines);
@@ -225,7 +225,7 @@ void SlideRunner::deinterleave(const std::byte* lines, size_t count, size_t gap,
   }
 }
 
-void SlideRunner::fold_across(const Plane& plane, const std::byte* from, Range lines) {
+void SlideRunner::fold_across(const Plane& plane, const std::byte* from, const Range& lines) {
   Taps taps;
   const size_t tap_count = list_taps(from, static_cast<size_t>(lines.size()), taps);
   const auto channels = static_cast<size_t>(plan_.channels);
@@ -237,7 +237,7 @@ void SlideRunner::fold_across(const Plane& plane, const std::byte* from, Range l
   const size_t output_pixel = channels * plane.output_item;
 
   // Calls `kernel` for a part of the outputs: once, or for each line if its pixels are the lines.
-  const auto fold = [&](Range part, Range pixels, FunctionRef<void(const Rows&)> kernel) {
+  const auto fold = [&](const Range& part, const Range& pixels, FunctionRef<void(const Rows&)> kernel) {
     const auto x = static_cast<size_t>(pixels.begin - strip_.outputs.begin);
     const auto width = static_cast<size_t>(pixels.size());
     for (int64_t y = part.begin; y < (by_pixels ? part.end : part.begin + 1); ++y) {
@@ -254,9 +254,9 @@ void SlideRunner::fold_across(const Plane& plane, const std::byte* from, Range l
 
   if (divider_ == nullptr)
     return fold(lines, strip_.outputs, [&](const Rows& rows) { across_(rows); });
-  const auto divide_lines = [&](Range part, int64_t count) {
+  const auto divide_lines = [&](const Range& part, int64_t count) {
     divider_->for_each_part(
-        strip_.outputs, plan_.channels, count, [&](Range pixels, Divisors divisors) {
+        strip_.outputs, plan_.channels, count, [&](const Range& pixels, Divisors divisors) {
           divisors.step = by_pixels ? channels : 0;
           fold(part, pixels, [&](const Rows& rows) { finite_ &= plan_.divide(rows, divisors); });
         });

@@ -39,15 +39,15 @@ class SlideRunner {
     Range lines;
   };
 
-  void start_strip(Range outputs, Range columns);
+  void start_strip(Range outputs, const Range& columns);
   void fill_margins();
   bool run_plane(const Plane& plane);
-  bool fold_down(const Plane& plane, Range lines);
+  bool fold_down(const Plane& plane, const Range& lines);
   /// Takes some lines through all steps but the last, and lists that one's taps.
   size_t list_taps(const std::byte* lines, size_t count, Taps& taps) const;
   void deinterleave(const std::byte* lines, size_t count, size_t gap, size_t tap_count,
                     Taps& taps) const;
-  void fold_across(const Plane& plane, const std::byte* from, Range lines);
+  void fold_across(const Plane& plane, const std::byte* from, const Range& lines);
 
   const Call& call_;
   const SlidePlan& plan_;

@@ -25,7 +25,7 @@ Window Window::between(int64_t length, std::span<const int64_t> edges) {
           .edges = edges.data()};
 }
 
-Range Window::reach(Range of) const {
+Range Window::reach(const Range& of) const {
   if (edges != nullptr) return {edges[of.begin], edges[of.end]};
   if (adaptive) return {of.begin * inputs / outputs, divide_up(of.end * inputs, outputs)};
   return {of.begin * stride - before, (of.end - 1) * stride - before + span()};
@@ -36,7 +36,7 @@ int64_t Window::reach_of(int64_t count) const {
   return adaptive ? count * inputs / outputs + 2 : (count - 1) * stride + span();
 }
 
-Taps Window::taps(int64_t output, Range available) const {
+Taps Window::taps(int64_t output, const Range& available) const {
   const Range all = reach({output, output + 1});
   const Range inside = all.within(available);
   if (inside.empty()) return {0, 0, 0};
@@ -45,7 +45,7 @@ Taps Window::taps(int64_t output, Range available) const {
   return {all.begin + first * dilation, first, divide_up(inside.end - all.begin, dilation) - first};
 }
 
-Range Window::touching(Range of, Range available) const {
+Range Window::touching(const Range& of, const Range& available) const {
   const auto taps_before = [&](int64_t position, int64_t output) {
     return divide_up(std::max<int64_t>(position - (output * stride - before), 0), dilation);
   };
@@ -53,7 +53,7 @@ Range Window::touching(Range of, Range available) const {
           std::min(taps_before(available.end, of.begin), size)};
 }
 
-Range Window::reaching(Range of, Range available) const {
+Range Window::reaching(const Range& of, const Range& available) const {
   if (adaptive) return of;
   const auto starts_before = [&](int64_t position) {
     return divide_up(std::max<int64_t>(position + before, 0), stride);
@@ -71,7 +71,7 @@ Window Window::trimmed() const {
   return window;
 }
 
-void Window::list_bounds(Range of, Range available, Bounds* bounds) const {
+void Window::list_bounds(const Range& of, const Range& available, Bounds* bounds) const {
   POOLPACK_ASSERT(dilation == 1);
   const Bounds* const end = bounds + of.size();
   const auto clipped = [available](int64_t position) {
@@ -111,7 +111,7 @@ void Window::list_bounds(Range of, Range available, Bounds* bounds) const {
   }
 }
 
-Range Window::alike(Range candidates, Range available, Likeness likeness) const {
+Range Window::alike(const Range& candidates, const Range& available, Likeness likeness) const {
   const Range first = reach({candidates.begin, candidates.begin + 1});
   if (adaptive) {
     int64_t end = candidates.begin + 1;
@@ -166,7 +166,7 @@ Box Geometry::reach(Box of) const {
 }
 
 Geometry Geometry::simplified(const Call& call, const ConstTensor& input,
-                              std::initializer_list<const Tensor*> results) const {
+                              const std::initializer_list<const Tensor*>& results) const {
   uint32_t seams = seams_of(call, input, inputs());
   for (const Tensor* output : results) {
     if (output != nullptr) seams |= seams_of(call, *output, outputs());

@@ -56,27 +56,27 @@ struct Window {
   [[nodiscard]] int64_t span() const { return (size - 1) * dilation + 1; }
 
   /// From the first tap of these outputs to their last, padding included.
-  [[nodiscard]] Range reach(Range of) const;
+  [[nodiscard]] Range reach(const Range& of) const;
   /// The most that `count` outputs in a row can reach.
   [[nodiscard]] int64_t reach_of(int64_t count) const;
-  [[nodiscard]] Taps taps(int64_t output, Range available) const;
+  [[nodiscard]] Taps taps(int64_t output, const Range& available) const;
   /// The numbers of the taps, from the first to the last, that can lie in `available` for some of
   /// these outputs. Not for adaptive windows.
-  [[nodiscard]] Range touching(Range of, Range available) const;
+  [[nodiscard]] Range touching(const Range& of, const Range& available) const;
   /// Those of some outputs whose reach meets `available`. For adaptive windows, all of them.
-  [[nodiscard]] Range reaching(Range of, Range available) const;
+  [[nodiscard]] Range reaching(const Range& of, const Range& available) const;
   /// Without the taps that lie in the padding for every output.
   [[nodiscard]] Window trimmed() const;
   /// Writes where each of some outputs' windows begins and ends within `available`, counted from
   /// its start, with no division for each. The dilation must be 1.
-  void list_bounds(Range of, Range available, Bounds* bounds) const;
+  void list_bounds(const Range& of, const Range& available, Bounds* bounds) const;
   /// What the i-th of some taps adds to a winner's index.
   [[nodiscard]] uint32_t label(const Taps& of, int64_t i) const {
     return static_cast<uint32_t>((of.position + i * dilation) * position_weight +
                                  (of.number + i) * tap_weight);
   }
   /// The first of `candidates` and those after it whose taps in `available` are like its own.
-  [[nodiscard]] Range alike(Range candidates, Range available, Likeness likeness) const;
+  [[nodiscard]] Range alike(const Range& candidates, const Range& available, Likeness likeness) const;
 };
 
 /// The last axis is the channels, which are kept; the one before it is called the row axis.
@@ -106,7 +106,7 @@ struct Geometry {
 
   /// The same work on as few axes as the tensors' strides allow. Outputs may be null.
   [[nodiscard]] Geometry simplified(const Call& call, const ConstTensor& input,
-                                    std::initializer_list<const Tensor*> results) const;
+                                    const std::initializer_list<const Tensor*>& results) const;
 };
 
 }  // namespace poolpack::detail

@@ -101,7 +101,7 @@ void for_each_tap_group(const TapSource& source, const Windows& windows, const R
 }  // namespace
 
 WindowLoop::WindowLoop(const TapSource& source, const Windows& windows, const Box& outputs,
-                       std::initializer_list<const Steps*> operands, size_t blocks)
+                       const std::initializer_list<const Steps*>& operands, size_t blocks)
     : source_(source),
       windows_(windows),
       outputs_(outputs),

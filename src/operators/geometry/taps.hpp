@@ -48,7 +48,7 @@ class WindowLoop {
   using Visit = FunctionRef<void(const TapGroup&, const LineBatch&)>;
 
   WindowLoop(const TapSource& source, const Windows& windows, const Box& outputs,
-             std::initializer_list<const Steps*> operands, size_t blocks = max_operands);
+             const std::initializer_list<const Steps*>& operands, size_t blocks = max_operands);
 
   /// For kernels that fold rows. A line is a run of outputs, unless `run` is `none`.
   void for_each_group(Visit visit, StridedLoop::Run run = StridedLoop::Run::contiguous) const;

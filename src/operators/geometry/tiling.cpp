@@ -121,7 +121,7 @@ void Tiling::bound_memory(const Geometry& geometry, int64_t item, int64_t most_b
 }
 
 void Tiling::for_each_chunk(const Geometry& geometry, const Box& of,
-                            FunctionRef<void(const Box&)> visit, Share share) const {
+                            FunctionRef<void(const Box&)> visit, const Share& share) const {
   Grid chunks{geometry.reach(of), {}};
   for (size_t axis = 0; axis < of.rank; ++axis) {
     const Window& window = geometry[axis];

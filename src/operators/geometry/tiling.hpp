@@ -39,7 +39,7 @@ struct Tiling {
 
   /// Visits those chunks of a tile's input that hold a tap, in row-major order.
   void for_each_chunk(const Geometry& geometry, const Box& of, FunctionRef<void(const Box&)> visit,
-                      Share share = {}) const;
+                      const Share& share = {}) const;
 
  private:
   void bound_memory(const Geometry& geometry, int64_t item, int64_t most_bytes);

@@ -33,7 +33,7 @@ struct Range {
 
   [[nodiscard]] int64_t size() const { return end - begin; }
   [[nodiscard]] bool empty() const { return end <= begin; }
-  [[nodiscard]] Range within(Range other) const {
+  [[nodiscard]] Range within(const Range& other) const {
     return {std::max(begin, other.begin), std::min(end, other.end)};
   }
   friend bool operator==(Range, Range) = default;

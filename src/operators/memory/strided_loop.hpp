@@ -35,7 +35,7 @@ class StridedLoop {
 
   /// `box` must not be empty.
   StridedLoop(const Box& box, std::span<const Steps* const> operands, Run run);
-  StridedLoop(const Box& box, std::initializer_list<const Steps*> operands,
+  StridedLoop(const Box& box, const std::initializer_list<const Steps*>& operands,
               Run run = Run::contiguous)
       : StridedLoop(box, std::span(operands.begin(), operands.size()), run) {}
 

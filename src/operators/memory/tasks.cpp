@@ -11,7 +11,7 @@ Status run_tasks(const Call& call, size_t count, FunctionRef<void(Scratch&, size
   std::atomic<bool> starved = false;
   call.parallel_for(tasks, [&](size_t index) {
     const auto bound = [&](uint64_t i) { return static_cast<size_t>(i * count / tasks); };
-    Probe* const probe = call.probe();
+    Probe* const probe = Probe::current();
     Scratch scratch;
     if (probe != nullptr && probe->rehearses) scratch.doom();
     task(scratch, bound(index), bound(index + 1));

@@ -10,7 +10,7 @@ namespace poolpack::detail {
 /// Whether all tensors are small, row-major and within reach. A plan would then take longer than
 /// the work, and a kernel can be given the tensors as they are.
 inline bool is_small_call(const Call& call, const ConstTensor& input,
-                          std::initializer_list<const Tensor*> results) {
+                          const std::initializer_list<const Tensor*>& results) {
   const auto most = static_cast<uint64_t>(call.scaled(tuning::small_call_bytes));
   const auto is_small = [&](const ConstTensor& tensor) {
     return is_plain(tensor) && call.remote_of(tensor) == nullptr &&

@@ -12,7 +12,7 @@ ChunkReader::ChunkReader(const Call& call, const WindowJob& job, const Tiling& t
 }
 
 bool ChunkReader::for_each_chunk(const Box& tile, FunctionRef<void(const Block&, bool)> visit,
-                                 Share share) const {
+                                 const Share& share) const {
   if (mask_) mask_->start(tile);
   bool first = true;
   const auto read = [&](Box box) {

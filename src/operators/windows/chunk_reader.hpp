@@ -15,7 +15,7 @@ class ChunkReader {
 
   /// Returns whether there was any chunk. `visit` also learns whether its chunk is the first.
   bool for_each_chunk(const Box& tile, FunctionRef<void(const Block&, bool)> visit,
-                      Share share = {}) const;
+                      const Share& share = {}) const;
 
   /// With a mask: how many taps the last tile had, for each position of its first axis.
   [[nodiscard]] const int32_t* tap_counts() const { return mask_->tap_counts(); }

@@ -24,7 +24,7 @@ struct WindowJob {
 
   /// The loosest spacing of the input and some outputs, which may be null.
   [[nodiscard]] Spacing spacing(const Call& call,
-                                std::initializer_list<const Tensor*> outputs) const {
+                                const std::initializer_list<const Tensor*>& outputs) const {
     Spacing loosest = Placement(call, input, geometry.inputs()).spacing;
     for (const Tensor* output : outputs) {
       if (output != nullptr)

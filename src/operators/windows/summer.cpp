@@ -47,7 +47,7 @@ Summer::Summer(const Call& call, const SumJob& job, Scratch& scratch)
 }
 
 void Summer::for_each_chunk(const Box& tile, FunctionRef<void(const Block&)> visit,
-                            Share share) const {
+                            const Share& share) const {
   const auto widen = [&](const Block& chunk, bool) {
     visit(job_.type() != type_ ? widen_block(call_.kernels(), chunk, widened_) : chunk);
   };
@@ -102,7 +102,7 @@ void Summer::count_present(const Block& chunk, const Block& counts) const {
   runner_.run(ones, counts);
 }
 
-void Summer::add_tile(const Box& tile, const Tally& tally, Share share) const {
+void Summer::add_tile(const Box& tile, const Tally& tally, const Share& share) const {
   const WindowJob& windows = job_.windows;
   const auto add = [&](const Block& chunk) {
     Box outputs = tile;

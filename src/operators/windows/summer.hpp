@@ -15,12 +15,12 @@ class Summer {
   /// for its sums.
   [[nodiscard]] bool try_in_one_go(const Block& output) const;
   /// Adds the chunks of a tile, or a share of them.
-  void add_tile(const Box& tile, const Tally& tally, Share share = {}) const;
+  void add_tile(const Box& tile, const Tally& tally, const Share& share = {}) const;
 
  private:
   /// Visits the chunks of a tile, with halves widened.
   void for_each_chunk(const Box& tile, FunctionRef<void(const Block&)> visit,
-                      Share share = {}) const;
+                      const Share& share = {}) const;
 
   /// These return false if float32 is not enough.
   [[nodiscard]] bool write_norms(const Block& chunk, const Block& output) const;

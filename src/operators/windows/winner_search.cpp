@@ -29,7 +29,7 @@ ChunkSearch::ChunkSearch(const WinnerJob& job, const WinnerPlan& plan, Scratch& 
       witnesses_(job, job.ignored ? tiling_.tile.volume() : 0, scratch),
       hopeful_(!job.ignored || job.ignored == job.identity || is_worth_a_try(job, plan)) {}
 
-void ChunkSearch::search(const Board& board, Range share) const {
+void ChunkSearch::search(const Board& board, const Range& share) const {
   if (!hopeful_) return search_present(board, share);
   find(board, share, [](const Block& chunk) { return chunk; });
   if (!job_.ignored || !holds(board, *job_.ignored)) return;
@@ -44,7 +44,7 @@ bool ChunkSearch::holds(const Board& board, uint64_t bits) const {
 
 /// The identity stands in for ignored elements. Where it wins and may also be data, a second search
 /// finds the first element that is present.
-void ChunkSearch::search_present(const Board& board, Range share) const {
+void ChunkSearch::search_present(const Board& board, const Range& share) const {
   Replaced seen{};
   const auto without = [&](uint64_t ignored, const Block& chunk) {
     const Block copy = copy_.block(chunk.item, chunk.box);
@@ -67,7 +67,7 @@ void ChunkSearch::search_present(const Board& board, Range share) const {
   board.settle(job_, witnesses);
 }
 
-void ChunkSearch::find(const Board& board, Range share,
+void ChunkSearch::find(const Board& board, const Range& share,
                        FunctionRef<Block(const Block&)> prepare) const {
   const Box& tile = board.values.box;
   if (may_miss_) board.clear(job_);

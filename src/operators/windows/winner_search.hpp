@@ -10,15 +10,15 @@ class ChunkSearch {
   ChunkSearch(const WinnerJob& job, const WinnerPlan& plan, Scratch& scratch);
 
   /// Fills the board from those of its chunks whose numbers lie in `share`.
-  void search(const Board& board, Range share = {0, INT64_MAX}) const;
+  void search(const Board& board, const Range& share = {0, INT64_MAX}) const;
 
  private:
   /// Finds the winners of the chunks as `prepare` makes them.
-  void find(const Board& board, Range share, FunctionRef<Block(const Block&)> prepare) const;
+  void find(const Board& board, const Range& share, FunctionRef<Block(const Block&)> prepare) const;
 
   /// Whether some value of the board matches `bits`.
   [[nodiscard]] bool holds(const Board& board, uint64_t bits) const;
-  void search_present(const Board& board, Range share) const;
+  void search_present(const Board& board, const Range& share) const;
 
   const WinnerJob& job_;
   const Tiling& tiling_;

@@ -22,7 +22,7 @@ class WinnerWorker {
 /// Its tiles are the numbers of shares.
 class WinnerShareWorker {
  public:
-  using Visit = FunctionRef<void(const ChunkSearch&, int64_t)>;
+  using Visit = Borrowed<void(const ChunkSearch&, int64_t)>;
 
   WinnerShareWorker(const Call& /*call*/, const WinnerJob& job, const WinnerPlan& plan, Visit visit,
                     Scratch& scratch)

@@ -27,8 +27,9 @@ class Void final : public detail::Remote {
 }  // namespace
 
 Rehearsal rehearse(const Case& call, const Shape& shape) {
-  detail::Probe probe{.rehearses = true};
-  detail::Hooks hooks(&probe);
+  detail::Probe probe;
+  probe.rehearses = true;
+  detail::Hooks hooks;
   std::list<Void> remotes;
   const auto remote = [&](DataType type, const Shape& sizes) {
     return Tensor{hooks.add(remotes.emplace_back(type)), type, sizes};

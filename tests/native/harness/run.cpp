@@ -59,8 +59,9 @@ Array copy_of(const ConstTensor& tensor) {
 
 Outcome run(const Case& call, const Conditions& conditions) {
   Outcome outcome;
-  detail::Probe probe{.shrink = conditions.shrink};
-  detail::Hooks hooks(&probe);
+  detail::Probe probe;
+  probe.shrink = conditions.shrink;
+  detail::Hooks hooks;
   std::list<Argument> arguments;
   Argument& input = arguments.emplace_back(call.input, conditions.tensors[0]);
   Operands operands{input.tensor(&hooks)};
