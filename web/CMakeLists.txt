@@ -30,12 +30,14 @@ set(passes
     # The first kilobyte is the stack's far end, so small offsets can go into loads and stores.
     low-memory-unused optimize-added-constants reorder-functions-by-name)
 list(JOIN passes , passes)
+list(TRANSFORM POOLPACK_SPARED_PASSES PREPEND -Wl,-mllvm= OUTPUT_VARIABLE spared_passes)
 
 target_link_options(
   poolpack_module
   PRIVATE
   --no-entry
   $<$<CONFIG:Release>:-O1>
+  ${spared_passes}
   -sBINARYEN_EXTRA_PASSES=${passes}
   # Keeps the names to sort by, which unless mangled would start with their return types. For
   # profilers, poolpack.js.symbols lists them by index.

@@ -72,6 +72,10 @@ static consteval detail::TypeKernels make_type_kernels() {
   kernels.min = {best_rows<Min>, best_runs<Min>};
   kernels.arg_max = {arg_rows<T, Order::max>, arg_runs<T, Order::max, Max>};
   kernels.arg_min = {arg_rows<T, Order::min>, arg_runs<T, Order::min, Min>};
+  if constexpr (Real<T> && exact_float_compares) {
+    kernels.arg_max.runs_of_numbers = arg_runs_of_numbers<T, Order::max>;
+    kernels.arg_min.runs_of_numbers = arg_runs_of_numbers<T, Order::min>;
+  }
   kernels.max.buckets = best_buckets<Max>;
   kernels.min.buckets = best_buckets<Min>;
   if constexpr (has_double_lanes)
@@ -166,6 +170,7 @@ static constexpr detail::Kernels kernels{
     .spread = spread_pixels,
     .transpose = {transpose<uint8_t>, transpose<uint16_t>, transpose<uint32_t>,
                   transpose<uint64_t>},
+    .walk_bounds = walk_bounds,
     .to_bytes = to_bytes,
     .to_halves = to_halves,
     .masks = {mask_kernels<uint8_t>, mask_kernels<uint16_t>, mask_kernels<uint32_t>,

@@ -3,16 +3,39 @@
 
 #include "kernels/best.hpp"
 #include "kernels/divide.hpp"
+#include "kernels/halve.hpp"
+#include "kernels/narrow_conveyor.hpp"
 #include "kernels/prefix_sums.hpp"
 #include "kernels/slide.hpp"
+#include "kernels/wide_conveyor.hpp"
 
 namespace poolpack::POOLPACK_ISA {
 
 using detail::SlideKernels;
 
 template <class Lanes>
-static constexpr SlideKernels slide_kernels{sizeof(typename Lanes::State), slide_down<Lanes>,
-                                            Lanes::watches, Lanes::unrolled, Lanes::runs};
+static consteval detail::ConveyorKernels conveyors() {
+  using T [[maybe_unused]] = typename Lanes::Element;
+  if constexpr (is<Lanes, SumLanes<float, float>>)
+    return {.halves = halve<float>, .wide = convey_wide<AverageLanes>};
+  else if constexpr (is<Lanes, SumLanes<uint8_t, int32_t>>)
+    return {.halves = halve<uint8_t>};
+#ifdef POOLPACK_HAS_IEEE_MAXIMUM
+  else if constexpr (is<Lanes, IeeeLanes<T, Order::max>>)
+    return conveyors<WatchedIeeeLanes<T, Order::max>>();
+#endif
+  else if constexpr (Lanes::conveyed)
+    return {.narrow = convey_narrow<Lanes>, .wide = convey_wide<Lanes>, .watches = Lanes::watches};
+  return {};
+}
+
+template <class Lanes>
+static constexpr SlideKernels slide_kernels{sizeof(typename Lanes::State),
+                                            slide_down<Lanes>,
+                                            Lanes::watches,
+                                            Lanes::unrolled,
+                                            Lanes::runs,
+                                            conveyors<Lanes>()};
 
 template <class T, class S>
 static constexpr SlideKernels integer_sum_slide = [] {

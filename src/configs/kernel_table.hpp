@@ -72,6 +72,19 @@ struct Bounds {
   uint32_t end;
 };
 
+/// Bresenham's walk for a group of bounds at a time. Each `begin` and `end` is a whole position and
+/// a `rest` below `modulus`, and gains `step` and `extra` from one group to the next. It writes
+/// whole groups.
+struct BoundsWalk {
+  static constexpr size_t group = 8;
+
+  uint32_t positions[2 * group];
+  uint32_t rests[2 * group];
+  uint32_t step;
+  uint32_t extra;
+  uint32_t modulus;
+};
+
 /// In each line, which has `pixels` pixels of `lines.length` channels, folds `count` buckets into a
 /// pixel each.
 struct Buckets {
@@ -106,6 +119,9 @@ struct ArgKernels {
   void (*rows)(const Rows&, const Labels&);
   /// Only the position within each line, as a `uint32_t`.
   void (*runs)(const Lines&);
+  /// May be null. The same, but a line's answer is either a NaN or its first best number. It is the
+  /// number if there is a finite one and the line is longer than `short_run_limit`.
+  bool (*runs_of_numbers)(const Lines&) = nullptr;
 };
 
 /// Turns elements into entries, the greatest of which is that of the first best element. An entry
@@ -261,6 +277,7 @@ struct Kernels {
   size_t (*spread)(const Lines&);
   /// Writes columns as lines: `length` of them, each `count` long. For 1, 2, 4 and 8 bytes.
   void (*transpose[4])(const Lines&);
+  void (*walk_bounds)(const BoundsWalk&, Bounds* bounds, size_t count);
   /// Narrows indices below 256.
   void (*to_bytes)(const Lines&);
   /// Rounds floats.

@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "configs/conveyor_kernels.hpp"
+
 namespace poolpack::detail {
 
 struct Rows;
@@ -22,17 +24,7 @@ struct Descent {
   size_t together;
   /// Null, or the line that was made of the rows from `rows[-1]` on. It may be an output line.
   const void* previous = nullptr;
-  /// If not 0, the channels in a pixel. The line's even pixels then go to its start, and the odd
-  /// ones `odd_offset` bytes on. The rows' first pixel counts as number `first_pixel`.
-  size_t split = 0;
-  size_t first_pixel = 0;
-  size_t odd_offset = 0;
 };
-
-/// Whether lines of these windows can be split, if they fill two vectors of the `unrolled` kernels.
-constexpr bool can_split(size_t size, size_t stride, size_t channels, size_t item) {
-  return stride == 2 && (size == 2 || size == 3) && (channels == 1 || (channels == 4 && item < 4));
-}
 
 /// Elements become states on the way down. They are sums, or the elements themselves.
 struct SlideKernels {
@@ -43,11 +35,11 @@ struct SlideKernels {
   /// Whether `down` can return false. It then needs the rows of its first line, but for the last
   /// one, to have no NaN and no -0.
   bool watches;
-  /// Whether windows of 2 and 3 rows at a stride of 2, and unless it `runs` of 3 and 5 at 1, have
-  /// loops of their own.
+  /// Whether the `unrolled_windows` have loops of their own. If it `runs`, those that stride do.
   bool unrolled;
   /// Whether, at a stride of 1, it makes each line from the one before.
   bool runs;
+  ConveyorKernels conveyors;
   /// For integer sums: writes `period` zeros, and then the running sum of each of `period`
   /// channels. It may read and write up to `slide_slack` entries past the end.
   void (*prefix_sums)(const void* states, int32_t* sums, size_t length, size_t period) = nullptr;

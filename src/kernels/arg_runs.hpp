@@ -35,12 +35,17 @@ POOLPACK_INLINE void arg_of_short_runs(const Lines& job, Alarm& alarm) {
       [&](const Race& race) { return sub(last, race.age); });
 }
 
+/// The sign of a zero is of no interest to a search, and a NaN never gets the lead.
+template <class T, Order order>
+struct NumberBest : PlainBest<T, order> {
+  void start(Vec<T> x) { this->best = Real<T> ? better<order>(worst<T, order>(), x) : x; }
+};
+
 /// Seeks the best T by `order`, after flipping bits if `Flips`. Floats compare as they are or, if
 /// `Lane` is an integer, by keys. Returns false if it may have overlooked a NaN.
 template <class T, class Lane, Order order, bool Flips>
 POOLPACK_KERNEL bool search_runs(const Lines& job, Bits<Lane> flip) {
-  // The sign of a zero is of no interest here.
-  using Best = PlainBest<Lane, order>;
+  using Best = NumberBest<Lane, order>;
   constexpr size_t width = lanes<Lane>;
   constexpr size_t piece = 64 * width;
   const size_t length = job.length;
@@ -65,7 +70,7 @@ POOLPACK_KERNEL bool search_runs(const Lines& job, Bits<Lane> flip) {
       if (found != 0) return start + lowest_bit(found);
     }
     if (start > last) start = last;
-    // The last element stands in for a best that a NaN has hidden.
+    // The last element stands in for the best of a run of NaNs.
     uint64_t found = (matches(load(run + last)) | uint64_t{1} << (width - 1)) << (last - start);
     for (size_t at = start; at < last; at += width)
       found |= matches(load(run + at)) << (at - start);
@@ -138,6 +143,27 @@ POOLPACK_KERNEL void search_long_runs(const Lines& job, size_t item, void (*best
   }
 }
 
+/// Where a run has a NaN, writes the position of its first.
+template <class T>
+POOLPACK_KERNEL void find_nans(const Lines& job) {
+  const size_t length = job.length;
+  for_each_line<T, uint32_t>(job, [&](size_t, const T* run, uint32_t* position) {
+    for (size_t at = 0; at < length; at += lanes<T>) {
+      const Vec<T> x = Stretch<T, 1>{at, lesser(length - at, lanes<T>)}.get(run, 0);
+      if (!any_nan(x)) continue;
+      *position = static_cast<uint32_t>(at + lowest_bit(~lane_bits(equal(x, x))));
+      return;
+    }
+  });
+}
+
+/// Returns false if a run may have a NaN.
+template <Real T, Order order>
+static bool arg_runs_of_numbers(const Lines& job) {
+  constexpr bool flips = is<T, double>;
+  return search_runs<T, T, flips ? Order::max : order, flips>(job, flip_for<T, order, Signed<T>>);
+}
+
 /// `Best` is the way to T's extremes in this order.
 template <class T, Order order, class Best>
 static void arg_runs(const Lines& job) {
@@ -146,15 +172,15 @@ static void arg_runs(const Lines& job) {
   constexpr bool as_floats = Real<T> && exact_float_compares;
   // SSE2 has a maximum of bytes only without a sign.
   using Lane = std::conditional_t<sizeof(Stored<T>) == 1, uint8_t, Signed<Stored<T>>>;
-  constexpr Lane flip = flip_for<T, order, Lane>;
   expect<Lane, uint32_t>(job);
   if (fold_as_rows<std::conditional_t<as_floats, T, Lane>, uint32_t>(job, winning_taps<T, order>))
     return;
   if constexpr (as_floats) {
-    constexpr bool flips = is<T, double>;
-    if (search_runs<T, T, flips ? Order::max : order, flips>(job, flip)) return;
+    if (!arg_runs_of_numbers<T, order>(job)) find_nans<T>(job);
+  } else {
+    search_runs<std::conditional_t<is_float<T>, T, Lane>, Lane, Order::max, true>(
+        job, flip_for<T, order, Lane>);
   }
-  search_runs<std::conditional_t<is_float<T>, T, Lane>, Lane, Order::max, true>(job, flip);
 }
 
 }  // namespace poolpack::POOLPACK_ISA

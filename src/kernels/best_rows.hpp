@@ -17,29 +17,30 @@ POOLPACK_INLINE void best_of_any_rows(const Rows& job, Watch<Best>& watch) {
     const void* const* const rows = rows_of(job, line);
     const void* const* const end = rows + job.taps;
     const T* head = job.accumulate ? output : advance<T>(rows[0], offset);
-    for_each_stretch<T>(job.length, Tail::overlap, [&]<class S>(S stretch) {
-      Best best[S::vectors];
-      Vec<T> x[S::vectors];
-      POOLPACK_UNROLL(v, S::vectors) best[v].start(x[v] = stretch.get(head, v));
-      watch.inputs.watch(x);
-      const void* const* row = rows + second;
-      do {
-        const T* tap = advance<T>(*row, offset);
-        POOLPACK_UNROLL(v, S::vectors) best[v].add(x[v] = stretch.get(tap, v));
-        watch.inputs.watch(x);
-      } while (++row != end);
-      POOLPACK_UNROLL(v, S::vectors) {
-        x[v] = best[v].result();
-        if constexpr (requires { Best::forgets_nan; }) {
-          // A second try could not bring back the NaNs of a running result.
-          const Vec<T> running = stretch.get(head, v);
-          if (job.accumulate) x[v] = select(equal(running, running), x[v], running);
-        }
-        if constexpr (requires { Best::confuses_zeros; })
-          watch.results.watch(stretch.padded(x[v], splat(T{1})));
-      }
-      POOLPACK_UNROLL(v, S::vectors) stretch.put(output, v, x[v]);
-    });
+    for_each_stretch<T, !is<Best, CarefulBest<double, Best::seeks>>>(
+        job.length, Tail::overlap, [&]<class S>(S stretch) {
+          Best best[S::vectors];
+          Vec<T> x[S::vectors];
+          POOLPACK_UNROLL(v, S::vectors) best[v].start(x[v] = stretch.get(head, v));
+          watch.inputs.watch(x);
+          const void* const* row = rows + second;
+          do {
+            const T* tap = advance<T>(*row, offset);
+            POOLPACK_UNROLL(v, S::vectors) best[v].add(x[v] = stretch.get(tap, v));
+            watch.inputs.watch(x);
+          } while (++row != end);
+          POOLPACK_UNROLL(v, S::vectors) {
+            x[v] = best[v].result();
+            if constexpr (requires { Best::forgets_nan; }) {
+              // A second try could not bring back the NaNs of a running result.
+              const Vec<T> running = stretch.get(head, v);
+              if (job.accumulate) x[v] = select(equal(running, running), x[v], running);
+            }
+            if constexpr (requires { Best::confuses_zeros; })
+              watch.results.watch(stretch.padded(x[v], splat(T{1})));
+          }
+          POOLPACK_UNROLL(v, S::vectors) stretch.put(output, v, x[v]);
+        });
   });
 }
 

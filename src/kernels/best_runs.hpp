@@ -12,7 +12,7 @@ POOLPACK_INLINE Vec<T> best_of_run(const T* run, size_t length, Alarm& alarm, Ke
   constexpr size_t width = lanes<T>;
   constexpr size_t block = block_vectors * width;
   Best best;
-  if (length < 2 * block) {
+  if (is<Best, CarefulBest<T, Best::seeks>> || length < 2 * block) {
     Vec<T> x[1] = {load_head(run, length)};
     best.start(key(x[0]));
     alarm.watch(x);

@@ -11,6 +11,24 @@ namespace poolpack::POOLPACK_ISA {
 using detail::Bounds;
 using detail::Buckets;
 
+POOLPACK_KERNEL void walk_bounds(const detail::BoundsWalk& walk, Bounds* bounds, size_t count) {
+  constexpr size_t words = 2 * detail::BoundsWalk::group;
+  const U32 most_step = splat(walk.step + 1);
+  const U32 modulus = splat(walk.modulus);
+  const U32 shortfall = splat(walk.modulus - walk.extra);
+  for (size_t lane = 0; lane < words; lane += lanes<uint32_t>) {
+    U32 position = load(walk.positions + lane);
+    U32 rest = load(walk.rests + lane);
+    for (size_t at = 0; at < 2 * count; at += words) {
+      store(reinterpret_cast<uint32_t*>(bounds) + at + lane, position);
+      rest = sub(rest, shortfall);
+      const U32 no_carry = as<uint32_t>(sign_fill(as<int32_t>(rest)));
+      rest = add(rest, bit_and(no_carry, modulus));
+      position = add(position, add(most_step, no_carry));
+    }
+  }
+}
+
 /// A sum, with the members of best.hpp's ways.
 template <class T>
 struct Total {

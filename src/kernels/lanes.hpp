@@ -84,6 +84,15 @@ inline Vec<T> better(Vec<T> a, Vec<T> b) {
     return min(a, b);
 }
 
+/// What every other T beats.
+template <class T, Order order>
+inline Vec<T> worst() {
+  if constexpr (Real<T>)
+    return splat_bits<T>(FloatBits<T>::infinity | (order == Order::max ? FloatBits<T>::sign : 0));
+  else
+    return splat(static_cast<T>(flip_for<T, order, Unsigned<T>>));
+}
+
 template <Order order, class T>
 inline Mask<T> beats(Vec<T> a, Vec<T> b) {
   return order == Order::max ? greater(a, b) : greater(b, a);

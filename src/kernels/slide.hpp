@@ -110,65 +110,47 @@ POOLPACK_INLINE void descend_running(const Descent& job, const void* const* rows
 }
 
 /// Small windows, with the rows' pointers in registers. At a stride of 1, two lines go at once and
-/// share their middle rows. Either way, a turn's last two rows are the ones not yet watched. Lines
-/// are split if `Pixel` is not void. Returns how many it has written.
-template <size_t Size, size_t Stride, class Pixel = void, class Lanes>
+/// share their middle rows. Either way, a turn's last two rows are the ones not yet watched.
+/// Returns how many lines it has written.
+template <size_t Size, size_t Stride, class Lanes>
 POOLPACK_INLINE size_t descend_unrolled(Lanes& way, const Descent& job) {
   using State = typename Lanes::State;
   using Pair = Strip<Lanes, Stretch<State, 2>>;
   constexpr size_t count = 2 / Stride;
   constexpr size_t height = Size + count - 1;
   constexpr size_t pair = 2 * lanes<State>;
-  const size_t last = job.length - pair;
-
   size_t line = 0;
   for (; line + count <= job.lines; line += count) {
     const void* rows[height];
     POOLPACK_UNROLL(t, height) rows[t] = job.rows[line * Stride + t];
-    // Whole pairs of vectors, and then one that overlaps them.
-    for (size_t at = 0; at != job.length; at = at > last && at != job.length ? last : at) {
-      State* to[2] = {advance<State>(job.output, line * job.output_step)};
-      to[1] = advance<State>(to[0], job.output_step);
-      if constexpr (!is<Pixel, void>) {
-        const size_t pixel = job.first_pixel + at * sizeof(State) / sizeof(Pixel);
-        State* const start = to[0];
-        POOLPACK_UNROLL(i, 2)
-          to[i] = advance<State>(
-              start, (pixel + i) % 2 * job.odd_offset + (pixel + i) / 2 * sizeof(Pixel));
-      }
-      for (; at <= last; at += pair) {
-        const Pair strip{way, {at}};
-        typename Pair::Vectors x[height];
-        POOLPACK_UNROLL(t, height - 2) strip.enter(x[t], rows[t]);
-        POOLPACK_UNROLL(t, 2) strip.enter_watched(x[height - 2 + t], rows[height - 2 + t]);
-        POOLPACK_UNROLL(t, Size - 2) strip.fold(x[1], x[t + 2]);
-        strip.fold(x[0], x[1]);
-        way.watch_results(x[0]);
-        if constexpr (is<Pixel, void>) {
-          strip.put(to[0], x[0]);
-        } else {
-          store(to[0], as<State>(evens(as<Pixel>(x[0][0]), as<Pixel>(x[0][1]))));
-          store(to[1], as<State>(odds(as<Pixel>(x[0][0]), as<Pixel>(x[0][1]))));
-          POOLPACK_UNROLL(i, 2) to[i] += lanes<State>;
-        }
-        if constexpr (count == 2) {
-          strip.fold(x[1], x[Size]);
-          strip.put_watched(to[1], x[1]);
-        }
+    auto* const to = advance<State>(job.output, line * job.output_step);
+    for (size_t at = 0; at < job.length; at += pair) {
+      const Pair strip{way, {lesser(at, job.length - pair)}};
+      typename Pair::Vectors x[height];
+      POOLPACK_UNROLL(t, height - 2) strip.enter(x[t], rows[t]);
+      POOLPACK_UNROLL(t, 2) strip.enter_watched(x[height - 2 + t], rows[height - 2 + t]);
+      POOLPACK_UNROLL(t, Size - 2) strip.fold(x[1], x[t + 2]);
+      POOLPACK_UNROLL(i, count) {
+        strip.fold(x[i * Size], x[1]);
+        strip.put_watched(advance<State>(to, i * job.output_step), x[i * Size]);
       }
     }
   }
   return line;
 }
 
-template <size_t Size, class Lanes>
-POOLPACK_INLINE size_t descend_by_two(Lanes& way, const Descent& job) {
-  using State = typename Lanes::State;
-  if (job.split == 0) return descend_unrolled<Size, 2>(way, job);
-  if constexpr (sizeof(State) < 4) {
-    if (job.split == 4) return descend_unrolled<Size, 2, SignedOfSize<4 * sizeof(State)>>(way, job);
+/// Does as many lines as it can, if the windows are among the `unrolled_windows`.
+template <size_t Index = 0, class Lanes>
+POOLPACK_INLINE size_t descend_if_unrolled(Lanes& way, const Descent& job) {
+  if constexpr (Index < sizeof detail::unrolled_windows / sizeof(detail::Square)) {
+    constexpr detail::Square window = detail::unrolled_windows[Index];
+    if constexpr (!Lanes::runs || window.stride != 1) {
+      if (job.size == window.size && job.stride == window.stride)
+        return descend_unrolled<window.size, window.stride>(way, job);
+    }
+    return descend_if_unrolled<Index + 1>(way, job);
   }
-  return descend_unrolled<Size, 2, Signed<State>>(way, job);
+  return 0;
 }
 
 template <class Lanes>
@@ -176,21 +158,10 @@ POOLPACK_KERNEL bool slide_down(const Descent& given) {
   using State = typename Lanes::State;
   const Descent job = given;  // A copy, which stores cannot alias.
   POOLPACK_ASSERT(job.together <= job.size && (job.together == 1 || job.stride == 1));
-  POOLPACK_ASSERT(job.split == 0 ||
-                  (Lanes::unrolled && job.length >= 2 * lanes<State> &&
-                   detail::can_split(job.size, job.stride, job.split, sizeof(State))));
   Lanes way;
-
   size_t line = 0;
   if constexpr (Lanes::unrolled) {
-    if (job.length >= 2 * lanes<State>) {
-      if constexpr (!Lanes::runs) {
-        if (job.stride == 1 && job.size == 3) line = descend_unrolled<3, 1>(way, job);
-        if (job.stride == 1 && job.size == 5) line = descend_unrolled<5, 1>(way, job);
-      }
-      if (job.stride == 2 && job.size == 2) line = descend_by_two<2>(way, job);
-      if (job.stride == 2 && job.size == 3) line = descend_by_two<3>(way, job);
-    }
+    if (job.length >= 2 * lanes<State>) line = descend_if_unrolled(way, job);
   }
   const size_t most = job.length >= block_vectors * lanes<State> ? job.together : 1;
   for (size_t count = 0; line < job.lines; line += count) {

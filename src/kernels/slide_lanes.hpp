@@ -4,6 +4,7 @@
 #pragma once
 
 #include "kernels/alarms.hpp"
+#include "kernels/best.hpp"
 #include "kernels/sum.hpp"
 
 namespace poolpack::POOLPACK_ISA {
@@ -14,13 +15,16 @@ struct SlideLanes {
   using State = S;
   static constexpr bool watches = false;
   static constexpr bool runs = false;
+  static constexpr bool conveyed = false;
 
   template <class Span>
   POOLPACK_INLINE static Vec<S> enter(Span span, const T* row, size_t v) {
     return span.get(row, v);
   }
-  void watch_inputs(const auto& /*vectors*/) {}
-  void watch_results(const auto& /*vectors*/) {}
+  template <size_t N>
+  void watch_inputs(const Vec<S> (& /*x*/)[N]) {}
+  template <size_t N>
+  void watch_results(const Vec<S> (& /*x*/)[N]) {}
   [[nodiscard]] bool exact() const { return true; }
 };
 
@@ -29,8 +33,11 @@ template <class T, Order order>
 struct PlainLanes : SlideLanes<T> {
   /// Networks pool maxima of floats, and masks of bytes are both grown and shrunk.
   static constexpr bool unrolled = is<T, uint8_t> || (is<T, float> && order == Order::max);
+  /// The general slide is quick enough on 16 bits, which have twice the lanes of a float.
+  static constexpr bool conveyed = unrolled || (order == Order::max && sizeof(T) != 2);
 
   static Vec<T> combine(Vec<T> a, Vec<T> b) { return better<order>(a, b); }
+  static Vec<T> identity() { return worst<T, order>(); }
 };
 
 /// One instruction a tap on x86. Its maximum is wrong only if an input is NaN or a result is -0,
@@ -64,6 +71,12 @@ struct IeeeLanes : PlainLanes<T, order> {
     return order == Order::max ? maximum(a, b) : minimum(a, b);
   }
 };
+
+/// The same with no way across: a NaN, whose payload it would get wrong, makes it give up.
+template <class T, Order order>
+struct WatchedIeeeLanes : WatchedLanes<T, order> {
+  static Vec<T> combine(Vec<T> a, Vec<T> b) { return IeeeLanes<T, order>::combine(a, b); }
+};
 #endif
 
 template <class T, class S, Term term = Term::element>
@@ -79,5 +92,20 @@ struct SumLanes : SlideLanes<T, S> {
   }
   static Vec<S> combine(Vec<S> a, Vec<S> b) { return add(a, b); }
 };
+
+/// Sums of float32 that become averages at once. They are exact enough if they stay finite.
+struct AverageLanes : SumLanes<float, float> {
+  F32 total = splat(0.0F);
+
+  void watch_results(const F32 (&x)[1]) { total = add(total, x[0]); }
+  [[nodiscard]] bool exact() const { return !any_nan(sub(total, total)); }
+};
+
+template <class Lanes, size_t N>
+POOLPACK_INLINE auto fold_all(const Vec<typename Lanes::State> (&x)[N]) {
+  auto result = x[0];
+  POOLPACK_UNROLL(v, N - 1) result = Lanes::combine(result, x[v + 1]);
+  return result;
+}
 
 }  // namespace poolpack::POOLPACK_ISA

@@ -95,10 +95,11 @@ POOLPACK_INLINE void for_each_stretch(size_t length, Tail tail, Body body) {
       }
     }
   }
-  for (; at < length; at += width) {
+  if (Blocks && at >= length) return;
+  do {
     if (tail == Tail::overlap && length >= width && at + width > length) at = length - width;
     POOLPACK_INLINED body(Stretch<Lane, 1>{at, length - at < width ? length - at : width});
-  }
+  } while ((at += width) < length);
 }
 
 /// Calls `body(line, input, output)` for each line.

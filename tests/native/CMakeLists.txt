@@ -1,12 +1,9 @@
 option(POOLPACK_BUILD_FUZZER "Build the libFuzzer target, which needs Clang" OFF)
 
-# Each target is one translation unit, lightly optimised: the tests are built for many platforms,
-# and most of that time would go to parsing the same headers.
+# Each target is one translation unit: the tests are built for many platforms, and most of that time
+# would go to parsing the same headers.
 set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
-if(NOT MSVC)
-  add_compile_options(-O1)
-endif()
 if(POOLPACK_BUILD_FUZZER)
   # Only the library's coverage should guide the fuzzer.
   add_compile_options(-fno-sanitize=fuzzer-no-link)
@@ -19,6 +16,11 @@ file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp reference/*.cpp)
 add_library(poolpack_harness STATIC ${harness_sources})
 target_include_directories(poolpack_harness PUBLIC .)
 target_link_libraries(poolpack_harness PUBLIC poolpack poolpack_internal)
+if(NOT MSVC)
+  # The reference's loops take longer than the library's. What it hands the library is fenced, or
+  # comes from the sanitizers' own allocator.
+  target_compile_options(poolpack_harness PRIVATE -O2 -fno-sanitize=address,undefined)
+endif()
 if(BUILD_SHARED_LIBS)
   # The harness needs the library's hooks, which a shared one does not export.
   target_sources(poolpack_harness PRIVATE $<TARGET_OBJECTS:poolpack>)
@@ -66,6 +68,9 @@ else()
     target_link_libraries(poolpack_tests PRIVATE poolpack::openmp)
   endif()
   add_test(NAME suite COMMAND poolpack_tests)
+  # Else glibc hands each large array back to the system, and the next one faults its pages in.
+  set_tests_properties(
+    suite PROPERTIES ENVIRONMENT "MALLOC_MMAP_MAX_=0;MALLOC_TRIM_THRESHOLD_=2000000000")
 endif()
 
 if(NOT EMSCRIPTEN)

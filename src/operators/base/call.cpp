@@ -13,7 +13,8 @@ Status Call::start() {
   return context_.backend != nullptr ? Status{} : default_backend(context_.backend);
 }
 
-Status Call::error(StatusCode code, const char* format, const std::initializer_list<Shown>& values) const {
+Status Call::error(StatusCode code, const char* format,
+                   const std::initializer_list<Shown>& values) const {
   Message message(name_);
   message.add(format, values);
   return message.status(code);
@@ -36,7 +37,8 @@ int64_t Call::lanes(size_t item) const {
 }
 
 void Call::note(Method method) const {
-  if (Probe* probe = Probe::current()) probe->methods |= uint64_t{1} << static_cast<unsigned>(method);
+  if (Probe* probe = Probe::current())
+    probe->methods |= uint64_t{1} << static_cast<unsigned>(method);
 }
 
 int64_t Call::scaled(int64_t amount) const {

@@ -65,7 +65,8 @@ class Call {
   void parallel_for(size_t count, FunctionRef<void(size_t)> task) const;
 
  private:
-  Status error(StatusCode code, const char* format, const std::initializer_list<Shown>& values) const;
+  Status error(StatusCode code, const char* format,
+               const std::initializer_list<Shown>& values) const;
 
   const char* name_;
   Context context_;

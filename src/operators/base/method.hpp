@@ -9,7 +9,8 @@ enum class Method : uint8_t {
   // Maxima, minima and sums of windows.
   direct,     // All of a window's taps in one pass.
   slide,      // Down the columns and across them, in one pass over the input.
-  careful,    // A slide redone in passes, because of a NaN or a -0.
+  conveyor,   // The same for small squares, in one loop.
+  careful,    // Either of those redone in passes, because of a NaN or a -0.
   separable,  // One pass for each axis.
   doubling,   // A long window as a chain of short ones.
   margins,    // Rows padded with the identity, so that their ends need no pass of their own.

@@ -25,6 +25,8 @@ inline constexpr int64_t run_bytes = 8 * kib;
 /// Long runs may stretch a tile's budget so many times; beyond that, the least run must do.
 inline constexpr int64_t run_stretch = 16;
 inline constexpr int64_t least_run_bytes = 256;
+/// Buckets between edges may stretch it so many times before their tile is folded in chunks.
+inline constexpr int64_t ragged_stretch = 2;
 /// A gap this long between windows is worth a copy of its own for each window.
 inline constexpr int64_t skipped_gap_bytes = 16 * kib;
 /// The fewest taps along an axis that are worth a chunk of their own.
@@ -205,6 +207,9 @@ inline constexpr int64_t wide_pixel_vectors = 4;
 /// each row.
 inline constexpr int64_t long_divided_row = 64;
 inline constexpr int64_t long_adaptive_row = 256;
+/// What a conveyor spends on each line of narrow pixels, and on each wide pixel.
+inline constexpr int64_t conveyed_line_cycles = 20;
+inline constexpr int64_t conveyed_pixel_cycles = 8;
 /// What a slide gains over passes of as many instructions, by staying in the first-level cache.
 inline constexpr double slide_discount = 0.7;
 

@@ -4,8 +4,9 @@
 
 namespace poolpack::detail {
 
-void for_each_buckets(const Window& window, size_t axis, const Block& input, const Block& output,
-                      uint64_t identity, FunctionRef<void(const Buckets&)> kernel) {
+void for_each_buckets(const Call& call, const Window& window, size_t axis, const Block& input,
+                      const Block& output, uint64_t identity,
+                      FunctionRef<void(const Buckets&)> kernel) {
   const Range outputs = output.box[axis];
   Box across = output.box;
   across[axis] = {0, 1};
@@ -14,7 +15,7 @@ void for_each_buckets(const Window& window, size_t axis, const Block& input, con
   std::array<Bounds, tuning::bounds_at_once> bounds;
   for (int64_t begin = outputs.begin; begin < outputs.end; begin += tuning::bounds_at_once) {
     const Range some{begin, std::min(begin + tuning::bounds_at_once, outputs.end)};
-    window.list_bounds(some, input.box[axis], bounds.data());
+    window.list_bounds(call.kernels(), some, input.box[axis], bounds.data());
     std::byte* results =
         output.data + static_cast<size_t>(begin - outputs.begin) * output.steps[axis];
     loop.for_each([&](const LineBatch& batch) {

@@ -8,7 +8,8 @@ namespace poolpack::detail {
 
 /// Hands `kernel` the windows of `output` along `axis`, as far as they lie in `input`. Along the
 /// other axes, the two blocks are alike.
-void for_each_buckets(const Window& window, size_t axis, const Block& input, const Block& output,
-                      uint64_t identity, FunctionRef<void(const Buckets&)> kernel);
+void for_each_buckets(const Call& call, const Window& window, size_t axis, const Block& input,
+                      const Block& output, uint64_t identity,
+                      FunctionRef<void(const Buckets&)> kernel);
 
 }  // namespace poolpack::detail

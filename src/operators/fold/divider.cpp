@@ -6,14 +6,17 @@ namespace poolpack::detail {
 namespace {
 
 /// Makes entry `first + i` of a table of lines the first line, times the length of `bounds[i]`. The
-/// first line comes last, so it may be among them.
+/// first line may be among them.
 template <class Count>
 void repeat_line(std::byte* table, size_t length, size_t first, std::span<const Bounds> bounds) {
   auto* const line = reinterpret_cast<Count*>(table);
-  for (size_t i = bounds.size(); i-- > 0;) {
-    const auto count = static_cast<Count>(static_cast<int32_t>(bounds[i].end - bounds[i].begin));
-    Count* const to = line + (first + i) * length;
-    for (size_t j = 0; j < length; ++j) to[j] = line[j] * count;
+  for (size_t j = 0; j < length; ++j) {
+    const Count factor = line[j];
+    Count* to = line + first * length + j;
+    for (const Bounds& taps : bounds) {
+      *to = factor * static_cast<Count>(static_cast<int32_t>(taps.end - taps.begin));
+      to += length;
+    }
   }
 }
 
@@ -73,7 +76,7 @@ void Divider::tabulate(const Box& outputs, size_t first, const Buffer& table) co
     for (int64_t end = all.end; end > all.begin; end -= tuning::bounds_at_once) {
       const Range some{std::max(end - tuning::bounds_at_once, all.begin), end};
       if (geometry_[axis].dilation == 1) {
-        geometry_[axis].list_bounds(some, counted_[axis], bounds.data());
+        geometry_[axis].list_bounds(call_.kernels(), some, counted_[axis], bounds.data());
       } else {
         for_each_count(axis, some, [&](const Range& run, int64_t count) {
           std::fill_n(bounds.begin() + (run.begin - some.begin), run.size(),
@@ -89,7 +92,8 @@ void Divider::tabulate(const Box& outputs, size_t first, const Buffer& table) co
   std::memset(table.data + length * item, 0, slide_slack * item);
 }
 
-void Divider::for_each_part(const Range& pixels, int64_t channels, int64_t factor, Visit visit) const {
+void Divider::for_each_part(const Range& pixels, int64_t channels, int64_t factor,
+                            Visit visit) const {
   const size_t axis = geometry_.row_axis();
   if (columns_.data == nullptr || is_even(geometry_[axis], pixels, counted_[axis])) {
     return for_each_count(axis, pixels, [&](const Range& run, int64_t count) {
@@ -163,22 +167,24 @@ bool Divider::divide_by_rows(const Block& sums, const Block& output) const {
   const auto divide_rows = [&](const Region& region) {
     Box box = output.box;
     std::copy_n(region.outputs.ranges.begin(), axis, box.ranges.begin());
-    for_each_part(box[axis], channels, region.tap_count(), [&](const Range& pixels, Divisors divisors) {
-      box[axis] = pixels;
-      const Block from = sums.part(box);
-      const Block to = output.part(box);
-      // In elements. A table repeats with each row, so no run may be longer than that.
-      Steps table{};
-      if (divisors.counts != nullptr)
-        table[axis] = static_cast<size_t>(channels) * (table[axis + 1] = 1);
-      StridedLoop(box, {&from.steps, &to.steps, &table}).for_each([&](const LineBatch& batch) {
-        const void* row = from.data;
-        divisors.step = batch.step[2];
-        finite &= fold_.divide({&row, 1, batch.offset[0], batch.step[0], to.data + batch.offset[1],
-                                batch.step[1], batch.length, batch.lines, false},
-                               divisors);
-      });
-    });
+    for_each_part(
+        box[axis], channels, region.tap_count(), [&](const Range& pixels, Divisors divisors) {
+          box[axis] = pixels;
+          const Block from = sums.part(box);
+          const Block to = output.part(box);
+          // In elements. A table repeats with each row, so no run may be longer than that.
+          Steps table{};
+          if (divisors.counts != nullptr)
+            table[axis] = static_cast<size_t>(channels) * (table[axis + 1] = 1);
+          StridedLoop(box, {&from.steps, &to.steps, &table}).for_each([&](const LineBatch& batch) {
+            const void* row = from.data;
+            divisors.step = batch.step[2];
+            finite &=
+                fold_.divide({&row, 1, batch.offset[0], batch.step[0], to.data + batch.offset[1],
+                              batch.step[1], batch.length, batch.lines, false},
+                             divisors);
+          });
+        });
   };
   for_each_region(windows_of(geometry_), rows, counted_, divide_rows, Likeness::counts);
   return finite;

@@ -19,8 +19,10 @@ class Divider {
   Divider(const Call& call, const Geometry& geometry, const Fold& fold, const Box& counted,
           const Box& tile, Use use, Scratch& scratch);
 
+  [[nodiscard]] const Box& counted() const { return counted_; }
   /// Visits the runs of outputs along an axis that have the same count.
-  void for_each_count(size_t axis, Range outputs, FunctionRef<void(const Range&, int64_t)> visit) const;
+  void for_each_count(size_t axis, Range outputs,
+                      FunctionRef<void(const Range&, int64_t)> visit) const;
 
   /// Visits the parts of a row of pixels, where the outer axes' counts multiply to `factor`.
   void for_each_part(const Range& pixels, int64_t channels, int64_t factor, Visit visit) const;

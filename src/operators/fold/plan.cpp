@@ -162,9 +162,16 @@ Plan::Plan(const Call& call, const Geometry& whole, const Tiling& tiling, const 
       slide = *found;
       cost = found->cost;
     }
+    conveyor.find(call, whole, fold, tiling.chunk, tiling.tile);
+    if (conveyor.cost < cost)
+      cost = conveyor.cost;
+    else
+      conveyor = {};
   }
-  if (spacing == Spacing::dense && !is_trifle && turn_planes(*this, call, fitted, tiling, cost))
+  if (spacing == Spacing::dense && !is_trifle && turn_planes(*this, call, fitted, tiling, cost)) {
+    conveyor = {};
     return;
+  }
   // A slide that watches its input has the passes to fall back on.
   if (method == Method::slide && !slide.kernels->watches) {
     piece = tiling.tiles.cell;

@@ -1,6 +1,7 @@
 // How to fold a chunk into a tile: all of a window's taps at once, in a slide, or axis by axis.
 #pragma once
 
+#include "operators/fold/conveyor.hpp"
 #include "operators/fold/slide_plan.hpp"
 #include "operators/geometry/tiling.hpp"
 #include "operators/memory/tensor_access.hpp"
@@ -62,6 +63,8 @@ struct Plan {
   Method method = Method::direct;
   Passes passes;
   SlidePlan slide{};
+  /// If its cost is finite, it is tried first. The `method` is for the tiles that it leaves.
+  ConveyorPlan conveyor;
   /// Along each axis, the passes are for a window of only as many taps as one chunk can have.
   Sizes taps{};
   /// A tile goes through the passes in pieces of this size, so that their results stay in cache.

@@ -41,6 +41,8 @@ struct Turned {
 FoldRunner::FoldRunner(const Call& call, const Plan& plan, Scratch& scratch)
     : call_(call),
       plan_(plan),
+      conveyor_(call, plan.conveyor, *plan.geometry, plan.fold, scratch),
+      conveys_(plan.conveyor.cost != infinity),
       turned_input_(scratch.buffer(plan.turned_bytes)),
       turned_output_(scratch.buffer(plan.turned_bytes)),
       gathered_(scratch.buffer(plan.gather_bytes)),
@@ -49,7 +51,18 @@ FoldRunner::FoldRunner(const Call& call, const Plan& plan, Scratch& scratch)
   if (plan.method == Method::slide) slide_.emplace(call, plan.slide, plan.fold, scratch);
 }
 
+bool FoldRunner::convey(const Block& input, const Block& output, const Box& counted) const {
+  if (!conveys_) return false;
+  call_.note(Method::conveyor);
+  const bool done = conveyor_.run(input, output, counted);
+  // What stops it in one tile is likely to be in the task's others too. But the bits of a sum must
+  // not depend on which tiles share a task.
+  conveys_ = done || !plan_.fold.idempotent;
+  return done;
+}
+
 void FoldRunner::run(const Block& input, const Block& output, bool accumulate) const {
+  if (plan_.fold.idempotent && convey(input, output, input.box)) return;
   call_.note(plan_.method);
   if (slide_ && slide_->run(input, output, nullptr)) return;
   if (slide_) {
@@ -65,6 +78,7 @@ void FoldRunner::run(const Block& input, const Block& output, bool accumulate) c
 
 bool FoldRunner::average(const Block& input, const Block& output, const Divider& divider,
                          const Buffer& sums) const {
+  if (convey(input, output, divider.counted())) return true;
   if (slide_ && plan_.fold.divides) {
     call_.note(Method::slide);
     return slide_->run(input, output, &divider);
@@ -192,7 +206,8 @@ void FoldRunner::run_pass(const Pass& pass, const FoldKernels& kernels, const Bl
     });
   } else if (pass.kind == Pass::Kind::buckets) {
     call_.note(Method::buckets);
-    for_each_buckets(pass.window, pass.axis, input, output, plan_.fold.identity, kernels.buckets);
+    for_each_buckets(call_, pass.window, pass.axis, input, output, plan_.fold.identity,
+                     kernels.buckets);
   } else if (pass.kind == Pass::Kind::phases) {
     call_.note(Method::phases);
     fold_rows(kernels, TapSource::deinterleaved(call_.kernels(), input, pass.window, gathered_),

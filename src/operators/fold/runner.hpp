@@ -21,6 +21,7 @@ class FoldRunner {
                const Buffer& sums) const;
 
  private:
+  bool convey(const Block& input, const Block& output, const Box& counted) const;
   void run_turned(const Block& input, const Block& output) const;
   void run_piece(const Block& input, const Block& output, bool accumulate) const;
   void run_passes(const Block& input, const Block& output, bool accumulate) const;
@@ -37,7 +38,9 @@ class FoldRunner {
 
   const Call& call_;
   const Plan& plan_;
+  ConveyorRunner conveyor_;
   mutable std::optional<SlideRunner> slide_;
+  mutable bool conveys_;
   std::array<Buffer, 3> results_;
   Buffer turned_input_;
   Buffer turned_output_;

@@ -65,12 +65,6 @@ double cost_across(SlidePlan& plan, const Call& call, const Fold& fold) {
     least = price;
     plan.stepping = stepping;
   };
-  const size_t item = plan.kernels->item;
-  if (window.stride == 2 && !plan.has_links() && plan.kernels->unrolled &&
-      can_split(static_cast<size_t>(plan.down.size), static_cast<size_t>(plan.down.stride),
-                static_cast<size_t>(plan.channels), item) &&
-      line >= 2 * static_cast<double>(call.lanes(item)))
-    consider(Stepping::split, flat + costs.line(line, 0) / 2);
   if (last.rest == 0) {
     const auto stride = static_cast<double>(window.stride);
     consider(Stepping::phases,
@@ -80,26 +74,23 @@ double cost_across(SlidePlan& plan, const Call& call, const Fold& fold) {
   return cost + least;
 }
 
-bool is_unrolled(const SlidePlan& plan) {
-  const Window& down = plan.down;
-  if (!plan.kernels->unrolled) return false;
-  if (down.stride == 1) return !plan.kernels->runs && (down.size == 3 || down.size == 5);
-  return down.stride == 2 && (down.size == 2 || down.size == 3);
+bool descends_unrolled(const SlidePlan& plan) {
+  return plan.kernels->unrolled && is_unrolled(plan.down.size, plan.down.stride) &&
+         (plan.down.stride != 1 || !plan.kernels->runs);
 }
 
 /// Sizes the lines and the bands.
 void lay_out(SlidePlan& plan, const Call& call, int64_t lines) {
   const auto item = static_cast<int64_t>(plan.kernels->item);
-  const int64_t unit = plan.stepping == Stepping::phases  ? plan.across.stride * plan.channels
-                       : plan.stepping == Stepping::split ? 2 * call.lanes(plan.kernels->item)
-                                                          : call.lanes(plan.kernels->item);
+  const int64_t unit = plan.stepping == Stepping::phases ? plan.across.stride * plan.channels
+                                                         : call.lanes(plan.kernels->item);
   plan.pitch = round_up(plan.across.reach_of(plan.strip) * plan.channels, unit);
   const int64_t line_bytes = plan.pitch * item;
 
   const int64_t size = plan.down.size;
   if (plan.down.stride == 1 && !plan.kernels->runs) {
     const int64_t most = std::max<int64_t>(call.scaled(tuning::slide_shared_bytes) / line_bytes, 2);
-    plan.together = std::min({is_unrolled(plan) ? 2 : most, size, lines});
+    plan.together = std::min({descends_unrolled(plan) ? 2 : most, size, lines});
   }
   const int64_t copies = plan.has_links() ? 3 : plan.stepping == Stepping::phases ? 2 : 1;
   plan.batch =
@@ -162,7 +153,7 @@ std::optional<SlidePlan> SlidePlan::find(const Call& call, const Geometry& geome
   double taps = shares ? (size - together) / together + 5 : size + 1;
   if (best.kernels->runs && best.down.stride == 1)
     taps = std::min(taps, 2 + size / static_cast<double>(lines));
-  if (is_unrolled(best)) taps = (size + together - 1) / together;
+  if (descends_unrolled(best)) taps = (size + together - 1) / together;
   best.cost += CostModel(call, best.kernels->item, best.kernels->item, 1).line(line, taps);
   best.cost += tuning::call_cycles / static_cast<double>(std::min(best.batch, lines));
   best.cost *= tuning::slide_discount / static_cast<double>(best.strip * best.channels);

@@ -16,8 +16,6 @@ struct SlidePlan {
   enum class Stepping : uint8_t {
     /// The stride is 1.
     none,
-    /// The stride is 2, and the line was written as its even pixels and its odd ones.
-    split,
     /// Pixel by pixel.
     pixels,
     /// From de-interleaved copies of the line.

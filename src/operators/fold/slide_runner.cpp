@@ -85,19 +85,11 @@ bool SlideRunner::run(const Block& input, const Block& output, const Divider* di
 void SlideRunner::start_strip(Range outputs, const Range& columns) {
   const int64_t left = columns.empty() ? 0 : columns.begin - plan_.across.reach(outputs).begin;
   strip_ = {outputs, static_cast<size_t>(left),
-            static_cast<size_t>(columns.size() * plan_.channels), plan_.stepping};
-  const auto two_vectors = static_cast<size_t>(2 * call_.lanes(plan_.kernels->item));
-  if (strip_.stepping == SlidePlan::Stepping::split && strip_.length < two_vectors)
-    strip_.stepping = SlidePlan::Stepping::pixels;
-  fill_margins();
-}
-
-void SlideRunner::fill_margins() {
+            static_cast<size_t>(columns.size() * plan_.channels)};
   if (lines_ != nullptr && filled_.left == strip_.left && filled_.length == strip_.length) return;
   filled_ = strip_;
   // What comes from the input starts on a cache line.
-  const bool split = strip_.stepping == SlidePlan::Stepping::split;
-  const size_t margin = (split ? (strip_.left + 1) / 2 : strip_.left) * pixel_bytes_;
+  const size_t margin = strip_.left * pixel_bytes_;
   lines_ = band_.data + (0 - margin) % tuning::cache_line;
 
   const size_t item = plan_.kernels->item;
@@ -107,7 +99,6 @@ void SlideRunner::fill_margins() {
       fill_lines(call_, {nullptr, 0, lines_ + begin, line_bytes_, (end - begin) / item, count},
                  item, fold_.identity);
   };
-  if (split) return fill(0, line_bytes_);
   fill(0, margin);
   fill(margin + strip_.length * item, line_bytes_);
 }
@@ -148,8 +139,7 @@ bool SlideRunner::fold_down(const Plane& plane, const Range& lines) {
   for (const void **next = rows_, **end = rows_ + reach.size(); next != end; ++next, ++row)
     *next = row < available ? plane.input + row * plane.input_step : blank_row_.data;
 
-  const bool split = strip_.stepping == SlidePlan::Stepping::split;
-  std::byte* const first = lines_ + (split ? 0 : strip_.left * pixel_bytes_);
+  std::byte* const first = lines_ + strip_.left * pixel_bytes_;
   const std::byte* const last = first + static_cast<size_t>(plan_.band - 1) * line_bytes_;
   return plan_.kernels->down({.rows = rows_ + 1,
                               .size = static_cast<size_t>(plan_.down.size),
@@ -159,10 +149,7 @@ bool SlideRunner::fold_down(const Plane& plane, const Range& lines) {
                               .length = strip_.length,
                               .lines = static_cast<size_t>(lines.size()),
                               .together = static_cast<size_t>(plan_.together),
-                              .previous = lines.begin != plane.lines.begin ? last : nullptr,
-                              .split = split ? static_cast<size_t>(plan_.channels) : 0,
-                              .first_pixel = strip_.left,
-                              .odd_offset = line_bytes_ / 2});
+                              .previous = lines.begin != plane.lines.begin ? last : nullptr});
 }
 
 size_t SlideRunner::list_taps(const std::byte* lines, size_t count, Taps& taps) const {
@@ -197,12 +184,7 @@ size_t SlideRunner::list_taps(const std::byte* lines, size_t count, Taps& taps) 
 
   const size_t listed = list(last, plan_.last_item());
   const size_t gap = static_cast<size_t>(last.gap) * dilation;
-  if (strip_.stepping == SlidePlan::Stepping::phases)
-    deinterleave(source, count, gap, listed, taps);
-  if (strip_.stepping == SlidePlan::Stepping::split) {
-    for (size_t t = 0; t < listed; ++t)
-      taps[t] = lines + t * gap % 2 * (line_bytes_ / 2) + t * gap / 2 * pixel_bytes_;
-  }
+  if (plan_.stepping == SlidePlan::Stepping::phases) deinterleave(source, count, gap, listed, taps);
   return listed;
 }
 
@@ -230,14 +212,15 @@ void SlideRunner::fold_across(const Plane& plane, const std::byte* from, const R
   const size_t tap_count = list_taps(from, static_cast<size_t>(lines.size()), taps);
   const auto channels = static_cast<size_t>(plan_.channels);
   const auto stride = static_cast<size_t>(plan_.across.stride);
-  const bool by_pixels = strip_.stepping == SlidePlan::Stepping::pixels;
+  const bool by_pixels = plan_.stepping == SlidePlan::Stepping::pixels;
   const size_t pixel_step = channels * plan_.last_item() * (by_pixels ? stride : 1);
   const size_t line_step = static_cast<size_t>(plan_.pitch) * plan_.last_item() /
-                           (strip_.stepping == SlidePlan::Stepping::phases ? stride : 1);
+                           (plan_.stepping == SlidePlan::Stepping::phases ? stride : 1);
   const size_t output_pixel = channels * plane.output_item;
 
   // Calls `kernel` for a part of the outputs: once, or for each line if its pixels are the lines.
-  const auto fold = [&](const Range& part, const Range& pixels, FunctionRef<void(const Rows&)> kernel) {
+  const auto fold = [&](const Range& part, const Range& pixels,
+                        FunctionRef<void(const Rows&)> kernel) {
     const auto x = static_cast<size_t>(pixels.begin - strip_.outputs.begin);
     const auto width = static_cast<size_t>(pixels.size());
     for (int64_t y = part.begin; y < (by_pixels ? part.end : part.begin + 1); ++y) {

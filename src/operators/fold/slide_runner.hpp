@@ -25,7 +25,6 @@ class SlideRunner {
     /// The pixels of margin before the input's, and the states that come from the input.
     size_t left;
     size_t length;
-    SlidePlan::Stepping stepping;
   };
 
   /// One strip of one plane.
@@ -40,7 +39,6 @@ class SlideRunner {
   };
 
   void start_strip(Range outputs, const Range& columns);
-  void fill_margins();
   bool run_plane(const Plane& plane);
   bool fold_down(const Plane& plane, const Range& lines);
   /// Takes some lines through all steps but the last, and lists that one's taps.

@@ -71,7 +71,8 @@ Window Window::trimmed() const {
   return window;
 }
 
-void Window::list_bounds(const Range& of, const Range& available, Bounds* bounds) const {
+void Window::list_bounds(const Kernels& kernels, const Range& of, const Range& available,
+                         Bounds* bounds) const {
   POOLPACK_ASSERT(dilation == 1);
   const Bounds* const end = bounds + of.size();
   const auto clipped = [available](int64_t position) {
@@ -89,21 +90,28 @@ void Window::list_bounds(const Range& of, const Range& available, Bounds* bounds
     return;
   }
 
-  // Bresenham's walk: a bound is `position` and `rest / count`.
   const auto count = static_cast<uint32_t>(outputs);
   const uint32_t step = static_cast<uint32_t>(inputs) / count;
   const uint32_t extra = static_cast<uint32_t>(inputs) % count;
   const int64_t extras = of.begin * extra;
   auto position = static_cast<uint32_t>(of.begin * step + extras / outputs - available.begin);
   auto rest = static_cast<uint32_t>(extras % outputs);
-  for (Bounds* next = bounds; next != end; ++next) {
-    next->begin = position;
-    // With no branch, which would be mispredicted.
+  BoundsWalk walk;
+  for (size_t i = 0; i < 2 * BoundsWalk::group; i += 2) {
+    walk.positions[i] = position;
+    walk.rests[i] = rest;
     const auto carry = static_cast<uint32_t>(rest >= count - extra);
-    rest += extra - (count & (0 - carry));
+    rest += extra - carry * count;
     position += step + carry;
-    next->end = position + static_cast<uint32_t>(rest != 0);
+    // An end is the next output's begin, rounded up.
+    walk.positions[i + 1] = position + static_cast<uint32_t>(rest != 0);
+    walk.rests[i + 1] = (rest != 0 ? rest : count) - 1;
   }
+  const auto borrow = static_cast<uint32_t>(rest < walk.rests[0]);
+  walk.step = position - walk.positions[0] - borrow;
+  walk.extra = rest - walk.rests[0] + borrow * count;
+  walk.modulus = count;
+  kernels.walk_bounds(walk, bounds, static_cast<size_t>(of.size()));
   if (reach(of).within(available) == reach(of)) return;
   for (; bounds != end; ++bounds) {
     *bounds = {clipped(static_cast<int32_t>(bounds->begin) + available.begin),

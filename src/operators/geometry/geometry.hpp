@@ -68,15 +68,18 @@ struct Window {
   /// Without the taps that lie in the padding for every output.
   [[nodiscard]] Window trimmed() const;
   /// Writes where each of some outputs' windows begins and ends within `available`, counted from
-  /// its start, with no division for each. The dilation must be 1.
-  void list_bounds(const Range& of, const Range& available, Bounds* bounds) const;
+  /// its start, with no division for each. The dilation must be 1, and there must be
+  /// room for whole groups of a `BoundsWalk`.
+  void list_bounds(const Kernels& kernels, const Range& of, const Range& available,
+                   Bounds* bounds) const;
   /// What the i-th of some taps adds to a winner's index.
   [[nodiscard]] uint32_t label(const Taps& of, int64_t i) const {
     return static_cast<uint32_t>((of.position + i * dilation) * position_weight +
                                  (of.number + i) * tap_weight);
   }
   /// The first of `candidates` and those after it whose taps in `available` are like its own.
-  [[nodiscard]] Range alike(const Range& candidates, const Range& available, Likeness likeness) const;
+  [[nodiscard]] Range alike(const Range& candidates, const Range& available,
+                            Likeness likeness) const;
 };
 
 /// The last axis is the channels, which are kept; the one before it is called the row axis.

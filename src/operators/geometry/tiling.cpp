@@ -56,8 +56,9 @@ Tiling::Tiling(const Call& call, const Geometry& geometry, const TileLimits& lim
         count = std::min(round_up(count, tuning::cache_line / item), window.outputs);
       tile[axis].end = count;
       chunk[axis].end = std::min(chunk[axis].end, window.reach_of(count));
-      if ((count == 1 || ragged) && chunk[axis].end > std::max(allowed, chunk_taps)) {
-        chunk[axis].end = balanced(chunk[axis].end, std::max(allowed, chunk_taps));
+      const int64_t longest = std::max(allowed * (ragged ? tuning::ragged_stretch : 1), chunk_taps);
+      if ((count == 1 || ragged) && chunk[axis].end > longest) {
+        chunk[axis].end = balanced(chunk[axis].end, longest);
         chunked = true;
       }
     }

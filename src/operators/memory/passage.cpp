@@ -114,7 +114,8 @@ void Passage::copy(const Kernels& kernels, std::byte* tensor, Direction directio
     if (direction == Direction::out)
       return copy_lines({here, line.step, there, pitch, size, line.count});
     size_t done = 0;
-    if (line.step == size && size < pitch && pitch < tuning::least_run_in_place &&
+    if (line.step == size && size < pitch &&
+        (pitch < tuning::least_run_in_place || (size > 16 && size < tuning::crossing_cost)) &&
         line.count > left) {
       done = line.count - left;
       kernels.gather({there, 0, here, 0, done, 1}, size, pitch);

@@ -184,22 +184,26 @@ void scatter(const Block& values, const uint32_t* targets, const Block& band) {
   const auto count = static_cast<uint32_t>(band.box[1].size());
   const size_t value_step = values.steps[1];
   const size_t pixel_step = band.steps[1];
-  const auto run = [&](const std::byte* from, size_t from_step, std::byte* to, size_t to_step,
-                       size_t length) {
-    for (const uint32_t* end = targets + length; targets != end; from += from_step, to += to_step) {
-      const uint32_t pixel = *targets++ - first;
-      if (pixel < count) store(to + pixel * pixel_step, load<Word>(from));
-    }
-  };
   for (size_t image = 0; image < static_cast<size_t>(values.box[0].size()); ++image) {
     const std::byte* from = values.data + image * values.steps[0];
     std::byte* to = band.data + image * band.steps[0];
-    if (channels == 1) {
-      run(from, value_step, to, 0, pixels);
+    if (value_step == sizeof(Word) && pixel_step == sizeof(Word)) {
+      size_t i = 0;
+      do {
+        const uint32_t pixel = targets[i] - first;
+        if (pixel < count) store(to + pixel * sizeof(Word), load<Word>(from + i * sizeof(Word)));
+      } while (++i != pixels);
+      targets += pixels;
       continue;
     }
-    for (size_t pixel = 0; pixel < pixels; ++pixel)
-      run(from + pixel * value_step, sizeof(Word), to, sizeof(Word), channels);
+    for (size_t left = pixels; left != 0; --left, from += value_step, targets += channels) {
+      size_t i = 0;
+      do {
+        const uint32_t pixel = targets[i] - first;
+        if (pixel < count)
+          store(to + pixel * pixel_step + i * sizeof(Word), load<Word>(from + i * sizeof(Word)));
+      } while (++i != channels);
+    }
   }
 }
 

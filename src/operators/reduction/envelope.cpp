@@ -69,7 +69,7 @@ Status check_envelope(const Call& call, const ConstTensor& input, const Envelope
 void fold_small_rows(const Call& call, const ConstTensor& input, const Window& window,
                      const Tensor& min, const Tensor& max) {
   std::array<Bounds, tuning::bounds_at_once> bounds;
-  window.list_bounds({0, window.outputs}, {0, window.inputs}, bounds.data());
+  window.list_bounds(call.kernels(), {0, window.outputs}, {0, window.inputs}, bounds.data());
   const size_t item = size_of(input.type);
   const auto length = static_cast<size_t>(window.inputs);
   const auto count = static_cast<size_t>(window.outputs);
@@ -144,8 +144,9 @@ Status arg_envelope(const ConstTensor& input, const EnvelopeOptions& options, co
       .ignored = ignored};
   // A winner is its bucket's extreme, but for the sign of a zero and the payload of a NaN.
   std::atomic<bool> in_doubt = false;
-  POOLPACK_TRY(window_winners(call, job, Order::min, {&min, min_indices, &in_doubt, true}));
-  POOLPACK_TRY(window_winners(call, job, Order::max, {&max, max_indices, &in_doubt, true}));
+  const Winners maxima{&max, max_indices, &in_doubt, true};
+  POOLPACK_TRY(
+      window_winners(call, job, Order::min, {&min, min_indices, &in_doubt, true}, &maxima));
   return in_doubt ? find_extremes(call, input, buckets, ignored, min, max) : Status{};
 }
 

@@ -66,6 +66,8 @@ struct Winners {
   bool or_zero = false;
 };
 
-Status window_winners(const Call& call, const WindowJob& job, Order order, const Winners& winners);
+/// The winners of the `opposite` order may come from the same pass over the input.
+Status window_winners(const Call& call, const WindowJob& job, Order order, const Winners& winners,
+                      const Winners* opposite = nullptr);
 
 }  // namespace poolpack::detail

@@ -69,10 +69,7 @@ class FootprintWorker {
                       [&](const Box& margin) { fill_block(call_, patch_.part(margin), padding); });
       const Block entered = patch_.part(inside);
       enter(input_.read(inside), entered);
-      if (plain) {
-        for_lines(entered, entered,
-                  [&](const Lines& lines) { plain = plain && type_.is_plain(lines); });
-      }
+      plain = plain && is_plain_block(call_, job_.input.type, entered);
       fold_patch(plain ? kernels.bare : kernels.rows, started);
       started = true;
     });
@@ -82,7 +79,7 @@ class FootprintWorker {
   /// among the elements too.
   void flag_inhabited(const Block& results, bool ambiguous) {
     const auto mark = [&](const Block& from, const Block& to, uint64_t absent) {
-      for_lines(from, to, [&](const Lines& lines) { type_.presence(lines, absent); });
+      presence_block(call_, job_.input.type, from, to, absent);
     };
     if (ambiguous) {
       fold_parts(type_.max, 0,

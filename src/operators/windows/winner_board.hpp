@@ -1,6 +1,7 @@
 // A tile's best elements so far, and the way from there to the caller's tensors.
 #pragma once
 
+#include <cmath>
 #include <optional>
 
 #include "operators/windows/drivers.hpp"
@@ -13,6 +14,7 @@ struct WinnerJob {
 
   /// The value of a window that has no element.
   [[nodiscard]] uint64_t nothing() const { return ignored.value_or(identity); }
+  [[nodiscard]] bool ignores_nan() const { return std::isnan(decode(type, ignored.value_or(0))); }
   /// Greater for a better element, and equal for two that tie.
   [[nodiscard]] int64_t rank_of(uint64_t bits) const {
     const int64_t key = key_of(type, bits);

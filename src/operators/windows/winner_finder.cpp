@@ -9,7 +9,9 @@ WinnerFinder::WinnerFinder(const WinnerJob& job, const WinnerPlan& plan, Scratch
                                        : job.call.kernels(job.type).arg_min),
       row_(job.geometry[job.geometry.row_axis()]),
       windows_(windows_of(job.geometry)),
-      needs_values_(job.winners.values != nullptr || plan.tiling.chunked || job.ignored) {
+      needs_values_(job.winners.values != nullptr || plan.tiling.chunked || job.ignored),
+      skips_nans_(by_runs() && job.ignores_nan() && kernels_.runs_of_numbers != nullptr &&
+                  row_.stride > job.call.scaled(short_run_limit)) {
   if (plan.packed) {
     packed_.emplace(job, plan, scratch);
     return;
@@ -84,6 +86,13 @@ void WinnerFinder::find_in_rows(const TapSource& source, const Board& board,
   });
 }
 
+void WinnerFinder::search_runs(const Lines& runs) const {
+  if (skips_nans_)
+    kernels_.runs_of_numbers(runs);
+  else
+    kernels_.runs(runs);
+}
+
 void WinnerFinder::find_in_runs(const Block& plane, const Board& board) const {
   const TapSource source{plane};
   const auto weight = static_cast<uint32_t>(row_.position_weight + row_.tap_weight);
@@ -95,7 +104,7 @@ void WinnerFinder::find_in_runs(const Block& plane, const Board& board) const {
     std::byte* value = board.values.data + batch.offset[1];
     std::byte* index = board.indices.data + batch.offset[2];
     uint32_t base = group.labels[0] + static_cast<uint32_t>(batch.offset[3]);
-    kernels_.runs(
+    search_runs(
         {run, batch.step[0], index, batch.step[2], static_cast<size_t>(group.total), batch.lines});
     // Along one axis, a position is the index already.
     if (!needs_values_ && weight == 1 && base == 0 && batch.step[3] == 0) return;
@@ -124,7 +133,7 @@ void WinnerFinder::find_in_buckets(const Block& plane, const Board& board) const
   for (int64_t begin = outputs.begin; begin < outputs.end; begin += tuning::bounds_at_once) {
     const Range some{begin, std::min(begin + tuning::bounds_at_once, outputs.end)};
     const auto skipped = static_cast<size_t>(begin - outputs.begin);
-    row_.list_bounds(some, plane.box[axis], bounds.data());
+    row_.list_bounds(job_.call.kernels(), some, plane.box[axis], bounds.data());
     loop.for_each([&](const LineBatch& batch) {
       for (size_t line = 0; line < batch.lines; ++line) {
         const auto offset = [&](size_t i) { return batch.offset[i] + line * batch.step[i]; };
@@ -133,7 +142,7 @@ void WinnerFinder::find_in_buckets(const Block& plane, const Board& board) const
           if (first == end) continue;
           const std::byte* run = plane.data + offset(0) + first * plane.item;
           uint32_t position = 0;
-          kernels_.runs({run, 0, &position, 0, end - first, 1});
+          search_runs({run, 0, &position, 0, end - first, 1});
           store_bits(board.values.data + offset(1) + (skipped + i) * board.values.steps[axis],
                      plane.item, load_bits(run + position * plane.item, plane.item));
           store(board.indices.data + offset(2) + (skipped + i) * board.indices.steps[axis],

@@ -13,6 +13,8 @@ class WinnerFinder {
   /// Whether `find` can go on from the winners of the chunks before.
   [[nodiscard]] bool accumulates() const { return plan_.in_order && !by_runs(); }
 
+  /// Whether an ignored NaN wins only where a window has little else.
+  [[nodiscard]] bool skips_nans() const { return skips_nans_; }
   /// An output that has no tap in the chunk may be left as it is.
   void find(const Block& chunk, const Board& board, bool accumulate) const;
 
@@ -20,6 +22,7 @@ class WinnerFinder {
   [[nodiscard]] bool by_runs() const {
     return plan_.method == Method::arg_runs || plan_.method == Method::arg_buckets;
   }
+  void search_runs(const Lines& runs) const;
   void make_ramp(Scratch& scratch);
   void find_in_rows(const TapSource& source, const Board& board, bool accumulate) const;
   void find_in_runs(const Block& plane, const Board& board) const;
@@ -32,6 +35,7 @@ class WinnerFinder {
   Windows windows_;
   /// Runs give only positions. Their elements are fetched if anything will look at them.
   bool needs_values_;
+  bool skips_nans_;
   /// What an index gains from one output to the next.
   Steps index_steps_{};
   Steps ramp_steps_{};

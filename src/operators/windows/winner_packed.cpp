@@ -41,7 +41,9 @@ void tabulate(const Geometry& geometry, const Box& box, uint32_t* sums,
         rest -= dilation;
         added += per_tap;
       }
-      for (size_t j = 0; j < inner; ++j) sums[at + j] = sums[j] + added;
+      size_t j = 0;
+      do sums[at + j] = sums[j] + added;
+      while (++j != inner);
     }
     inner = end;
   }

@@ -1,7 +1,5 @@
 #include "operators/windows/winner_search.hpp"
 
-#include <cmath>
-
 #include "operators/memory/block_ops.hpp"
 
 namespace poolpack::detail {
@@ -9,32 +7,47 @@ namespace {
 
 /// Packing costs far more than replacing, and one NaN anywhere would waste all of a long search.
 bool is_worth_a_try(const WinnerJob& job, const WinnerPlan& plan) {
-  const bool ignores_nan = std::isnan(decode(job.type, job.ignored.value_or(0)));
-  return !plan.packed && !(plan.tiling.chunked && ignores_nan);
+  return !plan.packed && !(plan.tiling.chunked && job.ignores_nan());
 }
 
 }  // namespace
 
-ChunkSearch::ChunkSearch(const WinnerJob& job, const WinnerPlan& plan, Scratch& scratch)
+SearchInput::SearchInput(const WinnerJob& job, const WinnerPlan& plan, Scratch& scratch)
+    : access_(job.call, job.input, job.geometry.inputs(), plan.tiling.chunk, scratch),
+      copy_(job.ignored && !access_.is_staged()
+                ? scratch.buffer(plan.tiling.chunk.volume(), size_of(job.type))
+                : access_.staging()) {}
+
+Block SearchInput::read(const Box& chunk) {
+  if (held_.contains(chunk) && chunk.contains(held_)) return access_.open(chunk);
+  held_ = chunk;
+  return access_.read(chunk);
+}
+
+Block SearchInput::spare(const Block& chunk) {
+  held_.rank = 0;
+  return copy_.block(chunk.item, chunk.box);
+}
+
+ChunkSearch::ChunkSearch(const WinnerJob& job, const WinnerPlan& plan, SearchInput& input,
+                         Scratch& scratch)
     : job_(job),
       tiling_(plan.tiling),
       may_miss_((!plan.in_order && !plan.packed) ||
                 job.geometry[job.geometry.row_axis()].edges != nullptr),
-      input_(job.call, job.input, job.geometry.inputs(), tiling_.chunk, scratch),
+      input_(input),
       finder_(job, plan, scratch),
       rivals_(job, tiling_.chunked && !finder_.accumulates() ? tiling_.tile.volume() : 0, scratch),
-      copy_(job.ignored && !input_.is_staged()
-                ? scratch.buffer(tiling_.chunk.volume(), size_of(job.type))
-                : input_.staging()),
       witnesses_(job, job.ignored ? tiling_.tile.volume() : 0, scratch),
-      hopeful_(!job.ignored || job.ignored == job.identity || is_worth_a_try(job, plan)) {}
+      hopeful_(!job.ignored || job.ignored == job.identity || finder_.skips_nans() ||
+               is_worth_a_try(job, plan)) {}
 
 void ChunkSearch::search(const Board& board, const Range& share) const {
   if (!hopeful_) return search_present(board, share);
   find(board, share, [](const Block& chunk) { return chunk; });
   if (!job_.ignored || !holds(board, *job_.ignored)) return;
   if (*job_.ignored == job_.identity) return board.settle(job_, board);
-  hopeful_ = false;
+  hopeful_ = finder_.skips_nans();
   search_present(board, share);
 }
 
@@ -47,7 +60,7 @@ bool ChunkSearch::holds(const Board& board, uint64_t bits) const {
 void ChunkSearch::search_present(const Board& board, const Range& share) const {
   Replaced seen{};
   const auto without = [&](uint64_t ignored, const Block& chunk) {
-    const Block copy = copy_.block(chunk.item, chunk.box);
+    const Block copy = input_.spare(chunk);
     const Replaced some = replace_block(job_.call, job_.type, chunk, copy, ignored, job_.identity);
     seen = {seen.any || some.any, seen.ambiguous || some.ambiguous};
     return copy;
@@ -58,10 +71,8 @@ void ChunkSearch::search_present(const Board& board, const Range& share) const {
 
   const Board witnesses = witnesses_.of(board.values.box);
   find(witnesses, share, [&](const Block& chunk) {
-    const Block marks = copy_.block(chunk.item, chunk.box);
-    for_lines(chunk, marks, [&](const Lines& lines) {
-      job_.call.kernels(job_.type).presence(lines, *job_.ignored);
-    });
+    const Block marks = input_.spare(chunk);
+    presence_block(job_.call, job_.type, chunk, marks, *job_.ignored);
     return without(0, marks);
   });
   board.settle(job_, witnesses);

@@ -5,18 +5,32 @@
 namespace poolpack::detail {
 namespace {
 
+/// Does one job, or two that read the same chunks.
 class WinnerWorker {
  public:
-  WinnerWorker(const Call& /*call*/, const WinnerJob& job, const WinnerPlan& plan, Scratch& scratch)
-      : search_(job, plan, scratch), output_(job, plan.tiling.tile, scratch) {}
+  WinnerWorker(const Call& /*call*/, std::span<const WinnerJob> jobs, const WinnerPlan& plan,
+               Scratch& scratch)
+      : input_(jobs[0], plan, scratch) {
+    for (size_t i = 0; i < jobs.size(); ++i) parts_[i].emplace(jobs[i], plan, input_, scratch);
+  }
 
   void run(const Box& tile) const {
-    output_.write(tile, [&](const Board& board) { search_.search(board); });
+    for (const std::optional<Part>& part : parts_) {
+      if (part) part->output.write(tile, [&](const Board& board) { part->search.search(board); });
+    }
   }
 
  private:
-  ChunkSearch search_;
-  WinnerOutput output_;
+  struct Part {
+    Part(const WinnerJob& job, const WinnerPlan& plan, SearchInput& input, Scratch& scratch)
+        : search(job, plan, input, scratch), output(job, plan.tiling.tile, scratch) {}
+
+    ChunkSearch search;
+    WinnerOutput output;
+  };
+
+  SearchInput input_;
+  std::array<std::optional<Part>, 2> parts_;
 };
 
 /// Its tiles are the numbers of shares.
@@ -26,11 +40,12 @@ class WinnerShareWorker {
 
   WinnerShareWorker(const Call& /*call*/, const WinnerJob& job, const WinnerPlan& plan, Visit visit,
                     Scratch& scratch)
-      : search_(job, plan, scratch), visit_(visit) {}
+      : input_(job, plan, scratch), search_(job, plan, input_, scratch), visit_(visit) {}
 
   void run(const Box& share) const { visit_(search_, share[0].begin); }
 
  private:
+  SearchInput input_;
   ChunkSearch search_;
   Visit visit_;
 };
@@ -67,14 +82,24 @@ Status share_out_chunks(const WinnerJob& job, const WinnerPlan& plan) {
 }  // namespace
 
 Status window_winners(const Call& call, const WindowJob& window_job, Order order,
-                      const Winners& winners) {
-  const WinnerJob job(call, window_job, order, winners);
-  const WinnerPlan plan(job, window_job.spacing(call, {}));
+                      const Winners& winners, const Winners* opposite) {
+  const Order other = order == Order::max ? Order::min : Order::max;
+  const WinnerJob jobs[] = {{call, window_job, order, winners},
+                            {call, window_job, other, opposite != nullptr ? *opposite : winners}};
+  const WinnerPlan plan(jobs[0], window_job.spacing(call, {}));
   call.note(plan.method);
   if (plan.tiling.chunked) call.note(Method::arg_chunks);
-  if (call.threads() > 1 && plan.tiling.chunked && plan.tiling.tiles.count() < call.threads())
-    return share_out_chunks(job, plan);
-  return run_tiles<WinnerWorker>(call, plan.tiling.tiles, job, plan);
+  const bool shares_out =
+      call.threads() > 1 && plan.tiling.chunked && plan.tiling.tiles.count() < call.threads();
+  const size_t count = opposite != nullptr ? 2 : 1;
+  // There is not room for two packed searches.
+  const size_t at_once = shares_out || plan.packed ? 1 : count;
+  for (size_t i = 0; i < count; i += at_once) {
+    POOLPACK_TRY(shares_out ? share_out_chunks(jobs[i], plan)
+                            : run_tiles<WinnerWorker>(call, plan.tiling.tiles,
+                                                      std::span(jobs + i, at_once), plan));
+  }
+  return {};
 }
 
 }  // namespace poolpack::detail

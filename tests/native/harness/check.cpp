@@ -84,8 +84,14 @@ std::string difference(const Array& actual, const Expected& expected) {
            to_json(values.shape());
   }
   if (actual.bytes() == values.bytes()) return "";
+  // Comparing bits is far quicker than comparing numbers, under an emulator above all.
+  const auto repeats_last = [&](size_t i) {
+    const auto repeats = [i](const Array& array) { return array.bits(i) == array.bits(i - 1); };
+    return i > 0 && expected.highest && repeats(actual) && repeats(values) &&
+           repeats(*expected.highest);
+  };
   for (size_t i = 0, end = actual.size(); i < end; ++i) {
-    if (is_allowed(actual, expected, i)) continue;
+    if (repeats_last(i) || is_allowed(actual, expected, i)) continue;
     return "element " + std::to_string(i) + " at " + to_json(coordinates_of(i, actual.shape())) +
            " of " + to_json(actual.shape()) + " is " + actual.show(i) + ", not " + values.show(i) +
            (expected.highest ? " to " + expected.highest->show(i) : "");

@@ -37,13 +37,16 @@ double decode_half(uint64_t bits) {
   return (bits & 0x8000) != 0 ? -size : size;
 }
 
-/// Constant sizes make each copy one instruction instead of a call.
-void copy_element(void* to, const void* from, DataType type) {
-  const size_t size = size_of(type);
-  if (size == 1) std::memcpy(to, from, 1);
-  if (size == 2) std::memcpy(to, from, 2);
-  if (size == 4) std::memcpy(to, from, 4);
-  if (size == 8) std::memcpy(to, from, 8);
+template <class Word>
+uint64_t word_at(const std::vector<uint8_t>& bytes, size_t i) {
+  Word word;
+  std::memcpy(&word, &bytes[i * sizeof word], sizeof word);
+  return word;
+}
+
+template <class Word>
+void set_word(std::vector<uint8_t>& bytes, size_t i, uint64_t bits) {
+  std::memcpy(&bytes[i * sizeof(Word)], &bits, sizeof(Word));
 }
 
 }  // namespace
@@ -120,18 +123,23 @@ Array Array::of(DataType type, const Shape& shape, std::initializer_list<double>
 }
 
 uint64_t Array::bits(size_t i) const {
-  uint64_t element = 0;
-  copy_element(&element, &bytes_[i * size_of(type_)], type_);
-  return element;
+  const size_t size = size_of(type_);
+  if (size == 4) return word_at<uint32_t>(bytes_, i);
+  if (size == 2) return word_at<uint16_t>(bytes_, i);
+  return size == 1 ? bytes_[i] : word_at<uint64_t>(bytes_, i);
 }
 
 void Array::set_bits(size_t i, uint64_t bits) {
-  copy_element(&bytes_[i * size_of(type_)], &bits, type_);
+  const size_t size = size_of(type_);
+  if (size == 1) set_word<uint8_t>(bytes_, i, bits);
+  if (size == 2) set_word<uint16_t>(bytes_, i, bits);
+  if (size == 4) set_word<uint32_t>(bytes_, i, bits);
+  if (size == 8) set_word<uint64_t>(bytes_, i, bits);
 }
 
 std::vector<double> Array::numbers() const {
   std::vector<double> all(size());
-  for (size_t i = 0; i < all.size(); ++i) all[i] = (*this)[i];
+  for (size_t i = 0; i < all.size(); ++i) all[i] = decode(type_, bits(i));
   return all;
 }
 

@@ -8,16 +8,18 @@
 namespace poolpack::test {
 namespace {
 
+/// Adds the taps along `axis` and the axes after it.
 void gather(const Shape& shape, size_t axis, int64_t offset, int64_t place, Window& window) {
-  if (axis == shape.size()) {
-    window.offsets.push_back(static_cast<size_t>(offset));
-    window.places.push_back(static_cast<size_t>(place));
-    return;
-  }
-  const Span& span = window.spans[axis];
-  for (int64_t tap = 0; tap < span.count; ++tap) {
-    gather(shape, axis + 1, offset * shape[axis] + span.first + tap * span.step,
-           place * span.taps + span.skipped + tap, window);
+  const Span span = window.spans[axis];
+  offset = offset * shape[axis] + span.first;
+  place = place * span.taps + span.skipped;
+  for (int64_t tap = 0; tap < span.count; ++tap, offset += span.step, ++place) {
+    if (axis + 1 < shape.size()) {
+      gather(shape, axis + 1, offset, place, window);
+    } else {
+      window.offsets.push_back(static_cast<size_t>(offset));
+      window.places.push_back(static_cast<size_t>(place));
+    }
   }
 }
 
@@ -108,18 +110,20 @@ void for_each_window(const Array& input, const Spans& spans, const Filter& filte
   const Shape outputs = shape_of(spans);
   Window window;
   window.spans.resize(spans.size());
+  std::vector<int64_t> at(spans.size());
   for (const size_t end = element_count(outputs); window.index < end; ++window.index) {
-    const Shape at = coordinates_of(window.index, outputs);
     for (size_t axis = 0; axis < spans.size(); ++axis) {
       window.spans[axis] = spans[axis][static_cast<size_t>(at[axis])];
     }
-    window.offsets.clear();
-    window.places.clear();
-    gather(input.shape(), 0, 0, 0, window);
+    // A tensor with no axes has one element.
+    window.offsets.assign(spans.empty() ? 1 : 0, 0);
+    window.places.assign(window.offsets.size(), 0);
+    if (!spans.empty()) gather(input.shape(), 0, 0, 0, window);
     window.values.resize(window.offsets.size());
     for (size_t i = 0; i < window.values.size(); ++i) window.values[i] = numbers[window.offsets[i]];
     if (filter.ignored || filter.keeps) apply(filter, window);
     visit(window);
+    for (size_t axis = at.size(); axis-- > 0 && ++at[axis] == outputs[axis];) at[axis] = 0;
   }
 }
 

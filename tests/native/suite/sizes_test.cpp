@@ -1,11 +1,13 @@
 // The longest, the widest and the emptiest: where counters, sums and offsets could overflow.
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <cstdint>
 #include <utility>
 #include <vector>
 
 #include "harness/elements.hpp"
+#include "reference/numbers.hpp"
 #include "suite/assertions.hpp"
 #include "suite/calls.hpp"
 
@@ -55,15 +57,34 @@ TEST(Sizes, LabelsOutgrowEightAndSixteenBits) {
 
 // Equal terms are the worst case for a float32 accumulator, since they all round the same way.
 TEST(Sizes, SumsHoldTheirBoundsOnARowOfTenMillion) {
-  Case call{.input = Array(DataType::float32, {10'000'000}, 0.1)};
-  call.input.set(4'321'000, 0.7);
-  for (const Operator op : {Operator::reduce_mean, Operator::softmax, Operator::log_softmax}) {
+  constexpr int64_t length = 10'000'000;
+  constexpr size_t peak = 4'321'000;
+  Case call{.input = Array(DataType::float32, {length}, 0.1)};
+  call.input.set(peak, 0.7);
+  const double low = call.input[0];
+  const double high = call.input[peak];
+  const auto expect = [&](Operator op, const Expected& expected) {
     call.op = op;
-    ASSERT_TRUE(agrees(call));
-  }
-  call.op = Operator::l2_pool;
+    EXPECT_TRUE(passes(check_every_backend(call, {expected}, {})));
+  };
+  const auto near = [](const Shape& shape, double exact, double error) {
+    return Expected{Array(DataType::float32, shape, exact - error),
+                    Array(DataType::float32, shape, exact + error)};
+  };
+  const auto near_row = [&](double rest, double at_peak, double absolute) {
+    Expected row = near({length}, rest, 1e-5 * std::fabs(rest) + absolute);
+    allow(row, peak, around(at_peak, 1e-5 * std::fabs(at_peak) + absolute));
+    return row;
+  };
+
+  const double mean = (low * (length - 1) + high) / length;
+  expect(Operator::reduce_mean, near({}, mean, 1e-5 * mean));
+  const double sum = std::exp(low - high) * (length - 1) + 1;
+  expect(Operator::softmax, near_row(std::exp(low - high) / sum, 1 / sum, 0));
+  expect(Operator::log_softmax, near_row(low - high - std::log(sum), -std::log(sum), 1e-5));
+  const double norm = std::sqrt(low * low * (length - 1) + high * high);
   call.pool = {call.input.shape(), 1};
-  ASSERT_TRUE(agrees(call));
+  expect(Operator::l2_pool, near({1}, norm, 1e-5 * norm));
 }
 
 TEST(Sizes, SumsHoldTheirBoundsOnLongColumnsAndWideWindows) {
