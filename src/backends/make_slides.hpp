@@ -13,19 +13,21 @@ namespace poolpack::POOLPACK_ISA {
 
 using detail::SlideKernels;
 
+/// The narrow kernels take a kilobyte of the download for each type, and the wide ones a tenth.
 template <class Lanes>
 static consteval detail::ConveyorKernels conveyors() {
-  using T [[maybe_unused]] = typename Lanes::Element;
   if constexpr (is<Lanes, SumLanes<float, float>>)
     return {.halves = halve<float>, .wide = convey_wide<AverageLanes>};
   else if constexpr (is<Lanes, SumLanes<uint8_t, int32_t>>)
     return {.halves = halve<uint8_t>};
 #ifdef POOLPACK_HAS_IEEE_MAXIMUM
-  else if constexpr (is<Lanes, IeeeLanes<T, Order::max>>)
-    return conveyors<WatchedIeeeLanes<T, Order::max>>();
+  else if constexpr (is<Lanes, IeeeLanes<typename Lanes::Element, Order::max>>)
+    return conveyors<WatchedIeeeLanes<typename Lanes::Element, Order::max>>();
 #endif
-  else if constexpr (Lanes::conveyed)
+  else if constexpr (Lanes::conveyed && Lanes::unrolled)
     return {.narrow = convey_narrow<Lanes>, .wide = convey_wide<Lanes>, .watches = Lanes::watches};
+  else if constexpr (Lanes::conveyed)
+    return {.wide = convey_wide<Lanes>, .watches = Lanes::watches};
   return {};
 }
 

@@ -82,14 +82,15 @@ POOLPACK_KERNEL bool search_runs(const Lines& job, Bits<Lane> flip) {
     size_t start = 0;
     // Not a scalar: V8 10 on ARM64 can lose half of the alarm when it swaps it with a float.
     auto best = splat(Lane{0});
-    for (size_t at = 0; at < length; at += piece) {
+    size_t at = 0;
+    do {
       const size_t count = lesser(length - at, piece);
       const auto rival = splat(first(best_of_run<Best>(run + at, count, alarm, key)));
       if (at == 0 || lane_bits(beats<order>(rival, best)) != 0) {
         best = rival;
         start = at;
       }
-    }
+    } while ((at += piece) < length);
     const size_t count = lesser(length - start, piece);
     *position = static_cast<uint32_t>(start + find(run + start, count, best));
   };

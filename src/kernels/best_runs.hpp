@@ -28,10 +28,11 @@ POOLPACK_INLINE Vec<T> best_of_run(const T* run, size_t length, Alarm& alarm, Ke
     Vec<T> x[block_vectors];
     POOLPACK_UNROLL(v, block_vectors) columns[v].start(key(x[v] = load(last + v * width)));
     alarm.watch(x);
-    for (const T* at = run; at < last; at += block) {
+    const T* at = run;
+    do {
       POOLPACK_UNROLL(v, block_vectors) columns[v].add(key(x[v] = load(at + v * width)));
       alarm.watch(x);
-    }
+    } while ((at += block) < last);
     best = columns[0];
     POOLPACK_UNROLL(v, block_vectors - 1) best.add(columns[v + 1].result());
   }

@@ -19,13 +19,14 @@ POOLPACK_KERNEL void walk_bounds(const detail::BoundsWalk& walk, Bounds* bounds,
   for (size_t lane = 0; lane < words; lane += lanes<uint32_t>) {
     U32 position = load(walk.positions + lane);
     U32 rest = load(walk.rests + lane);
-    for (size_t at = 0; at < 2 * count; at += words) {
+    size_t at = 0;
+    do {
       store(reinterpret_cast<uint32_t*>(bounds) + at + lane, position);
       rest = sub(rest, shortfall);
       const U32 no_carry = as<uint32_t>(sign_fill(as<int32_t>(rest)));
       rest = add(rest, bit_and(no_carry, modulus));
       position = add(position, add(most_step, no_carry));
-    }
+    } while ((at += words) < 2 * count);
   }
 }
 
@@ -89,7 +90,8 @@ POOLPACK_INLINE void fold_pixel_buckets(const Buckets& job, Vec<typename Way::El
   const size_t last = channels > width ? channels - width : 0;
 
   for_each_line<In, T>(job.lines, [&](size_t, const In* line, T* output) {
-    for (size_t i = 0; i < job.count; ++i, output = advance<T>(output, job.output_step)) {
+    size_t i = 0;
+    do {
       const Bounds bucket = job.bounds[i];
       const size_t loaded = bucket.end <= roomy_inputs ? width : channels;
       for (size_t channel = 0;; channel = channel + width < last ? channel + width : last) {
@@ -98,17 +100,21 @@ POOLPACK_INLINE void fold_pixel_buckets(const Buckets& job, Vec<typename Way::El
         whole.start(identity);
         // In pieces, which keeps down the rounding errors of a sum.
         for (size_t left = bucket.end - bucket.begin; left != 0;) {
-          const size_t stop = left > detail::bucket_piece ? left - detail::bucket_piece : 0;
+          size_t taps = lesser(left, detail::bucket_piece);
+          left -= taps;
           Way piece;
           piece.start(identity);
-          for (; left != stop; --left, pixel = advance<In>(pixel, job.step))
+          do {
             piece.add(get(pixel, loaded));
+            pixel = advance<In>(pixel, job.step);
+          } while (--taps != 0);
           whole.add(piece.result());
         }
         Stretch<T, 1>{channel, i < roomy_outputs ? width : channels}.put(output, 0, whole.result());
         if (channel == last) break;
       }
-    }
+      output = advance<T>(output, job.output_step);
+    } while (++i != job.count);
   });
 }
 
@@ -168,7 +174,7 @@ POOLPACK_KERNEL void call_for_each_bucket(const Buckets& job, size_t item, uint6
 template <class Best>
 static void best_buckets(const Buckets& job) {
   using T = typename Best::Element;
-  fold_bucket_batches(job, sizeof(T), best_rows<Best>, [](const Buckets& batch) {
+  fold_bucket_batches(job, sizeof(T), {best_rows<Best>, true}, [](const Buckets& batch) {
     if constexpr (is<T, float> || is<T, uint8_t>) {
       best_of_each_bucket<Best>(batch);
     } else {
@@ -179,12 +185,22 @@ static void best_buckets(const Buckets& job) {
   });
 }
 
-template <class T, class Lane = Sum<T>>
-POOLPACK_KERNEL void sum_buckets(const Buckets& job) {
+template <class T, class Lane>
+POOLPACK_KERNEL void sum_each_bucket(const Buckets& job) {
   const auto get = [](const Stored<T>* from, size_t count) {
     return get_term<T, Term::element, Lane>(Stretch<Lane, 1>{0, count}, from, 0);
   };
   fold_buckets<Total<Lane>, Stored<T>>(job, sum_runs<T, Term::element, Lane>, get);
+}
+
+template <class T, class Lane = Sum<T>>
+static void sum_buckets(const Buckets& job) {
+  if constexpr (is<T, Lane>) {
+    fold_bucket_batches(job, sizeof(T), {sum_rows<T, Term::element, T>, false},
+                        sum_each_bucket<T, T>);
+  } else {
+    sum_each_bucket<T, Lane>(job);
+  }
 }
 
 }  // namespace poolpack::POOLPACK_ISA

@@ -19,13 +19,14 @@ template <class Count>
 POOLPACK_KERNEL void invert(const void* given, double factor, void* products, float* reciprocals,
                             size_t length) {
   const Vec<Count> times = splat(static_cast<Count>(factor));
-  for (size_t at = 0; at < length; at += lanes<Count>) {
+  size_t at = 0;
+  do {
     const Vec<Count> count = mul(load(static_cast<const Count*>(given) + at), times);
     store(static_cast<Count*>(products) + at, count);
     if constexpr (is<Count, float>) store(reciprocals + at, divide(splat(1.0F), count));
     if constexpr (is<Count, int32_t>)
       store(reciprocals + at, divide(splat(tie_breaker), to_float(count)));
-  }
+  } while ((at += lanes<Count>) < length);
 }
 
 /// The divisors of one line.

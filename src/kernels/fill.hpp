@@ -54,14 +54,17 @@ POOLPACK_KERNEL size_t spread_pixels([[maybe_unused]] const Lines& job) {
   const auto* input = static_cast<const uint8_t*>(job.input);
   auto* output = static_cast<uint8_t*>(job.output);
   U8 ground = load_16(output);
-  for (size_t move = 0; move < moves; ++move, input += pixels * size, output += pixels * step) {
+  size_t move = 0;
+  do {
     uint8_t placed[16];
     shuffle_16_bytes(placed, input, order);
     const U8 merged = select(is_pixel, load_16(placed), ground);
     // A load that overlapped the store before it would have to wait for that.
     ground = load_16(output + pixels * step);
     store_16(output, merged);
-  }
+    input += pixels * size;
+    output += pixels * step;
+  } while (++move != moves);
   return moves * pixels;
 #else
   return 0;

@@ -44,9 +44,13 @@ POOLPACK_KERNEL void blank_pixels(const Lines& given, const uint8_t* flags, uint
   size_t pixel = 0;
   if (packed && job.length == 1) {
     if constexpr (sizeof(T) <= 4) {
-      for (; pixel + lanes<T> <= job.count; pixel += lanes<T>) {
-        const Vec<T> ones = sub(splat(T{0}), Stretch<T, 1>{pixel}.get_widened(flags, 0));
-        store(output + pixel, kept(load(input + pixel), ones));
+      constexpr size_t vectors = parts<int8_t, Signed<T>>;
+      for (; pixel + lanes<int8_t> <= job.count; pixel += lanes<int8_t>) {
+        Vec<Signed<T>> ones[vectors];
+        widen_all(sub(splat(int8_t{0}), as<int8_t>(load(flags + pixel))), ones);
+        const Stretch<T, vectors> stretch{pixel};
+        POOLPACK_UNROLL(v, vectors)
+          stretch.put(output, v, kept(stretch.get(input, v), as<T>(ones[v])));
       }
     }
     // No set widens bytes to 64 bits in one step, and two lanes would not repay several.

@@ -24,9 +24,12 @@ struct Belt {
   /// The elements `Tap - centre` places after the middle ones.
   template <size_t Tap>
   [[nodiscard]] POOLPACK_INLINE Vec<T> tap(Vec<T> ahead) const {
-    if constexpr (Tap < centre) return shifted<lanes<T> - (centre - Tap)>(behind, middle);
-    if constexpr (Tap > centre) return shifted<Tap - centre>(middle, ahead);
-    return middle;
+    constexpr size_t place = lanes<T> + Tap - centre;
+    const Vec<T> all[] = {behind, middle, ahead};
+    if constexpr (place % lanes<T> == 0)
+      return all[place / lanes<T>];
+    else
+      return shifted<place % lanes<T>>(all[place / lanes<T>], all[place / lanes<T> + 1]);
   }
 
   /// At a stride of 1 the results trail by a vector, since they need the columns ahead. Only a
@@ -52,6 +55,12 @@ struct Belt {
 /// What is left of `v` without its first `count` lanes, and then `padding`.
 template <class T>
 POOLPACK_INLINE Vec<T> without_first(Vec<T> v, size_t count, Vec<T> padding) {
+#ifdef POOLPACK_HAS_LANE_PERMUTE
+  if constexpr (is<T, float>) {
+    const I32 places = add(lane_numbers<T>(), splat(static_cast<int32_t>(count)));
+    return select(first_lanes<T>(lanes<T> - count), permute(v, places), padding);
+  }
+#endif
   T both[2 * lanes<T>];
   store(both, v);
   store(both + lanes<T>, padding);
@@ -103,6 +112,8 @@ POOLPACK_INLINE void convey_lines(Lanes& way, const Planes& job, const T* const 
       POOLPACK_UNROLL(s, Stride)
         POOLPACK_INLINED fold_at(first + at * Stride + s * width, columns[s]);
       POOLPACK_INLINED push();
+      POOLPACK_UNROLL(t, 2) prefetch_after(rows[Height - 1 - t] + at * Stride);
+      POOLPACK_UNROLL(i, Count) prefetch_after(lines[i] + at);
       POOLPACK_UNROLL(i, Count) store(lines[i] + at, results[i]);
     } while ((at += width) != whole);
   }

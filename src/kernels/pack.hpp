@@ -20,7 +20,8 @@ template <class T>
 POOLPACK_KERNEL void pack_words(const Packing& given, int32_t flip) {
   const Packing job = given;  // A copy, which stores cannot alias.
   const auto* input = static_cast<const Bits<T>*>(job.input);
-  const auto keys_at = [&, flips = splat(flip)](size_t at) {
+  size_t at = 0;
+  const auto next_keys = [&, flips = splat(flip)] {
     I32 x = Stretch<int32_t, 1>{at, lesser(job.count - at, lanes<int32_t>)}.get_widened(input, 0);
     if constexpr (is_float<T>) x = float_keys<T, Order::max>(bit_xor(x, flips));
     if constexpr (sizeof *input < 4) x = shift_left<32 - 8 * sizeof *input>(x);
@@ -29,24 +30,24 @@ POOLPACK_KERNEL void pack_words(const Packing& given, int32_t flip) {
 
   if (sizeof *input == 1 || (sizeof *input == 2 && !job.wide)) {
     I32 tickets = countdown(static_cast<int32_t>(job.ticket), 1);
-    for (size_t at = 0; at < job.count; at += lanes<int32_t>) {
-      store(static_cast<int32_t*>(job.entries) + at, bit_or(keys_at(at), tickets));
+    do {
+      store(static_cast<int32_t*>(job.entries) + at, bit_or(next_keys(), tickets));
       tickets = sub(tickets, splat<int32_t>(lanes<int32_t>));
-    }
+    } while ((at += lanes<int32_t>) < job.count);
     return;
   }
   // From 2^32 to 2^33, a double has 32 bits before the point and 20 after it.
   constexpr double unit = 0x1p-20;
   F64 tickets = countdown(0x1.8p32 + job.ticket * unit, unit);
   auto* entries = static_cast<double*>(job.entries);
-  for (size_t at = 0; at < job.count; at += lanes<int32_t>) {
+  do {
     F64 keys[parts<int32_t, double>];
-    widen_all(keys_at(at), keys);
+    widen_all(next_keys(), keys);
     POOLPACK_UNROLL(v, (parts<int32_t, double>)) {
       store(entries + at + v * lanes<double>, add(keys[v], tickets));
       tickets = sub(tickets, splat(lanes<double> * unit));
     }
-  }
+  } while ((at += lanes<int32_t>) < job.count);
 }
 
 /// A ticket takes the place of the lowest bits. Infinities have none, so they come down to a finite
@@ -63,7 +64,8 @@ POOLPACK_KERNEL void pack_doubles(const Packing& given, int64_t flip) {
   const Vec<T> low_bits = splat_bits<T>(job.ticket);
   const auto step = splat<Bits<T>>(lanes<T>);
   auto positions = sub(splat<Bits<T>>(0), countdown<Bits<T>>(0, 1));
-  for (size_t at = 0; at < job.count; at += lanes<T>, positions = add(positions, step)) {
+  size_t at = 0;
+  do {
     const Stretch<T, 1> stretch{at, lesser(job.count - at, lanes<T>)};
     // Adding +0 makes the two zeros one.
     const Vec<T> x = add(bit_xor(stretch.get(static_cast<const T*>(job.input), 0), flips), zero);
@@ -71,7 +73,8 @@ POOLPACK_KERNEL void pack_doubles(const Packing& given, int64_t flip) {
     const Vec<T> turns = select(greater(zero, x), low_bits, zero);
     const Vec<T> tickets = bit_xor(bit_and(as<T>(positions), low_bits), turns);
     store(static_cast<T*>(job.entries) + at, bit_xor(bit_or(key, low_bits), tickets));
-  }
+    positions = add(positions, step);
+  } while ((at += lanes<T>) < job.count);
 }
 
 template <class T>

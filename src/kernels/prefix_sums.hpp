@@ -24,14 +24,15 @@ POOLPACK_KERNEL void prefix_sums(const void* input, int32_t* sums, size_t length
   const auto in_registers = [&]<size_t Period>() {
     I32 carry = splat(0);
     store(sums, carry);
-    for (size_t at = 0; at < length; at += 2 * width) {
+    size_t at = 0;
+    do {
       // The carry waits for one addition a turn, and not for the shuffles.
       const I32 low = sums_within<Period>(get(at));
       const I32 high = add(sums_within<Period>(get(at + width)), repeat_last<4 * Period>(low));
       store(sums + Period + at, add(low, carry));
       store(sums + Period + at + width, add(high, carry));
       carry = add(carry, repeat_last<4 * Period>(high));
-    }
+    } while ((at += 2 * width) < length);
   };
   if (period == 1) return in_registers.template operator()<1>();
   if (period == 2) return in_registers.template operator()<2>();

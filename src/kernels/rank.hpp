@@ -103,7 +103,8 @@ POOLPACK_KERNEL void sort_lanes(const Lines& given, size_t k, int32_t flip) {
     Vec<Lane> keys[detail::top_lines_limit];
     Vec<Lane> lines[detail::top_lines_limit];
 
-    for (size_t line = 0; line < job.count; ++line) {
+    size_t line = 0;
+    do {
       auto key = stretch.get_widened(advance<Stored<T>>(job.input, line * job.input_step), 0);
       if constexpr (is_float<T>) key = float_keys<T, Order::max>(key);
       key = bit_xor(key, splat<Lane>(flip));
@@ -125,7 +126,7 @@ POOLPACK_KERNEL void sort_lanes(const Lines& given, size_t k, int32_t flip) {
         keys[line] = carried_key;
         lines[line] = carried_line;
       }
-    }
+    } while (++line != job.count);
     for (size_t place = 0; place < k; ++place) {
       auto* output = advance<uint32_t>(job.output, place * job.output_step);
       if constexpr (is<T, double>)

@@ -67,7 +67,8 @@ POOLPACK_INLINE void descend_together(Lanes& way, const Descent& job, const void
   constexpr size_t block = block_vectors * lanes<State>;
   const void* const* const later = rows + job.size - 1;
 
-  for (size_t at = 0; at < job.length; at += block) {
+  size_t at = 0;
+  do {
     const Block strip{way, {lesser(at, job.length - block)}};
     typename Block::Vectors running, x;
     // Upwards, for the suffixes.
@@ -90,7 +91,7 @@ POOLPACK_INLINE void descend_together(Lanes& way, const Descent& job, const void
       strip.enter_watched(x, *row);
       strip.fold(running, x);
     }
-  }
+  } while ((at += block) < job.length);
 }
 
 /// An exact sum adds the row that enters, and takes away the one that leaves.
@@ -124,7 +125,8 @@ POOLPACK_INLINE size_t descend_unrolled(Lanes& way, const Descent& job) {
     const void* rows[height];
     POOLPACK_UNROLL(t, height) rows[t] = job.rows[line * Stride + t];
     auto* const to = advance<State>(job.output, line * job.output_step);
-    for (size_t at = 0; at < job.length; at += pair) {
+    size_t at = 0;
+    do {
       const Pair strip{way, {lesser(at, job.length - pair)}};
       typename Pair::Vectors x[height];
       POOLPACK_UNROLL(t, height - 2) strip.enter(x[t], rows[t]);
@@ -134,7 +136,7 @@ POOLPACK_INLINE size_t descend_unrolled(Lanes& way, const Descent& job) {
         strip.fold(x[i * Size], x[1]);
         strip.put_watched(advance<State>(to, i * job.output_step), x[i * Size]);
       }
-    }
+    } while ((at += pair) < job.length);
   }
   return line;
 }

@@ -9,9 +9,9 @@ namespace poolpack::POOLPACK_ISA {
 /// Four vectors hide an instruction's latency, and two accumulators for each fit in 16 registers.
 inline constexpr size_t block_vectors = 4;
 
-/// A mask of the first `count` lanes.
+/// 0, 1, 2 and so on.
 template <class T>
-inline Mask<T> first_lanes(size_t count) {
+inline Vec<Signed<T>> lane_numbers() {
   static constexpr auto positions = [] {
     struct {
       Signed<T> lane[lanes<T>];
@@ -19,7 +19,23 @@ inline Mask<T> first_lanes(size_t count) {
     for (size_t i = 0; i < lanes<T>; ++i) counting.lane[i] = static_cast<Signed<T>>(i);
     return counting;
   }();
-  return as<T>(greater(splat(static_cast<Signed<T>>(count)), load(positions.lane)));
+  return load(positions.lane);
+}
+
+/// A mask of the first `count` lanes.
+template <class T>
+inline Mask<T> first_lanes(size_t count) {
+  return as<T>(greater(splat(static_cast<Signed<T>>(count)), lane_numbers<T>()));
+}
+
+/// Asks for what a stream will soon reach, which the hardware does only within a page, and too late
+/// for a store that has others queued behind it. It is a hint and cannot fault. Wasm has none.
+POOLPACK_INLINE void prefetch_after([[maybe_unused]] const void* at) {
+#if defined(__GNUC__) && !defined(__wasm__)
+  constexpr uintptr_t distance = 1024;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie past the buffer.
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(at) + distance));
+#endif
 }
 
 /// The part of a row that a loop body works on. Rows of a type narrower than `Lane` come and go in
@@ -89,10 +105,10 @@ POOLPACK_INLINE void for_each_stretch(size_t length, Tail tail, Body body) {
     if (length >= block) {
       // A block costs about what two lone vectors do.
       const size_t least = tail == Tail::overlap ? 2 * width : block;
-      for (; at + least <= length; at += block) {
+      do {
         POOLPACK_INLINED body(
             Stretch<Lane, block_vectors>{at + block <= length ? at : length - block});
-      }
+      } while ((at += block) + least <= length);
     }
   }
   if (Blocks && at >= length) return;
@@ -106,28 +122,31 @@ POOLPACK_INLINE void for_each_stretch(size_t length, Tail tail, Body body) {
 template <class In, class Out, class Body>
 POOLPACK_INLINE void for_each_line(const Lines lines, Body body) {
   expect<In, Out>(lines);
-  for (size_t line = 0; line < lines.count; ++line) {
+  size_t line = 0;
+  do {
     POOLPACK_INLINED body(line, advance<In>(lines.input, line * lines.input_step),
                           advance<Out>(lines.output, line * lines.output_step));
-  }
+  } while (++line != lines.count);
 }
 
 /// Calls `body(input)` for each line of a job that has no output.
 template <class In, class Body>
 POOLPACK_INLINE void for_each_input(const Lines lines, Body body) {
   expect<In, void>(lines);
-  for (size_t line = 0; line < lines.count; ++line) {
+  size_t line = 0;
+  do {
     POOLPACK_INLINED body(advance<In>(lines.input, line * lines.input_step));
-  }
+  } while (++line != lines.count);
 }
 
 /// Calls `body(line, offset, output)` for each line; `offset` is to be added to each row.
 template <class Out, class Body>
 POOLPACK_INLINE void for_each_line(const Rows& job, Body body) {
-  for (size_t line = 0; line < job.lines; ++line) {
+  size_t line = 0;
+  do {
     POOLPACK_INLINED body(line, job.offset + line * job.step,
                           advance<Out>(job.output, line * job.output_step));
-  }
+  } while (++line != job.lines);
 }
 
 inline const void* const* rows_of(const Rows& job, size_t line) {

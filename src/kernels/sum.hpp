@@ -94,7 +94,8 @@ POOLPACK_KERNEL void sum_runs(const Lines& job) {
 
   for_each_line<Stored<T>, Lane>(job, [&](size_t, const Stored<T>* run, Lane* output) {
     std::conditional_t<Real<Lane>, double, int32_t> total = 0;
-    for (size_t at = 0; at < length; at += piece) {
+    size_t at = 0;
+    do {
       const auto zero = splat(Lane{0});
       Vec<Lane> sum[block_vectors] = {zero, zero, zero, zero};
       for_each_stretch<Lane, sums_in_blocks<T, term, Lane>>(
@@ -104,7 +105,7 @@ POOLPACK_KERNEL void sum_runs(const Lines& job) {
           });
       const auto merged = sum_of_all<block_vectors>(sum);
       total += static_cast<decltype(total)>(first(fold_lanes(merged, plus)));
-    }
+    } while ((at += piece) < length);
     *output = static_cast<Lane>(total);
   });
 }

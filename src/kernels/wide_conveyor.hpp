@@ -24,6 +24,10 @@ POOLPACK_KERNEL bool convey_pixels(const Steps3x3& given) {
     do {
       const size_t at = start + lesser(done, job.channels - block);
       const size_t from = at + (Stride - 1) * start;
+      prefetch_after(static_cast<T*>(job.output) + at);
+      POOLPACK_UNROLL(s, Stride)
+        POOLPACK_UNROLL(t, Stride)
+          prefetch_after(static_cast<const T*>(job.columns[s][2 - t]) + from);
       POOLPACK_UNROLL(v, vectors) {
         T* const oldest = kept[0] + done + v * lanes<T>;
         Vec<T> result[1] = {load(oldest)};

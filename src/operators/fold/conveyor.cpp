@@ -7,8 +7,10 @@ namespace poolpack::detail {
 void ConveyorPlan::find(const Call& call, const Geometry& geometry, const Fold& fold,
                         const Box& inputs, const Box& outputs) {
   const size_t axis = geometry.row_axis();
+  // The kernels write what they read, and halves come to them widened.
+  const bool averages = fold.divides && fold.divide == call.kernels(fold.input_type).divide;
   // Planes have one axis at most, which is all that merging leaves of a dense tensor's.
-  if (fold.first->slide == nullptr || !(fold.idempotent || fold.divides) ||
+  if (fold.first->slide == nullptr || !(fold.idempotent || averages) ||
       !(axis == 1 || (axis == 2 && geometry[0].is_kept())))
     return;
   const Window& across = geometry[axis];

@@ -13,10 +13,20 @@ void repeat_line(std::byte* table, size_t length, size_t first, std::span<const 
   for (size_t j = 0; j < length; ++j) {
     const Count factor = line[j];
     Count* to = line + first * length + j;
-    for (const Bounds& taps : bounds) {
-      *to = factor * static_cast<Count>(static_cast<int32_t>(taps.end - taps.begin));
+    auto taps = bounds.begin();
+    do {
+      *to = factor * static_cast<Count>(static_cast<int32_t>(taps->end - taps->begin));
       to += length;
-    }
+    } while (++taps != bounds.end());
+  }
+}
+
+void for_each_count_of(const Window& window, Range outputs, const Range& counted,
+                       FunctionRef<void(const Range&, int64_t)> visit) {
+  while (!outputs.empty()) {
+    const Range run = window.alike(outputs, counted, Likeness::counts);
+    visit(run, window.taps(run.begin, counted).count);
+    outputs.begin = run.end;
   }
 }
 
@@ -54,15 +64,11 @@ Divider::Divider(const Call& call, const Geometry& geometry, const Fold& fold, c
 
 void Divider::for_each_count(size_t axis, Range outputs,
                              FunctionRef<void(const Range&, int64_t)> visit) const {
-  const Window& window = geometry_[axis];
-  while (!outputs.empty()) {
-    const Range run = window.alike(outputs, counted_[axis], Likeness::counts);
-    visit(run, window.taps(run.begin, counted_[axis]).count);
-    outputs.begin = run.end;
-  }
+  for_each_count_of(geometry_[axis], outputs, counted_[axis], visit);
 }
 
-void Divider::tabulate(const Box& outputs, size_t first, const Buffer& table) const {
+void Divider::tabulate(const Box& outputs, size_t first, const Box& counted,
+                       const Buffer& table) const {
   const size_t item = fold_.item();
   const auto repeat = fold_.type == DataType::int32     ? repeat_line<int32_t>
                       : fold_.type == DataType::float32 ? repeat_line<float>
@@ -76,12 +82,13 @@ void Divider::tabulate(const Box& outputs, size_t first, const Buffer& table) co
     for (int64_t end = all.end; end > all.begin; end -= tuning::bounds_at_once) {
       const Range some{std::max(end - tuning::bounds_at_once, all.begin), end};
       if (geometry_[axis].dilation == 1) {
-        geometry_[axis].list_bounds(call_.kernels(), some, counted_[axis], bounds.data());
+        geometry_[axis].list_bounds(call_.kernels(), some, counted[axis], bounds.data());
       } else {
-        for_each_count(axis, some, [&](const Range& run, int64_t count) {
-          std::fill_n(bounds.begin() + (run.begin - some.begin), run.size(),
-                      Bounds{0, static_cast<uint32_t>(count)});
-        });
+        for_each_count_of(geometry_[axis], some, counted[axis],
+                          [&](const Range& run, int64_t count) {
+                            std::fill_n(bounds.begin() + (run.begin - some.begin), run.size(),
+                                        Bounds{0, static_cast<uint32_t>(count)});
+                          });
       }
       repeat(table.data, length, static_cast<size_t>(some.begin - all.begin),
              {bounds.data(), static_cast<size_t>(some.size())});
@@ -104,7 +111,7 @@ void Divider::for_each_part(const Range& pixels, int64_t channels, int64_t facto
     listed_.rank = geometry_.rank;
     listed_[axis] = pixels;
     listed_[axis + 1].end = channels;
-    tabulate(listed_, axis, columns_);
+    tabulate(listed_, axis, counted_, columns_);
     factor_ = 0;
   }
   if (factor != factor_) {
@@ -125,7 +132,7 @@ bool Divider::divide(const Block& sums, const Block& output) const {
       box[axis] = {0, box[axis].size()};
   }
   if (factor_ != 0 && box.ranges == listed_.ranges) return divide_by_table(sums, output);
-  tabulate(box, 0, counts_);
+  tabulate(box, 0, counted_, counts_);
   const bool finite = divide_by_given_counts(sums, output);
   listed_ = box;
   factor_ = 1;
@@ -134,6 +141,17 @@ bool Divider::divide(const Block& sums, const Block& output) const {
 
 Block Divider::given_counts(const Box& outputs) const {
   return counts_.block(fold_.item(), outputs);
+}
+
+void Divider::count_padding(const Box& outputs, const Buffer& spare) const {
+  const auto length = static_cast<size_t>(outputs.volume());
+  const void* const row = spare.data;
+  // The real taps go first, so that float32 counts them exactly.
+  for (const double sign : {-1, 1}) {
+    tabulate(outputs, 0, sign < 0 ? geometry_.inputs() : counted_, spare);
+    call_.kernels(fold_.type).invert(row, sign, spare.data, reciprocals_, length);
+    fold_.later->rows({&row, 1, 0, 0, counts_.data, 0, length, 1, true});
+  }
 }
 
 bool Divider::divide_by_given_counts(const Block& sums, const Block& output) const {

@@ -32,11 +32,13 @@ class Divider {
 
   /// The same, by counts that the caller has written to `given_counts`.
   [[nodiscard]] Block given_counts(const Box& outputs) const;
+  /// Adds to those counts the padding that is counted. `spare` has room for a table of them.
+  void count_padding(const Box& outputs, const Buffer& spare) const;
   bool divide_by_given_counts(const Block& sums, const Block& output) const;
 
  private:
   /// Writes the counts of a box of outputs, from the axis `first` on, in row-major order.
-  void tabulate(const Box& outputs, size_t first, const Buffer& table) const;
+  void tabulate(const Box& outputs, size_t first, const Box& counted, const Buffer& table) const;
   bool divide_by_rows(const Block& sums, const Block& output) const;
   bool divide_by_table(const Block& sums, const Block& output) const;
 

@@ -41,10 +41,11 @@ void copy_lines(const Lines& lines) {
   auto* to = static_cast<std::byte*>(lines.output);
   const auto for_each_line = [=, count = lines.count, from_step = lines.input_step,
                               to_step = lines.output_step](auto copy) {
-    for (size_t line = 0; line < count; ++line) {
+    size_t line = 0;
+    do {
       copy(to + static_cast<ptrdiff_t>(line * to_step),
            from + static_cast<ptrdiff_t>(line * from_step));
-    }
+    } while (++line != count);
   };
   // One move, or two that overlap, take a pixel in less time than a call of memcpy does.
   const auto copy_with = [&]<class Word>(Word) {

@@ -42,8 +42,7 @@ SumJob::SumJob(const Call& call, const WindowJob& job, Summary wanted, const Ten
 
 Plan SumJob::plan_tiles(const Call& call) {
   in_one_go = !tiling.chunked && windows.mask == nullptr && output.type == type() &&
-              windows.geometry.most_taps() <= most_taps_for(type()) &&
-              !(windows.ignored && counts_padding());
+              windows.geometry.most_taps() <= most_taps_for(type());
   Fold fold = Fold::sum(call, term_type(), summary == Summary::l2);
   fold.divide = call.kernels(type()).divide;
   fold.divides = in_one_go && summary != Summary::l2 && !windows.ignored;

@@ -34,7 +34,8 @@ Summer::Summer(const Call& call, const SumJob& job, Scratch& scratch)
   }
   if (!job.only_slides()) sums_ = scratch.buffer(outputs, sum_item_);
   if (ignored_ || may_rescale_) copy_ = scratch.buffer(inputs, size_of(type_));
-  if (may_rescale_) other_sums_ = scratch.buffer(outputs, sum_item_);
+  if (may_rescale_ || (ignored_ && job.counts_padding()))
+    other_sums_ = scratch.buffer(outputs + int64_t{slide_slack}, sum_item_);
   if (!job.in_one_go || squares_) return;
 
   using Use = Divider::Use;
@@ -90,6 +91,7 @@ bool Summer::write_sparse_averages(const Block& chunk, const Block& zeroed,
   runner_.run(zeroed, sums);
   count_present(chunk, counts);
   flag_block(call_, counts, flags_);
+  if (job_.counts_padding()) divider_->count_padding(output.box, other_sums_);
   const bool finite = divider_->divide_by_given_counts(sums, output);
   apply_clamp(call_, job_.windows, output);
   blank_block(call_, output, flags_, *job_.windows.ignored);

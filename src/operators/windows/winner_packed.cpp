@@ -33,20 +33,77 @@ void tabulate(const Geometry& geometry, const Box& box, uint32_t* sums,
     for (size_t j = 0; j < inner && first != 0; ++j) sums[j] += first;
 
     const size_t end = inner * static_cast<size_t>(box[axis].size());
+    const bool is_linear = more == 0;
     uint32_t added = 0;
-    for (size_t at = inner; at != end; at += inner) {
-      added += gain;
-      rest += more;
-      if (rest >= dilation) {
-        rest -= dilation;
-        added += per_tap;
+    for (size_t at = inner, length = inner; at < end; at += length) {
+      if (is_linear) {
+        // All that is known, once more.
+        added = static_cast<uint32_t>(at / inner) * gain;
+        length = std::min(at, end - at);
+      } else {
+        rest += more;
+        added += gain + (rest >= dilation ? per_tap : 0);
+        rest -= rest >= dilation ? dilation : 0;
       }
       size_t j = 0;
       do sums[at + j] = sums[j] + added;
-      while (++j != inner);
+      while (++j != length);
     }
     inner = end;
   }
+}
+
+/// A tile's results, and what they stand for.
+struct Prizes {
+  const std::byte* results;
+  const std::byte* elements;
+  const uint32_t* labels;
+  const uint32_t* corners;
+  /// For float64: the entries and the results without tickets.
+  const std::byte* keys;
+  const std::byte* maxima;
+  uint32_t origin;
+  uint32_t ticket;
+  /// The value and the index of a window that has no element.
+  uint64_t nothing;
+  uint32_t nobody;
+};
+
+/// Writes `length` outputs, from result `first` on. False if some float64 has won only by its
+/// ticket.
+template <class Word, class Entry>
+bool award_line(const Prizes& given, size_t first, size_t length, std::byte* values,
+                uint32_t* indices) {
+  // The identity of the fold.
+  constexpr auto empty = static_cast<Entry>(
+      sizeof(Entry) == 4 ? uint64_t{1} << 31 : std::bit_cast<uint64_t>(-infinity));
+  const Prizes prizes = given;  // A copy, which stores cannot alias.
+  const auto* results = reinterpret_cast<const Entry*>(prizes.results) + first;
+  Entry differences = 0;
+  size_t i = 0;
+  do {
+    const Entry entry = load<Entry>(results + i);
+    if (entry == empty) [[unlikely]] {
+      store(values + i * sizeof(Word), static_cast<Word>(given.nothing));
+      indices[i] = given.nobody + (given.corners != nullptr ? given.corners[first + i] : 0);
+      continue;
+    }
+    auto winner = ~static_cast<uint32_t>(entry);
+    if constexpr (sizeof(Word) == 8) winner ^= 0U - static_cast<uint32_t>(entry >> 63);
+    winner &= prizes.ticket;
+    if constexpr (sizeof(Word) == 8) {
+      differences |= load<Entry>(prizes.keys + winner * sizeof(Entry)) ^
+                     load<Entry>(prizes.maxima + (first + i) * sizeof(Entry));
+    }
+    store(values + i * sizeof(Word), load<Word>(prizes.elements + winner * sizeof(Word)));
+    indices[i] = prizes.origin + prizes.labels[winner];
+  } while (++i != length);
+
+  if (const uint32_t* corners = given.corners; corners != nullptr) {
+    do indices[i - 1] -= corners[first + i - 1];
+    while (--i != 0);
+  }
+  return differences == 0;
 }
 
 bool weighs_taps(const Geometry& geometry) {
@@ -127,51 +184,23 @@ bool PackedFinder::award(const Block& chunk, uint32_t ticket, const Board& board
   for (size_t axis = 0; axis < chunk.box.rank; ++axis)
     base += static_cast<uint32_t>(chunk.box[axis].begin * job_.geometry[axis].position_weight);
 
+  const Prizes prizes{results_.data, chunk.data, labels_, corners_,       entries_.data,
+                      maxima_.data,  base,       ticket,  job_.nothing(), job_.nobody};
+  const auto award = chunk.item == 1     ? award_line<uint8_t, uint32_t>
+                     : entry_bytes_ == 4 ? award_line<uint16_t, uint32_t>
+                     : chunk.item == 2   ? award_line<uint16_t, uint64_t>
+                     : chunk.item == 4   ? award_line<uint32_t, uint64_t>
+                                         : award_line<uint64_t, uint64_t>;
   bool exact = true;
   size_t done = 0;
-  const auto award_lines = [&]<class Word, class Entry>(const LineBatch batch, Word, Entry) {
-    const auto* results = reinterpret_cast<const Entry*>(results_.data) + done;
-    const auto* maxima = reinterpret_cast<const Entry*>(maxima_.data);
-    const auto* keys = reinterpret_cast<const Entry*>(entries_.data);
-    const auto* elements = chunk.as<const Word>();
-    const uint32_t* labels = labels_;
-    const auto empty = static_cast<Entry>(plan_.packed->fold.identity);
-    const uint32_t mask = ticket;
-    const uint32_t origin = base;
-    const uint32_t* corners = corners_;
-    const size_t length = batch.length;
-    Entry differences = 0;
-    for (size_t line = 0; line < batch.lines; ++line, results += length, done += length) {
-      std::byte* values = board.values.data + batch.offset[0] + line * batch.step[0];
-      auto* indices =
-          reinterpret_cast<uint32_t*>(board.indices.data + batch.offset[1] + line * batch.step[1]);
-      const size_t first = done;
-      for (size_t i = 0; i < length; ++i) {
-        const Entry entry = load<Entry>(results + i);
-        if (entry == empty) [[unlikely]] {
-          store(values + i * sizeof(Word), static_cast<Word>(job_.nothing()));
-          indices[i] = job_.nobody;
-          continue;
-        }
-        auto winner = ~static_cast<uint32_t>(entry);
-        if constexpr (sizeof(Word) == 8) winner ^= 0U - static_cast<uint32_t>(entry >> 63);
-        winner &= mask;
-        if constexpr (sizeof(Word) == 8)
-          differences |= load<Entry>(keys + winner) ^ load<Entry>(maxima + first + i);
-        store(values + i * sizeof(Word), load<Word>(elements + winner));
-        indices[i] = origin + labels[winner] - (corners != nullptr ? corners[first + i] : 0);
-      }
-    }
-    exact = exact && differences == 0;
-  };
   StridedLoop(board.values.box, {&board.values.steps, &board.indices.steps})
       .for_each([&](const LineBatch& batch) {
-        with_word_of(chunk.item, [&]<class Word>(Word word) {
-          if constexpr (sizeof(Word) < 4) {
-            if (sizeof(Word) == 1 || entry_bytes_ == 4) return award_lines(batch, word, uint32_t{});
-          }
-          if constexpr (sizeof(Word) > 1) award_lines(batch, word, uint64_t{});
-        });
+        for (size_t line = 0; line < batch.lines; ++line, done += batch.length) {
+          std::byte* indices = board.indices.data + batch.offset[1] + line * batch.step[1];
+          exact &= award(prizes, done, batch.length,
+                         board.values.data + batch.offset[0] + line * batch.step[0],
+                         reinterpret_cast<uint32_t*>(indices));
+        }
       });
   return exact;
 }

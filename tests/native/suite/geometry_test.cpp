@@ -1,6 +1,10 @@
 // Every small window on every small input, whether it is valid or not.
+#include "operators/geometry/geometry.hpp"
+
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -30,6 +34,28 @@ std::vector<PoolOptions> small_geometries() {
     }
   }
   return all;
+}
+
+// The walk has no divisions, and its remainders come near 2^31.
+TEST(Geometry, AdaptiveBoundsOfTheLongestAxes) {
+  Choices choices(1);
+  const auto some_length = [&] { return choices.between(1, max_elements >> choices.below(31)); };
+  for (int round = 0; round < 500; ++round) {
+    const int64_t inputs = some_length();
+    const int64_t outputs = some_length();
+    const int64_t first = choices.between(0, outputs - 1);
+    const detail::Range some{first, std::min(first + choices.between(1, 64), outputs)};
+    for (const Backend* backend : backends()) {
+      std::array<detail::Bounds, 64> bounds{};
+      detail::Window::buckets(inputs, outputs)
+          .list_bounds(*backend->kernels, some, {0, inputs}, bounds.data());
+      for (int64_t i = first; i < some.end; ++i) {
+        const detail::Bounds found = bounds[static_cast<size_t>(i - first)];
+        ASSERT_EQ(found.begin, i * inputs / outputs) << inputs << " to " << outputs;
+        ASSERT_EQ(found.end, ((i + 1) * inputs + outputs - 1) / outputs);
+      }
+    }
+  }
 }
 
 TEST(Geometry, EverySmallWindow) {

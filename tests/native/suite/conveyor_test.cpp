@@ -1,0 +1,126 @@
+// The conveyors have a loop for each small square, and code for both ends of a row. Random cases
+// reach few of those combinations, so these tests go through them.
+#include <gtest/gtest.h>
+
+#include <cstdint>
+#include <utility>
+
+#include "configs/conveyor_kernels.hpp"
+#include "harness/elements.hpp"
+#include "harness/planting.hpp"
+#include "operators/base/method.hpp"
+#include "suite/assertions.hpp"
+
+namespace poolpack::test {
+namespace {
+
+/// Whether a check since the last call used a conveyor, or no backend has one.
+bool was_conveyed() {
+  const uint64_t reached = take_methods_reached();
+  return (reached >> static_cast<int>(detail::Method::conveyor) & 1) != 0 || !has_vectors();
+}
+
+PoolOptions options_of(detail::Square square, Pad padding) {
+  return {.window = {square.size, square.size},
+          .strides = square.stride,
+          .padding = {padding, padding},
+          .layout = Layout::nhwc};
+}
+
+/// Ordinary numbers, since one NaN would leave the tile to another method.
+Array plain_array(Choices& choices, DataType type, const Shape& shape) {
+  Array array(type, shape);
+  for (size_t i = 0; i < array.size(); ++i)
+    array.set(i, static_cast<double>(choices.between(1, 127)));
+  return array;
+}
+
+/// Runs a case with any padding that leaves each window a tap, under any conditions.
+testing::AssertionResult agrees_somehow(Choices& choices, Operator op, DataType type,
+                                        detail::Square square, const Shape& shape) {
+  const auto some_padding = [&] {
+    return choices.one_in(4) ? choices.between(0, square.size - 1)
+                             : choices.pick<int64_t>({0, (square.size - 1) / 2});
+  };
+  Case call{.op = op,
+            .input = plain_array(choices, type, shape),
+            .pool = options_of(square, {some_padding(), some_padding()})};
+  if (choices.one_in(6)) call.pool.ignore = plant_gaps(choices, call.input);
+  if (choices.one_in(6)) call.pool.clamp = random_clamp(choices, type);
+  call.pool.ceil_mode = choices.one_in(4);
+  call.pool.count_padding = op == Operator::average_pool && choices.one_in(2);
+  return agrees(call, choices.one_in(2) ? random_conditions(choices, call) : Conditions{});
+}
+
+TEST(Conveyor, PlanesOfEveryWidth) {
+  Choices choices(1);
+  for (const detail::Square square : detail::unrolled_windows) {
+    for (const DataType type : {DataType::float32, DataType::uint8}) {
+      take_methods_reached();
+      // Past two of the widest vectors.
+      for (int64_t width = 5; width < (type == DataType::uint8 ? 140 : 70); ++width) {
+        const Operator op = choices.pick({Operator::max_pool, Operator::min_pool});
+        ASSERT_TRUE(
+            agrees_somehow(choices, op, type, square, {2, choices.between(5, 8), width, 1}));
+      }
+      EXPECT_TRUE(was_conveyed());
+    }
+  }
+}
+
+TEST(Conveyor, PixelsOfEveryLength) {
+  Choices choices(1);
+  for (const detail::Square square : {detail::Square{3, 1}, {3, 2}}) {
+    for (const Operator op : {Operator::max_pool, Operator::average_pool}) {
+      take_methods_reached();
+      for (int64_t channels = 4; channels < 140; ++channels) {
+        const DataType type =
+            choices.one_in(2) ? DataType::float32 : element_types[choices.below(9)];
+        const Shape shape{2, choices.between(3, 5), choices.between(3, 7), channels};
+        ASSERT_TRUE(agrees_somehow(choices, op, type, square, shape));
+      }
+      EXPECT_TRUE(was_conveyed());
+    }
+  }
+}
+
+TEST(Conveyor, HalvesOfEveryWidth) {
+  Choices choices(1);
+  for (const auto& [type, channels] : {std::pair<DataType, int64_t>{DataType::float32, 1},
+                                       {DataType::float16, 1},
+                                       {DataType::uint8, 1},
+                                       {DataType::uint8, 4}}) {
+    take_methods_reached();
+    for (int64_t width = 2; width < 280 / channels; ++width) {
+      const Case call{
+          .op = Operator::average_pool,
+          .input = random_array(choices, type, {choices.between(4, 5), width, channels}),
+          .pool = options_of({2, 2}, 0)};
+      ASSERT_TRUE(agrees(call));
+    }
+    EXPECT_TRUE(was_conveyed() || type == DataType::float16);
+  }
+}
+
+// With no padding, a stride of 2 skips the last row and column of these.
+TEST(Conveyor, SeesANaNAndANegativeZeroAtEveryPosition) {
+  const auto expect_watchful = [](Operator op, detail::Square square, const Shape& shape) {
+    take_methods_reached();
+    for (const int64_t padding : {0, (square.size - 1) / 2}) {
+      const Case call{
+          .op = op, .input = {DataType::float32, shape}, .pool = options_of(square, padding)};
+      ASSERT_TRUE(passes(check_every_planting(call, {}, backends())));
+      if (square.size == 2) break;
+    }
+    EXPECT_TRUE(was_conveyed());
+  };
+  for (const detail::Square square : detail::unrolled_windows) {
+    expect_watchful(Operator::max_pool, square, {square.size + 3, square.size + 33, 1});
+    if (square.size != 3) continue;
+    expect_watchful(Operator::max_pool, square, {4, 4, 17});
+    expect_watchful(Operator::average_pool, square, {4, 4, 17});
+  }
+}
+
+}  // namespace
+}  // namespace poolpack::test
