@@ -70,9 +70,13 @@ POOLPACK_KERNEL void exponentiate(const Lines& job, Broadcast maxima) {
                   [](F32 x, F32 maximum, F32) { return exp_of_nonpositive(sub(x, maximum)); });
 }
 
+/// A product that would be subnormal becomes 0, since some processors take 100 cycles over it.
 POOLPACK_KERNEL void scale(const Lines& job, Broadcast factors) {
-  map_lines<true>(job, factors, factors.values,
-                  [](F32 x, F32 factor, F32) { return mul(x, factor); });
+  map_lines<true>(job, factors, factors.values, [](F32 x, F32 factor, F32) {
+    // The least normal float over the factor, or up to an eighth more.
+    const I32 least = sub(splat(FloatBits<float>::one + (1 << 23)), as<int32_t>(factor));
+    return mul(select(greater(least, as<int32_t>(x)), splat(0.0F), x), factor);
+  });
 }
 
 POOLPACK_KERNEL void shift(const Lines& job, Broadcast maxima, const float* logarithms) {

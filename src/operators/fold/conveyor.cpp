@@ -46,10 +46,9 @@ void ConveyorPlan::find(const Call& call, const Geometry& geometry, const Fold& 
     padded = round_up(elements, lanes);
     overhead = tuning::conveyed_line_cycles;
   }
-  cost =
-      static_cast<double>(
-          padded / lanes * (across.size * across.stride + (wide != nullptr ? 3 : 0)) + overhead) /
-      static_cast<double>(elements);
+  // A wide kernel also moves its kept columns. An average's is spared the others' pass of division.
+  const int64_t taps = across.size * across.stride + (wide == nullptr ? 0 : averages ? 1 : 3);
+  cost = static_cast<double>(padded / lanes * taps + overhead) / static_cast<double>(elements);
 }
 
 /// One axis of a tile, with positions counted from its first input.

@@ -3,6 +3,26 @@
 #include "operators/memory/tensor_access.hpp"
 
 namespace poolpack::detail {
+namespace {
+
+/// Whether windows of whole rows are runs that do not overlap. Those that do are better off sharing
+/// their rows.
+bool takes_rows_in_turn(const Window& window, int64_t row) {
+  return window.is_whole() ||
+         (!window.adaptive && !window.is_kept() && window.dilation == 1 &&
+          window.stride >= window.size && (window.stride + window.after) * row <= max_elements);
+}
+
+/// The same windows, counted in the elements of their rows.
+Window along_rows(Window window, int64_t row) {
+  if (window.is_whole()) return Window::whole(window.inputs * row);
+  for (int64_t* length :
+       {&window.inputs, &window.size, &window.stride, &window.before, &window.after})
+    *length *= row;
+  return window;
+}
+
+}  // namespace
 
 Window Window::buckets(int64_t length, int64_t count) {
   if (length % count == 0) return {length, count, length / count, length / count};
@@ -184,17 +204,18 @@ Geometry Geometry::simplified(const Call& call, const ConstTensor& input,
   for (size_t axis = 0; axis < rank; ++axis) {
     Window window = axes[axis];
     const bool channels = axis == channel_axis();
-    if (window.is_kept() && window.inputs == 1 && !channels) continue;
+    if (window.inputs == 1 && (window.is_kept() || window.is_whole()) && !channels) continue;
 
     if (result.rank != 0 && (seams >> axis & 1) == 0) {
       const Window& outer = result[result.rank - 1];
       const bool kept = outer.is_kept() && window.is_kept();
-      const bool whole = outer.is_whole() && window.is_whole() && !channels;
+      const bool joined =
+          window.is_whole() && !channels && takes_rows_in_turn(outer, window.inputs);
       const bool same_indices = outer.position_weight == window.position_weight * window.inputs &&
                                 (kept || outer.tap_weight == window.tap_weight * window.inputs);
-      if ((kept || whole) && same_indices) {
-        Window merged = kept ? Window::kept(outer.inputs * window.inputs)
-                             : Window::whole(outer.inputs * window.inputs);
+      if ((kept || joined) && same_indices) {
+        Window merged =
+            kept ? Window::kept(outer.inputs * window.inputs) : along_rows(outer, window.inputs);
         merged.position_weight = window.position_weight;
         merged.tap_weight = window.tap_weight;
         window = merged;
