@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/best.hpp"
+#include "kernels/block_scans.hpp"
 #include "kernels/divide.hpp"
 #include "kernels/halve.hpp"
 #include "kernels/narrow_conveyor.hpp"
@@ -31,13 +32,24 @@ static consteval detail::ConveyorKernels conveyors() {
   return {};
 }
 
+template <class Lanes, class S = typename Lanes::State>
+static consteval decltype(SlideKernels::scan_blocks) block_scanner() {
+  if constexpr (!Real<S>)
+    return nullptr;
+  else if constexpr (is<Lanes, SumLanes<S, S, Term::square>>)
+    return scan_blocks<SumLanes<S, S>>;
+  else
+    return scan_blocks<Lanes>;
+}
+
 template <class Lanes>
 static constexpr SlideKernels slide_kernels{sizeof(typename Lanes::State),
                                             slide_down<Lanes>,
                                             Lanes::watches,
                                             Lanes::unrolled,
                                             Lanes::runs,
-                                            conveyors<Lanes>()};
+                                            conveyors<Lanes>(),
+                                            block_scanner<Lanes>()};
 
 template <class T, class S>
 static constexpr SlideKernels integer_sum_slide = [] {

@@ -40,6 +40,11 @@ struct SlideKernels {
   /// Whether, at a stride of 1, it makes each line from the one before.
   bool runs;
   ConveyorKernels conveyors;
+  /// For floats: cuts a line into blocks of `size`, so that the window of that size at i is made of
+  /// `suffixes[i]` and `prefixes[i + size - 1]`. It may read and write up to `slide_slack` entries
+  /// before the start and past the end.
+  void (*scan_blocks)(const void* states, void* suffixes, void* prefixes, size_t length,
+                      size_t size);
   /// For integer sums: writes `period` zeros, and then the running sum of each of `period`
   /// channels. It may read and write up to `slide_slack` entries past the end.
   void (*prefix_sums)(const void* states, int32_t* sums, size_t length, size_t period) = nullptr;

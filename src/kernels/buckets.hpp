@@ -16,18 +16,23 @@ POOLPACK_KERNEL void walk_bounds(const detail::BoundsWalk& walk, Bounds* bounds,
   const U32 most_step = splat(walk.step + 1);
   const U32 modulus = splat(walk.modulus);
   const U32 shortfall = splat(walk.modulus - walk.extra);
-  for (size_t lane = 0; lane < words; lane += lanes<uint32_t>) {
-    U32 position = load(walk.positions + lane);
-    U32 rest = load(walk.rests + lane);
-    size_t at = 0;
-    do {
-      store(reinterpret_cast<uint32_t*>(bounds) + at + lane, position);
-      rest = sub(rest, shortfall);
-      const U32 no_carry = as<uint32_t>(sign_fill(as<int32_t>(rest)));
-      rest = add(rest, bit_and(no_carry, modulus));
-      position = add(position, add(most_step, no_carry));
-    } while ((at += words) < 2 * count);
+  constexpr size_t vectors = words / lanes<uint32_t>;
+  U32 positions[vectors];
+  U32 rests[vectors];
+  POOLPACK_UNROLL(v, vectors) {
+    positions[v] = load(walk.positions + v * lanes<uint32_t>);
+    rests[v] = load(walk.rests + v * lanes<uint32_t>);
   }
+  size_t at = 0;
+  do {
+    POOLPACK_UNROLL(v, vectors) {
+      store(reinterpret_cast<uint32_t*>(bounds) + at + v * lanes<uint32_t>, positions[v]);
+      const U32 rest = sub(rests[v], shortfall);
+      const U32 no_carry = as<uint32_t>(sign_fill(as<int32_t>(rest)));
+      rests[v] = add(rest, bit_and(no_carry, modulus));
+      positions[v] = add(positions[v], add(most_step, no_carry));
+    }
+  } while ((at += words) < 2 * count);
 }
 
 /// A sum, with the members of best.hpp's ways.

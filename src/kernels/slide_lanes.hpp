@@ -91,6 +91,7 @@ struct SumLanes : SlideLanes<T, S> {
     return get_term<T, term, S>(span, row, v);
   }
   static Vec<S> combine(Vec<S> a, Vec<S> b) { return add(a, b); }
+  static Vec<S> identity() { return splat(S{0}); }
 };
 
 /// Sums of float32 that become averages at once. They are exact enough if they stay finite.

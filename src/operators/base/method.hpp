@@ -13,6 +13,7 @@ enum class Method : uint8_t {
   careful,    // Either of those redone in passes, because of a NaN or a -0.
   separable,  // One pass for each axis.
   doubling,   // A long window as a chain of short ones.
+  scans,      // Or as a suffix and a prefix, from scans across the lanes.
   margins,    // Rows padded with the identity, so that their ends need no pass of their own.
   phases,     // Strided pixels de-interleaved first.
   runs,       // Each window reduced across the lanes.

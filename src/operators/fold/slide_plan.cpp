@@ -1,5 +1,7 @@
 #include "operators/fold/slide_plan.hpp"
 
+#include <bit>
+
 #include "operators/fold/cost.hpp"
 
 namespace poolpack::detail {
@@ -45,12 +47,18 @@ double cost_across(SlidePlan& plan, const Call& call, const Fold& fold) {
   const auto pixels = static_cast<double>(plan.strip);
   const double line = static_cast<double>(window.reach_of(plan.strip)) * channels;
   double cost = plan.differences ? costs.line(line, 3) : 0;
+  if (plan.scans) {
+    // A shuffle and a fold for each doubling of the lanes, both ways, and a start for each block.
+    const int64_t lanes = call.lanes(plan.kernels->item);
+    const auto starts = static_cast<double>(8 * lanes) / static_cast<double>(window.size);
+    cost = costs.line(line * (1 + starts), 3.0 * std::bit_width(static_cast<uint32_t>(lanes)));
+  }
   for (size_t i = 0; i + 1 < plan.chain.length; ++i)
     cost +=
         costs.line(line, static_cast<double>(plan.chain.links[i].taps + plan.chain.links[i].rest));
 
   const Link& last = plan.chain.last();
-  const int64_t count = plan.differences ? 2 : last.taps + last.rest;
+  const int64_t count = plan.differences || plan.scans ? 2 : last.taps + last.rest;
   if (count > int64_t{SlidePlan::most_taps}) return infinity;
   // The planner leaves a division out of the other methods' costs too, but there it is a pass more.
   const double taps = static_cast<double>(count) - (fold.divides ? 2 : 0);
@@ -133,13 +141,20 @@ std::optional<SlidePlan> SlidePlan::find(const Call& call, const Geometry& geome
 
   SlidePlan best = plan;
   best.cost = infinity;
+  const auto consider = [&] {
+    plan.cost = cost_across(plan, call, fold);
+    if (plan.cost < best.cost) best = plan;
+  };
   const bool may_chain = plan.kernels->prefix_sums == nullptr && window.stride < window.span();
   for (size_t length = 1; length <= (may_chain ? Chain::longest : 1); ++length) {
     if (!Chain::suits(window.size, length)) continue;
     plan.chain = Chain(window.size, length, fold.idempotent);
-    plan.cost = cost_across(plan, call, fold);
-    if (plan.cost < best.cost) best = plan;
+    consider();
   }
+  plan.scans = plan.kernels->scan_blocks != nullptr && plan.channels == 1 && window.stride == 1 &&
+               window.dilation == 1;
+  plan.chain = Chain(window.size, 1, true);
+  if (plan.scans) consider();
   if (best.cost == infinity) return {};
   lay_out(best, call, lines);
   if (best.band * best.pitch * static_cast<int64_t>(best.last_item()) > tuning::slide_most_bytes)

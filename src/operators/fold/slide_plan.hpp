@@ -31,7 +31,7 @@ struct SlidePlan {
 
   [[nodiscard]] bool has_down_axis() const { return row_axis != 0; }
   /// Whether the lines are made longer in steps that go through scratch of their own.
-  [[nodiscard]] bool has_links() const { return differences || chain.length > 1; }
+  [[nodiscard]] bool has_links() const { return differences || scans || chain.length > 1; }
   /// The bytes of a state that the last step reads.
   [[nodiscard]] size_t last_item() const { return differences ? sizeof(int32_t) : kernels->item; }
 
@@ -42,8 +42,9 @@ struct SlidePlan {
   Window down;
   Window across;
   int64_t channels;
-  /// Either integer windows are differences of prefix sums, or the chain makes them.
+  /// The windows are differences of prefix sums, or come from scans of blocks, or from the chain.
   bool differences = false;
+  bool scans = false;
   Chain chain{1, 1, true};
   Stepping stepping = Stepping::none;
 

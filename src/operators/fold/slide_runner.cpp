@@ -21,12 +21,13 @@ SlideRunner::SlideRunner(const Call& call, const SlidePlan& plan, const Fold& fo
   // Prefix sums and de-interleaving work on a batch as one long line, and overshoot its end.
   const int64_t overshoot =
       2 * plan.pitch + plan.across.dilation * plan.channels + 2 * int64_t{slide_slack};
-  const int64_t spare =
-      plan.differences || plan.stepping == SlidePlan::Stepping::phases ? overshoot : 0;
+  const int64_t spare = plan.differences || plan.stepping == SlidePlan::Stepping::phases ? overshoot
+                        : plan.scans ? 2 * int64_t{slide_slack}
+                                     : 0;
   const int64_t batch = plan.batch * plan.pitch + spare;
   band_ = scratch.buffer(plan.band * plan.pitch + spare, plan.kernels->item, tuning::cache_line);
   links_[0] = scratch.buffer(plan.has_links() ? batch : 0, plan.last_item());
-  links_[1] = scratch.buffer(plan.chain.length > 2 ? batch : 0, plan.last_item());
+  links_[1] = scratch.buffer(plan.scans || plan.chain.length > 2 ? batch : 0, plan.last_item());
   if (plan.stepping == SlidePlan::Stepping::phases)
     phases_ = scratch.buffer(batch, plan.last_item(), SlidePlan::most_taps * gather_slack);
   if (blank_row_.data != nullptr && !scratch.failed()) {
@@ -90,9 +91,9 @@ void SlideRunner::start_strip(Range outputs, const Range& columns) {
   filled_ = strip_;
   // What comes from the input starts on a cache line.
   const size_t margin = strip_.left * pixel_bytes_;
-  lines_ = band_.data + (0 - margin) % tuning::cache_line;
-
   const size_t item = plan_.kernels->item;
+  lines_ = band_.data + (0 - margin) % tuning::cache_line + (plan_.scans ? slide_slack * item : 0);
+
   const auto count = static_cast<size_t>(plan_.band);
   const auto fill = [&](size_t begin, size_t end) {
     if (begin != end)
@@ -168,6 +169,15 @@ size_t SlideRunner::list_taps(const std::byte* lines, size_t count, Taps& taps) 
       taps[listed++] = lines + static_cast<size_t>(t) * period * item;
     return listed;
   };
+  if (plan_.scans) {
+    call_.note(Method::scans);
+    const auto size = static_cast<size_t>(plan_.across.size);
+    std::byte* const suffixes = links_[0].data + slide_slack * plan_.kernels->item;
+    plan_.kernels->scan_blocks(lines, suffixes, links_[1].data, length, size);
+    taps[0] = suffixes;
+    taps[1] = links_[1].data + (size - 1) * plan_.kernels->item;
+    return 2;
+  }
   if (plan_.differences) {
     plan_.kernels->prefix_sums(lines, reinterpret_cast<int32_t*>(links_[0].data), length, period);
     source = links_[0].data;

@@ -105,8 +105,11 @@ void Window::list_bounds(const Kernels& kernels, const Range& of, const Range& a
     return;
   }
   if (!adaptive) {
-    for (int64_t start = reach(of).begin; bounds != end; start += stride)
-      *bounds++ = {clipped(start), clipped(start + size)};
+    int64_t start = reach(of).begin;
+    do {
+      *bounds = {clipped(start), clipped(start + size)};
+      start += stride;
+    } while (++bounds != end);
     return;
   }
 

@@ -74,6 +74,7 @@ TEST(Property, EveryOperatorAgreesWithTheReferenceByEveryMethod) {
   for (int method = 0; method < static_cast<int>(detail::Method::count); ++method) {
     const bool needs_lanes = method == static_cast<int>(detail::Method::slide) ||
                              method == static_cast<int>(detail::Method::conveyor) ||
+                             method == static_cast<int>(detail::Method::scans) ||
                              method == static_cast<int>(detail::Method::turned);
     if (method == static_cast<int>(detail::Method::careful) && !has_watched_slides()) continue;
     if (needs_lanes && !has_vectors()) continue;
