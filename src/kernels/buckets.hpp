@@ -179,7 +179,13 @@ POOLPACK_KERNEL void call_for_each_bucket(const Buckets& job, size_t item, uint6
 template <class Best>
 static void best_buckets(const Buckets& job) {
   using T = typename Best::Element;
-  fold_bucket_batches(job, sizeof(T), {best_rows<Best>, true}, [](const Buckets& batch) {
+  static constexpr RowFold fold = [] {
+    if constexpr (needs_alarm<Best>)
+      return RowFold{best_rows<Best>, true, is_plain<T>, best_rows<PlainBest<T, Best::seeks>>};
+    else
+      return RowFold{best_rows<Best>, true};
+  }();
+  fold_bucket_batches(job, sizeof(T), fold, [](const Buckets& batch) {
     if constexpr (is<T, float> || is<T, uint8_t>) {
       best_of_each_bucket<Best>(batch);
     } else {
@@ -201,8 +207,8 @@ POOLPACK_KERNEL void sum_each_bucket(const Buckets& job) {
 template <class T, class Lane = Sum<T>>
 static void sum_buckets(const Buckets& job) {
   if constexpr (is<T, Lane>) {
-    fold_bucket_batches(job, sizeof(T), {sum_rows<T, Term::element, T>, false},
-                        sum_each_bucket<T, T>);
+    static constexpr RowFold fold{sum_rows<T, Term::element, T>, false};
+    fold_bucket_batches(job, sizeof(T), fold, sum_each_bucket<T, T>);
   } else {
     sum_each_bucket<T, Lane>(job);
   }

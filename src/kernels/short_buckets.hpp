@@ -15,6 +15,9 @@ struct RowFold {
   void (*rows)(const Rows&);
   /// Whether an element may count twice.
   bool idempotent;
+  /// Unless they are null: a test of floats, and a quicker kernel for those that pass it.
+  bool (*is_plain)(const Lines&) = nullptr;
+  void (*bare)(const Rows&) = nullptr;
 };
 
 /// Of at least a vector's worth of buckets.
@@ -69,7 +72,7 @@ POOLPACK_INLINE void pick_words(const void* from, const int32_t* places, size_t 
 }
 
 /// Does a batch and returns true, if its buckets are short and alike. A pixel is one word.
-POOLPACK_KERNEL bool pick_buckets(const detail::Buckets& job, RowFold fold) {
+POOLPACK_KERNEL bool pick_buckets(const detail::Buckets& job, const RowFold& fold) {
   alignas(64) std::byte folded[12 << 10];
   alignas(64) std::byte picked[most_bucket_picks * bucket_batch * sizeof(uint64_t)];
   int32_t places[most_bucket_picks * bucket_batch];
@@ -104,11 +107,14 @@ POOLPACK_KERNEL bool pick_buckets(const detail::Buckets& job, RowFold fold) {
   for (size_t line = 0; line < job.lines.count; ++line) {
     const auto* const first =
         advance<std::byte>(job.lines.input, line * job.lines.input_step + extent.begin * pixel);
+    const bool plain =
+        fold.is_plain != nullptr && fold.is_plain({first, 0, nullptr, 0, span * channels, 1});
+    const auto fold_rows = plain ? fold.bare : fold.rows;
     const void* rows[detail::first_pass_taps];
     for (size_t t = 0; t < taps; ++t) rows[t] = first + t * pixel;
     for (size_t i = 0; i < lengths; ++i) {
       std::byte* const results = folded + i * span * pixel;
-      fold.rows(
+      fold_rows(
           {rows, i == 0 ? taps : 2, 0, 0, results, 0, (span - taps - i + 1) * channels, 1, false});
       rows[0] = results;
       rows[1] = first + (taps + i) * pixel;
@@ -121,13 +127,14 @@ POOLPACK_KERNEL bool pick_buckets(const detail::Buckets& job, RowFold fold) {
     if (picks == 1)
       std::memcpy(output, picked, job.count * pixel);
     else
-      fold.rows({picked_rows, picks, 0, 0, output, 0, job.count * channels, 1, false});
+      fold_rows({picked_rows, picks, 0, 0, output, 0, job.count * channels, 1, false});
   }
   return true;
 }
 
 /// Batches that `pick_buckets` declines go to `fold_each`.
-POOLPACK_KERNEL void fold_bucket_batches(const detail::Buckets& job, size_t item, RowFold fold,
+POOLPACK_KERNEL void fold_bucket_batches(const detail::Buckets& job, size_t item,
+                                         const RowFold& fold,
                                          void (*fold_each)(const detail::Buckets&)) {
   const size_t pixel = job.lines.length * item;
   const bool is_word = pixel <= 8 && (pixel & (pixel - 1)) == 0;
