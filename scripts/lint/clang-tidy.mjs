@@ -46,17 +46,17 @@ async function platformFlags(file) {
 }
 
 /**
- * Most of clang-tidy's time goes to the standard headers, so the sources of a folder that the build
+ * Most of clang-tidy's time goes to the standard headers, so the sources that the build
  * joins are joined here too.
  * @param {string[]} files
  */
 function translationUnits(files) {
   const joined =
-    /^(src\/(configs|operators\/\w+)|native\/c|web\/bindings|tests\/native\/(harness|reference|suite))$/;
+    /^(src(?=\/(configs|operators)\/)|native\/c\b|web\/bindings|tests\/native\/(harness|reference|suite))/;
   /** @type {Map<string, string[]>} */
   const units = new Map();
   for (const file of files) {
-    const name = joined.test(dirname(file)) ? dirname(file) : file;
+    const name = file.match(joined)?.[0] ?? file;
     units.set(name, [...(units.get(name) ?? []), file]);
   }
   return units;

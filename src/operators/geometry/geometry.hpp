@@ -51,7 +51,7 @@ struct Window {
     return size == 1 && stride == 1 && before == 0 && inputs == outputs && !adaptive;
   }
   [[nodiscard]] bool is_whole() const {
-    return outputs == 1 && size == inputs && dilation == 1 && before == 0;
+    return outputs == 1 && size == inputs && dilation == 1 && before == 0 && !adaptive;
   }
   [[nodiscard]] int64_t span() const { return (size - 1) * dilation + 1; }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <csignal>
 #include <cstdio>
+#include <cstring>
 #include <utility>
 
 #include "harness/json.hpp"
@@ -84,14 +85,19 @@ std::string difference(const Array& actual, const Expected& expected) {
            to_json(values.shape());
   }
   if (actual.bytes() == values.bytes()) return "";
-  // Comparing bits is far quicker than comparing numbers, under an emulator above all.
-  const auto repeats_last = [&](size_t i) {
-    const auto repeats = [i](const Array& array) { return array.bits(i) == array.bits(i - 1); };
-    return i > 0 && expected.highest && repeats(actual) && repeats(values) &&
-           repeats(*expected.highest);
+  // Comparing bytes is far quicker than comparing numbers, under an emulator above all.
+  constexpr size_t stretch = 1024;
+  const auto is_level_from = [&](size_t i) {
+    const auto is_level = [i](const Array& array) {
+      const size_t item = size_of(array.type());
+      const uint8_t* from = &array.bytes()[i * item];
+      return std::memcmp(from, from + item, (stretch - 1) * item) == 0;
+    };
+    return i % stretch == 0 && i + stretch <= actual.size() && expected.highest &&
+           is_level(actual) && is_level(values) && is_level(*expected.highest);
   };
-  for (size_t i = 0, end = actual.size(); i < end; ++i) {
-    if (repeats_last(i) || is_allowed(actual, expected, i)) continue;
+  for (size_t i = 0, end = actual.size(); i < end; i += is_level_from(i) ? stretch : 1) {
+    if (is_allowed(actual, expected, i)) continue;
     return "element " + std::to_string(i) + " at " + to_json(coordinates_of(i, actual.shape())) +
            " of " + to_json(actual.shape()) + " is " + actual.show(i) + ", not " + values.show(i) +
            (expected.highest ? " to " + expected.highest->show(i) : "");

@@ -17,28 +17,9 @@ class Choices {
   explicit Choices(uint64_t seed, std::span<const uint8_t> bytes = {})
       : state_(seed), bytes_(bytes) {}
 
-  /// SplitMix64.
-  uint64_t bits() {
-    uint64_t z = state_ += 0x9E3779B97F4A7C15;
-    z = (z ^ (z >> 30)) * 0xBF58476D1CE4E5B9;
-    z = (z ^ (z >> 27)) * 0x94D049BB133111EB;
-    return z ^ (z >> 31);
-  }
-
+  uint64_t bits();
   /// Includes both ends.
-  int64_t between(int64_t low, int64_t high) {
-    const auto range = static_cast<uint64_t>(high - low);
-    uint64_t drawn = 0;
-    for (uint64_t left = range; left > 0; left >>= 8) {
-      if (bytes_.empty()) {
-        drawn = bits();
-        break;
-      }
-      drawn = drawn << 8 | bytes_.front();
-      bytes_ = bytes_.subspan(1);
-    }
-    return low + static_cast<int64_t>(drawn % (range + 1));
-  }
+  int64_t between(int64_t low, int64_t high);
 
   size_t below(size_t count) {
     return static_cast<size_t>(between(0, static_cast<int64_t>(count) - 1));

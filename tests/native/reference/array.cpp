@@ -112,8 +112,10 @@ Array::Array(DataType type, const Shape& shape)
     : type_(type), shape_(shape), bytes_(element_count(shape) * size_of(type)) {}
 
 Array::Array(DataType type, const Shape& shape, double value) : Array(type, shape) {
-  const uint64_t element = encode(type, value);
-  for (size_t i = 0, end = size(); i < end; ++i) set_bits(i, element);
+  if (bytes_.empty()) return;
+  set(0, value);
+  for (size_t done = size_of(type); done < bytes_.size(); done *= 2)
+    std::memcpy(&bytes_[done], bytes_.data(), std::min(done, bytes_.size() - done));
 }
 
 Array Array::of(DataType type, const Shape& shape, std::initializer_list<double> values) {

@@ -24,9 +24,10 @@ inline double minimum(double a, double b) { return -maximum(-a, -b); }
 /// The order of `top_k`: NaN is above every number, and the two zeros tie.
 inline bool ranks_above(double a, double b) { return std::isnan(a) ? !std::isnan(b) : a > b; }
 
-/// Puts positions in the order of their values, and ties in the order of position.
+/// Puts positions in the order of their values, and ties in the order of position. It may stop
+/// after so many `places`.
 void sort_by_rank(std::vector<size_t>& positions, std::span<const double> values,
-                  bool largest_first);
+                  bool largest_first, size_t places = SIZE_MAX);
 
 /// The position of the first NaN, or else of the first greatest element; with a `sign` of -1, of
 /// the first least one.

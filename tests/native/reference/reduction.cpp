@@ -126,7 +126,7 @@ Answer reference_top_k(const Case& call) {
   for_each_window(input, rows, filter, [&](const Window& row) {
     std::vector<size_t> order(row.values.size());
     std::iota(order.begin(), order.end(), size_t{0});
-    sort_by_rank(order, row.values, call.largest);
+    sort_by_rank(order, row.values, call.largest, static_cast<size_t>(call.k));
     const int64_t found = std::min<int64_t>(call.k, std::ssize(order));
     for (Shape at = coordinates_of(row.index, shape_of(rows)); at[*axis] < found; ++at[*axis]) {
       const size_t position = order[static_cast<size_t>(at[*axis])];

@@ -8,18 +8,16 @@
 namespace poolpack::test {
 namespace {
 
-/// Adds the taps along `axis` and the axes after it.
-void gather(const Shape& shape, size_t axis, int64_t offset, int64_t place, Window& window) {
-  const Span span = window.spans[axis];
-  offset = offset * shape[axis] + span.first;
-  place = place * span.taps + span.skipped;
-  for (int64_t tap = 0; tap < span.count; ++tap, offset += span.step, ++place) {
-    if (axis + 1 < shape.size()) {
-      gather(shape, axis + 1, offset, place, window);
-    } else {
-      window.offsets.push_back(static_cast<size_t>(offset));
-      window.places.push_back(static_cast<size_t>(place));
-    }
+/// Gives each of some row-major positions one more axis, on which it has `count` taps.
+void add_axis(std::vector<size_t>& positions, int64_t length, int64_t first, int64_t count,
+              int64_t step) {
+  const size_t before = positions.size();
+  const auto taps = static_cast<size_t>(count);
+  positions.resize(before * taps);
+  for (size_t i = before; taps != 0 && i-- > 0;) {
+    size_t position = positions[i] * static_cast<size_t>(length) + static_cast<size_t>(first);
+    for (size_t tap = 0; tap < taps; ++tap, position += static_cast<size_t>(step))
+      positions[i * taps + tap] = position;
   }
 }
 
@@ -112,13 +110,13 @@ void for_each_window(const Array& input, const Spans& spans, const Filter& filte
   window.spans.resize(spans.size());
   std::vector<int64_t> at(spans.size());
   for (const size_t end = element_count(outputs); window.index < end; ++window.index) {
+    window.offsets = {0};
+    window.places = {0};
     for (size_t axis = 0; axis < spans.size(); ++axis) {
-      window.spans[axis] = spans[axis][static_cast<size_t>(at[axis])];
+      const Span& span = window.spans[axis] = spans[axis][static_cast<size_t>(at[axis])];
+      add_axis(window.offsets, input.shape()[axis], span.first, span.count, span.step);
+      add_axis(window.places, span.taps, span.skipped, span.count, 1);
     }
-    // A tensor with no axes has one element.
-    window.offsets.assign(spans.empty() ? 1 : 0, 0);
-    window.places.assign(window.offsets.size(), 0);
-    if (!spans.empty()) gather(input.shape(), 0, 0, 0, window);
     window.values.resize(window.offsets.size());
     for (size_t i = 0; i < window.values.size(); ++i) window.values[i] = numbers[window.offsets[i]];
     if (filter.ignored || filter.keeps) apply(filter, window);

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "configs/conveyor_kernels.hpp"
+#include "configs/kernel_table.hpp"
 #include "harness/elements.hpp"
 #include "harness/planting.hpp"
 #include "operators/base/method.hpp"
@@ -14,10 +14,12 @@
 namespace poolpack::test {
 namespace {
 
-/// Whether a check since the last call used a conveyor, or no backend has one.
-bool was_conveyed() {
+/// Whether a check since the last call used a conveyor, or no backend has slides for it.
+bool was_conveyed(Operator op, DataType type) {
   const uint64_t reached = take_methods_reached();
-  return (reached >> static_cast<int>(detail::Method::conveyor) & 1) != 0 || !has_vectors();
+  const detail::TypeKernels& kernels = backends().front()->kernels->types[type];
+  return (reached >> static_cast<int>(detail::Method::conveyor) & 1) != 0 ||
+         (op == Operator::average_pool ? kernels.sum : kernels.max).slide == nullptr;
 }
 
 PoolOptions options_of(detail::Square square, Pad padding) {
@@ -63,7 +65,7 @@ TEST(Conveyor, PlanesOfEveryWidth) {
         ASSERT_TRUE(
             agrees_somehow(choices, op, type, square, {2, choices.between(5, 8), width, 1}));
       }
-      EXPECT_TRUE(was_conveyed());
+      EXPECT_TRUE(was_conveyed(Operator::max_pool, type));
     }
   }
 }
@@ -79,7 +81,7 @@ TEST(Conveyor, PixelsOfEveryLength) {
         const Shape shape{2, choices.between(3, 5), choices.between(3, 7), channels};
         ASSERT_TRUE(agrees_somehow(choices, op, type, square, shape));
       }
-      EXPECT_TRUE(was_conveyed());
+      EXPECT_TRUE(was_conveyed(op, DataType::float32));
     }
   }
 }
@@ -98,7 +100,7 @@ TEST(Conveyor, HalvesOfEveryWidth) {
           .pool = options_of({2, 2}, 0)};
       ASSERT_TRUE(agrees(call));
     }
-    EXPECT_TRUE(was_conveyed() || type == DataType::float16);
+    EXPECT_TRUE(was_conveyed(Operator::average_pool, type));
   }
 }
 
@@ -112,7 +114,7 @@ TEST(Conveyor, SeesANaNAndANegativeZeroAtEveryPosition) {
       ASSERT_TRUE(passes(check_every_planting(call, {}, backends())));
       if (square.size == 2) break;
     }
-    EXPECT_TRUE(was_conveyed());
+    EXPECT_TRUE(was_conveyed(op, DataType::float32));
   };
   for (const detail::Square square : detail::unrolled_windows) {
     expect_watchful(Operator::max_pool, square, {square.size + 3, square.size + 33, 1});
