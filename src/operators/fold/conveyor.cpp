@@ -32,7 +32,8 @@ void ConveyorPlan::find(const Call& call, const Geometry& geometry, const Fold& 
   int64_t padded = round_up(channels, block);
   int64_t overhead = tuning::conveyed_pixel_cycles;
   if (across.size == 3 && channels >= block) {
-    if ((wide = kernels.wide) == nullptr) return;
+    wide = kernels.wide;
+    if (wide == nullptr) return;
     blank = (inputs[axis].end + 1) * channels;
     kept = padded;
   } else {
@@ -48,7 +49,8 @@ void ConveyorPlan::find(const Call& call, const Geometry& geometry, const Fold& 
   }
   // A wide kernel also moves its kept columns. An average's is spared the others' pass of division.
   const int64_t taps = across.size * across.stride + (wide == nullptr ? 0 : averages ? 1 : 3);
-  cost = static_cast<double>(padded / lanes * taps + overhead) / static_cast<double>(elements);
+  const int64_t vectors = padded / lanes;
+  cost = static_cast<double>(vectors * taps + overhead) / static_cast<double>(elements);
 }
 
 /// One axis of a tile, with positions counted from its first input.

@@ -121,7 +121,9 @@ void for_each_window(const Array& input, const Spans& spans, const Filter& filte
     for (size_t i = 0; i < window.values.size(); ++i) window.values[i] = numbers[window.offsets[i]];
     if (filter.ignored || filter.keeps) apply(filter, window);
     visit(window);
-    for (size_t axis = at.size(); axis-- > 0 && ++at[axis] == outputs[axis];) at[axis] = 0;
+    for (size_t axis = at.size(); axis-- > 0; at[axis] = 0) {
+      if (++at[axis] != outputs[axis]) break;
+    }
   }
 }
 
