@@ -59,11 +59,11 @@ await main(async () => {
       if (verdict === 'FAILED') process.exitCode = 1;
     }
   };
-  // A test program uses one core, so a second step compiles meanwhile.
-  await Promise.all([work(), work()]);
+  // A test program uses one core and a download none, so other steps compile meanwhile.
+  await Promise.all([work(), work(), work()]);
 
   console.log(`\n${chosen.map((step) => report.get(step)).join('\n')}`);
-  console.log(`${(process.uptime() / 60).toFixed(1)} minutes in all, two steps at a time`);
+  console.log(`${(process.uptime() / 60).toFixed(1)} minutes in all, three steps at a time`);
   const others = steps.filter((step) => !chosen.includes(step)).map((step) => step.name);
   if (others.length > 0) console.log(`\nNot run without --all: ${others.join(' ')}`);
 });

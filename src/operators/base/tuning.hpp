@@ -201,6 +201,8 @@ inline constexpr int64_t halos_in_strip = 4;
 inline constexpr int64_t slide_most_bytes = 1024 * kib;
 /// Beyond so many taps across, prefix sums beat sums in 16-bit lanes.
 inline constexpr int64_t most_short_sums_across = 11;
+/// Starting a block's two scans costs as much as scanning so many vectors.
+inline constexpr int64_t scan_start_vectors = 8;
 /// Pixels of so many vectors can afford a kernel call for each divisor.
 inline constexpr int64_t wide_pixel_vectors = 4;
 /// Rows of so many sums can afford a call for each run of rows with the same count, and so many for

@@ -50,7 +50,8 @@ double cost_across(SlidePlan& plan, const Call& call, const Fold& fold) {
   if (plan.scans) {
     // A shuffle and a fold for each doubling of the lanes, both ways, and a start for each block.
     const int64_t lanes = call.lanes(plan.kernels->item);
-    const auto starts = static_cast<double>(8 * lanes) / static_cast<double>(window.size);
+    const auto starts = static_cast<double>(call.scaled(tuning::scan_start_vectors * lanes)) /
+                        static_cast<double>(window.size);
     cost = costs.line(line * (1 + starts), 3.0 * std::bit_width(static_cast<uint32_t>(lanes)));
   }
   for (size_t i = 0; i + 1 < plan.chain.length; ++i)
