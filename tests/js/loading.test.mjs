@@ -56,6 +56,11 @@ onEveryVariant((pp) => {
       'fill',
     ]);
     assert.ok(Object.values(pp.info.kernels).every((name) => name.includes(pp.info.target)));
+    // The native library's microkernels, which the modules leave out.
+    assert.doesNotMatch(
+      Object.values(pp.info.kernels).join(),
+      /\b(maxpool|argmaxpool|unpool|rmax)_/,
+    );
   });
 });
 

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "harness/check.hpp"
+#include "operators/base/method.hpp"
 
 namespace poolpack::test {
 
@@ -22,6 +23,11 @@ inline constexpr std::array element_types{DataType::float32, DataType::float16, 
                                           DataType::int16,   DataType::uint32,  DataType::int32};
 
 inline bool has_vectors() { return std::string_view(backends().front()->name) != "scalar"; }
+
+/// Whether a check has used a method since this or `take_methods_reached` was last called.
+inline bool was_reached(detail::Method method) {
+  return (take_methods_reached() >> static_cast<int>(method) & 1) != 0;
+}
 
 inline Array row_of(DataType type, std::initializer_list<double> values) {
   return Array::of(type, {std::ssize(values)}, values);

@@ -8,7 +8,6 @@
 #include "configs/kernel_table.hpp"
 #include "harness/elements.hpp"
 #include "harness/planting.hpp"
-#include "operators/base/method.hpp"
 #include "suite/assertions.hpp"
 
 namespace poolpack::test {
@@ -16,9 +15,8 @@ namespace {
 
 /// Whether a check since the last call used a conveyor, or no backend has slides for it.
 bool was_conveyed(Operator op, DataType type) {
-  const uint64_t reached = take_methods_reached();
   const detail::TypeKernels& kernels = backends().front()->kernels->types[type];
-  return (reached >> static_cast<int>(detail::Method::conveyor) & 1) != 0 ||
+  return was_reached(detail::Method::conveyor) ||
          (op == Operator::average_pool ? kernels.sum : kernels.max).slide == nullptr;
 }
 

@@ -42,6 +42,10 @@ void expect_property(Operator op, uint64_t cases) {
   EXPECT_GT(with_elements, cases / 2) << "too many cases are refused or empty";
 }
 
+bool slides_float_maxima() {
+  return backends().front()->kernels->types[DataType::float32].max.slide != nullptr;
+}
+
 bool has_watched_slides() {
   return std::ranges::any_of(backends(), [](const Backend* backend) {
     const detail::SlideKernels* slide = backend->kernels->types[DataType::float32].max.slide;
@@ -74,9 +78,10 @@ TEST(Property, EveryOperatorAgreesWithTheReferenceByEveryMethod) {
   for (int method = 0; method < static_cast<int>(detail::Method::count); ++method) {
     const bool needs_lanes = method == static_cast<int>(detail::Method::slide) ||
                              method == static_cast<int>(detail::Method::conveyor) ||
-                             method == static_cast<int>(detail::Method::scans) ||
                              method == static_cast<int>(detail::Method::turned);
     if (method == static_cast<int>(detail::Method::careful) && !has_watched_slides()) continue;
+    // Sums alone are too seldom that long. A test of long windows has those.
+    if (method == static_cast<int>(detail::Method::scans) && !slides_float_maxima()) continue;
     if (needs_lanes && !has_vectors()) continue;
     EXPECT_TRUE(reached >> method & 1) << "no case reached method " << method << " of method.hpp";
   }

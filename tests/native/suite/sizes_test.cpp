@@ -154,6 +154,19 @@ TEST(Sizes, LongWindowsSlideAlongOneAxis) {
   }
 }
 
+TEST(Sizes, LongFloatWindowsAreScanned) {
+  Choices choices(1);
+  for (const DataType type : {DataType::float32, DataType::float16}) {
+    for (const Operator op : {Operator::average_pool, Operator::l2_pool}) {
+      take_methods_reached();
+      ASSERT_TRUE(agrees({.op = op,
+                          .input = random_array(choices, type, {2000}),
+                          .pool = {.window = {701}, .padding = Padding::same}}));
+      EXPECT_EQ(was_reached(detail::Method::scans), has_vectors());
+    }
+  }
+}
+
 // An operator that walked the padding, or made room for it, would never finish these.
 TEST(Sizes, HugeOptionsCostOnlyWhatTheyTouch) {
   constexpr int64_t most = max_elements;
