@@ -20,14 +20,16 @@ endif()
 include(GNUInstallDirs)
 include(cmake/options.cmake)
 
-# The core is one translation unit and the C API another, since parsing headers would take most of
-# the compile time.
-file(GLOB core CONFIGURE_DEPENDS src/configs/*.cpp src/operators/*/*.cpp)
-file(GLOB c_api CONFIGURE_DEPENDS native/c/*.cpp)
-add_library(poolpack ${core} ${c_api})
+# Each folder is one translation unit, since parsing headers would take most of the compile time.
+add_library(poolpack)
 set_target_properties(poolpack PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-set_source_files_properties(${core} PROPERTIES UNITY_GROUP core)
-set_source_files_properties(${c_api} PROPERTIES UNITY_GROUP c)
+file(GLOB core_folders LIST_DIRECTORIES true src/operators/*)
+foreach(folder IN ITEMS src/configs ${core_folders} native/c)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  cmake_path(GET folder FILENAME group)
+  target_sources(poolpack PRIVATE ${sources})
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+endforeach()
 set_source_files_properties(native/c/version.cpp PROPERTIES COMPILE_DEFINITIONS
                                                             POOLPACK_VERSION="${PROJECT_VERSION}")
 add_library(poolpack::poolpack ALIAS poolpack)

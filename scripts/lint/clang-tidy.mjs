@@ -46,8 +46,8 @@ async function platformFlags(file) {
 }
 
 /**
- * Most of clang-tidy's time goes to the standard headers, so the sources that the build
- * joins are joined here too.
+ * Most of clang-tidy's time goes to the standard headers, so sources are joined: those of the core,
+ * and those of each other folder that the build joins.
  * @param {string[]} files
  */
 function translationUnits(files) {

@@ -115,7 +115,7 @@ TEST(Geometry, SmallPlanesOfEveryCount) {
       ASSERT_TRUE(agrees(call, random_conditions(choices, call)));
     }
   }
-  const bool turned = take_methods_reached() >> static_cast<int>(detail::Method::turned) & 1;
+  const bool turned = was_reached(detail::Method::turned);
   EXPECT_EQ(turned, has_vectors());
 }
 

@@ -148,7 +148,7 @@ TEST(Values, TheLastBitOfAFloat64DecidesAWideWindow) {
     for (const Operator op : {Operator::arg_max_pool, Operator::arg_min_pool}) {
       take_methods_reached();
       ASSERT_TRUE(agrees({.op = op, .input = plane, .pool = {{17, 17}, 1}}));
-      EXPECT_TRUE(take_methods_reached() >> static_cast<int>(detail::Method::arg_ranks) & 1);
+      EXPECT_TRUE(was_reached(detail::Method::arg_ranks));
     }
   }
 }
