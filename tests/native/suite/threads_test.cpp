@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "harness/elements.hpp"
+#include "harness/json.hpp"
 #include "harness/trial.hpp"
 #include "suite/assertions.hpp"
 
