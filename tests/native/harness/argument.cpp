@@ -82,6 +82,14 @@ Array Argument::contents() const {
   return array;
 }
 
+bool Argument::holds(const Array& contents) const {
+  bool same = true;
+  for_each_run([&](size_t here, size_t dense, size_t bytes) {
+    same &= std::memcmp(buffer_.data() + here, &contents.bytes()[dense], bytes) == 0;
+  });
+  return same;
+}
+
 const char* Argument::fault() const {
   if (!buffer_.surroundings_intact()) return "a write outside a tensor";
   if (!extent_.strides.empty()) {

@@ -21,6 +21,8 @@ class Argument final : public detail::Remote {
   /// A remote one needs the hooks of its call.
   [[nodiscard]] Tensor tensor(detail::Hooks* hooks = nullptr);
   [[nodiscard]] Array contents() const;
+  /// Whether it still has the contents that it was made from.
+  [[nodiscard]] bool holds(const Array& contents) const;
   /// What was done outside the tensor's elements, or null.
   [[nodiscard]] const char* fault() const;
 

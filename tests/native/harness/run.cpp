@@ -102,8 +102,8 @@ Outcome run(const Case& call, const Conditions& conditions) {
 
   if (!has_shape && outcome.status.ok()) outcome.fault = "only the shape function refused the call";
   if (!kept_mode || !shuffled.kept_float_mode()) outcome.fault = "the float mode was not restored";
-  if (!overwrites_input && input.contents() != call.input) outcome.fault = "the input was changed";
-  if (second != nullptr && second->contents() != call.second) {
+  if (!overwrites_input && !input.holds(call.input)) outcome.fault = "the input was changed";
+  if (second != nullptr && !second->holds(*call.second)) {
     outcome.fault = "the mask or the indices were changed";
   }
   for (const Argument& argument : arguments) {

@@ -7,6 +7,7 @@
 #include "harness/argument.hpp"
 #include "harness/float_mode.hpp"
 #include "suite/assertions.hpp"
+#include "suite/kernel_lines.hpp"
 
 namespace poolpack::test {
 namespace {
@@ -27,6 +28,24 @@ TEST(Harness, SumsHaveTheDocumentedTolerance) {
   for (const double far : {1 - 1.1e-5, 1 + 1.1e-5, not_a_number}) {
     EXPECT_NE(difference(floats({far}), mean), "");
   }
+}
+
+TEST(Harness, AnInfiniteTermDecidesASum) {
+  const auto is_sum = [](double actual, const std::vector<double>& terms) {
+    return rows::is_sum(actual, DataType::float64, terms, false, false);
+  };
+  EXPECT_TRUE(is_sum(-inf, {1e308, 1e308, -inf}));
+  EXPECT_FALSE(is_sum(0, {1e308, 1e308, -inf}));
+  EXPECT_FALSE(is_sum(inf, {1, -inf}));
+  EXPECT_FALSE(is_sum(inf, {inf, -inf}));
+}
+
+TEST(Harness, AChangedInputShows) {
+  const Array rows = Array::of(DataType::uint8, {2, 3}, {1, 2, 3, 4, 5, 6});
+  Argument slice(rows, {.extra_channels = 1});
+  EXPECT_TRUE(slice.holds(rows));
+  static_cast<uint8_t*>(slice.tensor().data)[2] = 0;
+  EXPECT_FALSE(slice.holds(rows));
 }
 
 TEST(Harness, StrayWritesShow) {

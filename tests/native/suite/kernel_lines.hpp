@@ -135,15 +135,18 @@ inline bool is_sum(double actual, DataType type, const std::vector<double>& term
                    bool accumulate) {
   double sum = 0;
   double size = 0;
+  // Kept apart, since a sum that overflows here must not cancel an infinite term.
+  double unbounded = 0;
   for (size_t i = 0; i < terms.size(); ++i) {
     const double term = squares && (i > 0 || !accumulate) ? terms[i] * terms[i] : terms[i];
-    sum += term;
-    size += std::fabs(term);
+    (std::isfinite(term) ? sum : unbounded) += term;
+    if (std::isfinite(term)) size += std::fabs(term);
   }
   if (!is_float(type)) return actual == sum;
-  if (std::isnan(sum)) return std::isnan(actual);
+  if (std::isnan(unbounded)) return std::isnan(actual);
   const bool wide = type == DataType::float64;
   if (size > (wide ? 1e308 : 3e38) && !std::isfinite(actual)) return true;
+  if (std::isinf(unbounded)) return actual == unbounded;
   return std::fabs(actual - sum) <= size * (wide ? 1e-12 : 5e-6) + (wide ? 0 : 1e-34);
 }
 
