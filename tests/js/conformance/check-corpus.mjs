@@ -16,10 +16,14 @@ function parseCorpus(text, buffer) {
 }
 
 /** Resident tensors, plain arrays and views each take their own way, so cases take turns. */
-function call(pp, { op, input, options, answer }, turn) {
+function call(pp, one, turn) {
+  const { op, input, options, answer } = one;
   if (op === 'fill') return pp.fill({ ...input, data: input.data.slice() }, options);
   if (turn % 3 === 1 || answer.length === 0 || op === 'maxUnpool') return pp[op](input, options);
-  if (turn % 3 === 2) return pp[op](asView(input, VIEWS[turn % VIEWS.length]), options);
+  if (turn % 3 === 2) {
+    one.view ??= asView(input, VIEWS[turn % VIEWS.length]);
+    return pp[op](one.view, options);
+  }
   const tensor = pp.alloc(input.dtype, input.shape);
   try {
     tensor.data.set(input.data);

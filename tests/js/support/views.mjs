@@ -16,9 +16,15 @@ export const VIEWS = [
 
 /** The position in `data` of each element, in row-major order. */
 export function positionsOf({ shape, strides, offset }) {
-  const along = (starts, size, axis) =>
-    starts.flatMap((start) => Array.from({ length: size }, (_, i) => start + i * strides[axis]));
-  return shape.reduce(along, [offset]);
+  let positions = [offset];
+  for (const [axis, size] of shape.entries()) {
+    const starts = positions;
+    positions = [];
+    for (const start of starts) {
+      for (let i = 0; i < size; i++) positions.push(start + i * strides[axis]);
+    }
+  }
+  return positions;
 }
 
 /** The same memory as integers, since numbers lose a NaN's payload. */

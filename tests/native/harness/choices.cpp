@@ -13,6 +13,10 @@ uint64_t Choices::bits() {
 
 int64_t Choices::between(int64_t low, int64_t high) {
   const auto range = static_cast<uint64_t>(high - low);
+  if (bytes_.empty() && range < UINT32_MAX) {
+    // A product, since dividing 64 bits would take a fifth of the suite's time on a 32-bit ARM.
+    return low + static_cast<int64_t>((bits() >> 32) * (range + 1) >> 32);
+  }
   uint64_t drawn = 0;
   for (uint64_t left = range; left > 0; left >>= 8) {
     if (bytes_.empty()) {

@@ -24,7 +24,7 @@ enum class Texture : uint8_t {
 };
 
 double fraction(Choices& random) {
-  return static_cast<double>(random.between(-(1 << 24), 1 << 24)) * 0x1p-24;
+  return static_cast<int32_t>(random.between(-(1 << 24), 1 << 24)) * 0x1p-24;
 }
 
 double element_of(Texture texture, Choices& random, DataType type, double progress) {

@@ -14,9 +14,10 @@ namespace poolpack::test {
 
 /// IEEE 754-2019: NaN wins, and -0 is below +0.
 inline double maximum(double a, double b) {
-  if (std::isnan(a) || std::isnan(b)) return a + b;
+  if (a > b) return a;
+  if (a < b) return b;
   if (a == b) return std::signbit(a) ? b : a;
-  return a > b ? a : b;
+  return a + b;
 }
 
 inline double minimum(double a, double b) { return -maximum(-a, -b); }

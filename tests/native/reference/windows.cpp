@@ -9,15 +9,14 @@ namespace poolpack::test {
 namespace {
 
 /// Gives each of some row-major positions one more axis, on which it has `count` taps.
-void add_axis(std::vector<size_t>& positions, int64_t length, int64_t first, int64_t count,
-              int64_t step) {
-  const size_t before = positions.size();
+void add_axis(const std::vector<size_t>& before, std::vector<size_t>& after, int64_t length,
+              int64_t first, int64_t count, int64_t step) {
   const auto taps = static_cast<size_t>(count);
-  positions.resize(before * taps);
-  for (size_t i = before; taps != 0 && i-- > 0;) {
-    size_t position = positions[i] * static_cast<size_t>(length) + static_cast<size_t>(first);
-    for (size_t tap = 0; tap < taps; ++tap, position += static_cast<size_t>(step))
-      positions[i * taps + tap] = position;
+  after.resize(before.size() * taps);
+  size_t* next = after.data();
+  for (const size_t outer : before) {
+    const size_t start = outer * static_cast<size_t>(length) + static_cast<size_t>(first);
+    for (size_t tap = 0; tap < taps; ++tap) *next++ = start + tap * static_cast<size_t>(step);
   }
 }
 
@@ -105,26 +104,33 @@ Shape shape_of(const Spans& spans) {
 void for_each_window(const Array& input, const Spans& spans, const Filter& filter,
                      const std::function<void(const Window&)>& visit) {
   const std::vector<double> numbers = input.numbers();
-  const Shape outputs = shape_of(spans);
+  if (element_count(shape_of(spans)) == 0) return;
   Window window;
   window.spans.resize(spans.size());
-  std::vector<int64_t> at(spans.size());
-  for (const size_t end = element_count(outputs); window.index < end; ++window.index) {
-    window.offsets = {0};
-    window.places = {0};
-    for (size_t axis = 0; axis < spans.size(); ++axis) {
-      const Span& span = window.spans[axis] = spans[axis][static_cast<size_t>(at[axis])];
-      add_axis(window.offsets, input.shape()[axis], span.first, span.count, span.step);
-      add_axis(window.places, span.taps, span.skipped, span.count, 1);
+  window.offsets = window.places = {0};
+  // Each axis keeps the taps of those before it.
+  std::vector<std::vector<size_t>> outer_offsets(spans.size());
+  std::vector<std::vector<size_t>> outer_places(spans.size());
+  const std::function<void(size_t)> descend = [&](size_t axis) {
+    if (axis == spans.size()) {
+      window.values.resize(window.offsets.size());
+      std::ranges::transform(window.offsets, window.values.begin(),
+                             [&](size_t offset) { return numbers[offset]; });
+      if (filter.ignored || filter.keeps) apply(filter, window);
+      visit(window);
+      ++window.index;
+      return;
     }
-    window.values.resize(window.offsets.size());
-    for (size_t i = 0; i < window.values.size(); ++i) window.values[i] = numbers[window.offsets[i]];
-    if (filter.ignored || filter.keeps) apply(filter, window);
-    visit(window);
-    for (size_t axis = at.size(); axis-- > 0; at[axis] = 0) {
-      if (++at[axis] != outputs[axis]) break;
+    const std::vector<size_t>& offsets = outer_offsets[axis] = window.offsets;
+    const std::vector<size_t>& places = outer_places[axis] = window.places;
+    for (const Span& span : spans[axis]) {
+      window.spans[axis] = span;
+      add_axis(offsets, window.offsets, input.shape()[axis], span.first, span.count, span.step);
+      add_axis(places, window.places, span.taps, span.skipped, span.count, 1);
+      descend(axis + 1);
     }
-  }
+  };
+  descend(0);
 }
 
 Expected fold_windows(const Array& input, const Spans& spans, const Filter& filter,
