@@ -42,7 +42,7 @@ await main(async () => {
     [
       'clang-format',
       cpp,
-      (some) => run('clang-format-19', [values.fix ? '-i' : '--dry-run', '--Werror', ...some]),
+      (some) => run('clang-format-22', [values.fix ? '-i' : '--dry-run', '--Werror', ...some]),
     ],
     [
       'Prettier',

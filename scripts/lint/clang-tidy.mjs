@@ -89,7 +89,7 @@ async function check(name, files) {
   const standard = name.endsWith('.c') ? '-std=c11' : '-std=c++20';
   const flags = [standard, `-iquote${name}`, ...common, ...(await platformFlags(name))];
   try {
-    await capture('clang-tidy-19', ['--quiet', source, '--', ...flags]);
+    await capture('clang-tidy-22', ['--quiet', source, '--', ...flags]);
     return undefined;
   } catch (error) {
     if (!(error instanceof ToolError) || error.cause) throw error;

@@ -105,7 +105,7 @@ export const steps = [
   suite('armv7', ['arm-linux-gnueabihf-g++', 'qemu-arm']),
   {
     name: 'asan',
-    needs: ['clang++-19'],
+    needs: ['clang++-22'],
     async run() {
       const note = await runSuite('asan');
       const fuzzer = join(await buildTests('asan'), 'tests/native/poolpack_fuzz');
@@ -117,7 +117,7 @@ export const steps = [
       return `${note}; ${output.match(/Done (\d+) runs/)?.[1]} fuzz cases`;
     },
   },
-  suite('tsan', ['clang++-19']),
+  suite('tsan', ['clang++-22']),
   corpus('debug', ['c++']),
   corpus('riscv64', ['riscv64-linux-gnu-g++']),
   corpus('x86-32', ['i686-linux-gnu-g++']),
@@ -135,7 +135,7 @@ export const steps = [
   },
   {
     name: 'install',
-    needs: ['g++', 'clang++-19', 'pkg-config', 'nm', 'readelf', '/usr/bin/python3'],
+    needs: ['g++', 'clang++-22', 'pkg-config', 'nm', 'readelf', '/usr/bin/python3'],
     async run() {
       await buildPackage();
       await buildsFinished();
@@ -146,7 +146,7 @@ export const steps = [
   // Last, since it divides finely enough to keep every core busy until the end.
   {
     name: 'lint',
-    needs: ['git', 'clang-format-19', 'clang-tidy-19'],
+    needs: ['git', 'clang-format-22', 'clang-tidy-22'],
     async run() {
       await installTools();
       const output = await capture(process.execPath, ['scripts/lint.mjs']);

@@ -36,7 +36,7 @@ test('add_subdirectory, static, with GCC and OpenMP', async () => {
 test('FetchContent, shared, with Clang', async () => {
   const folder = await buildParent({
     METHOD: 'FetchContent',
-    CMAKE_CXX_COMPILER: 'clang++-19',
+    CMAKE_CXX_COMPILER: 'clang++-22',
     BUILD_SHARED_LIBS: 'ON',
   });
   await assertExportsOnlyTheApi(join(folder, 'poolpack', 'libpoolpack.so'));

@@ -20,7 +20,7 @@ import {
 const prefixes = { static: await install('native'), shared: await install('debug') };
 
 for (const [kind, prefix] of Object.entries(prefixes)) {
-  for (const compiler of ['g++', 'clang++-19']) {
+  for (const compiler of ['g++', 'clang++-22']) {
     test(`find_package gives ${compiler} the ${kind} library`, async () => {
       const variables = { CMAKE_PREFIX_PATH: prefix, CMAKE_CXX_COMPILER: compiler };
       await assertExampleRuns(join(await buildProject('examples/native', variables), 'example'));

@@ -13,6 +13,7 @@ uint32_t encode_half(double value) {
   if (size >= 65520) return sign | 0x7C00;
   // In units of the last place, halved for each step of the exponent. A carry finds its own way.
   uint32_t exponent = 0;
+  // NOLINTNEXTLINE(bugprone-float-loop-counter): halving is exact.
   for (size *= 0x1p24; size >= 2048; size /= 2) exponent += 0x400;
   return sign | (exponent + static_cast<uint32_t>(std::rint(size)));
 }
