@@ -21,14 +21,13 @@ include(GNUInstallDirs)
 include(cmake/options.cmake)
 
 # Each folder is one translation unit, since parsing headers would take most of the compile time.
-# CMAKE_UNITY_BUILD joins the folders too, which is quicker still unless a file is being edited.
 add_library(poolpack)
 set_target_properties(poolpack PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 file(GLOB core_folders LIST_DIRECTORIES true src/operators/*)
 foreach(folder IN ITEMS src/configs ${core_folders} native/c)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   cmake_path(GET folder FILENAME group)
-  if(CMAKE_UNITY_BUILD)
+  if(POOLPACK_JOIN_FOLDERS) # Quicker still, for the presets that nobody edits in.
     set(group core)
   endif()
   target_sources(poolpack PRIVATE ${sources})

@@ -112,13 +112,20 @@ export const steps = [
       // With length control, a short run would never get past inputs of a few bytes.
       const flags = ['-len_control=0', '-max_len=128', '-artifact_prefix=build/asan/'];
       // The fuzzer favours cases that reach much code, and those can be slow.
-      const limits = ['-runs=5000', '-max_total_time=900'];
+      const limits = ['-runs=8000', '-max_total_time=900'];
       const output = await capture(fuzzer, ['-seed=1', ...limits, ...flags]);
       return `${note}; ${output.match(/Done (\d+) runs/)?.[1]} fuzz cases`;
     },
   },
   suite('tsan', ['clang++-22']),
-  corpus('debug', ['c++']),
+  {
+    name: 'debug',
+    needs: ['c++', 'nm', 'readelf'],
+    async run() {
+      await buildTests('debug', ['poolpack_corpus']);
+      return `${await runNodeTests('tests/native')}; built for the matrix`;
+    },
+  },
   corpus('riscv64', ['riscv64-linux-gnu-g++']),
   corpus('x86-32', ['i686-linux-gnu-g++']),
   corpus('windows', ['x86_64-w64-mingw32-g++-posix']),

@@ -54,5 +54,6 @@ export const arm64Node = once(async () => {
     if (!findProgram('apt-get')) return undefined;
     await installOnce(sysroot, () => existsSync(sysroot), install);
   }
-  return [qemu, '-L', sysroot, join(sysroot, 'usr', 'bin', 'node')];
+  // QEMU's default processor has extensions that are slow to emulate.
+  return [qemu, '-cpu', 'cortex-a53', '-L', sysroot, join(sysroot, 'usr', 'bin', 'node')];
 });

@@ -2,7 +2,7 @@ enable_language(C)
 find_package(Threads REQUIRED)
 
 add_executable(poolpack_c_tests calls.c contract.c microkernels.c twins.cpp)
-set_target_properties(poolpack_c_tests PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF UNITY_BUILD OFF)
+set_target_properties(poolpack_c_tests PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 target_compile_definitions(poolpack_c_tests PRIVATE POOLPACK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(poolpack_c_tests PRIVATE poolpack poolpack_options Threads::Threads)
 if(NOT MSVC)

@@ -43,6 +43,7 @@ if(POOLPACK_SANITIZE MATCHES thread)
 else()
   add_executable(poolpack_corpus corpus.cpp)
   target_link_libraries(poolpack_corpus PRIVATE poolpack_harness)
+  target_compile_options(poolpack_corpus PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O1>)
 
   file(GLOB suite_sources CONFIGURE_DEPENDS suite/*.cpp)
   target_sources(poolpack_tests PRIVATE ${suite_sources})

@@ -20,5 +20,6 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* bytes, size_t size) {
     std::fputs(report.c_str(), stderr);
     std::abort();
   }
-  return 0;
+  // A large case is checked but not kept, or the fuzzer would spend its time on that one's mutants.
+  return trial.call.input.size() > 5000 ? -1 : 0;
 }

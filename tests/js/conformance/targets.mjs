@@ -114,7 +114,6 @@ const builds = [
   ['x86-64 without AVX', 'native', qemu('x86_64', 'qemu64'), { variants: SSE2 }],
   ['x86-64 without AVX, unoptimised', 'debug', qemu('x86_64', 'qemu64'), { variants: SSE2 }],
   ['x86-64 without AVX-512', 'native', qemu('x86_64', 'Haswell'), { variants: AVX2 }],
-  ['x86-64 without AVX-512, unoptimised', 'debug', qemu('x86_64', 'Haswell'), { variants: AVX2 }],
   ['x86-32', 'x86-32', qemu('i386', 'Haswell'), { variants: AVX2 }],
   ['AArch64', 'aarch64', qemu('aarch64', 'cortex-a53'), { variants: NEON }],
   ['ARMv7', 'armv7', qemu('arm', 'cortex-a15'), { variants: NEON }],

@@ -118,6 +118,12 @@ Array::Array(DataType type, const Shape& shape, double value) : Array(type, shap
     std::memcpy(&bytes_[done], bytes_.data(), std::min(done, bytes_.size() - done));
 }
 
+Array::Array(const Array&) = default;
+Array::Array(Array&&) noexcept = default;
+Array& Array::operator=(const Array&) = default;
+Array& Array::operator=(Array&&) noexcept = default;
+Array::~Array() = default;
+
 Array Array::of(DataType type, const Shape& shape, std::initializer_list<double> values) {
   Array array(type, shape);
   for (size_t i = 0; i < array.size(); ++i) array.set(i, values.begin()[i % values.size()]);

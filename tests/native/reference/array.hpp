@@ -30,6 +30,13 @@ class Array {
   /// Filled with zeros.
   Array(DataType type, const Shape& shape);
   Array(DataType type, const Shape& shape, double value);
+  // Not inline: the suite is unoptimised, and would copy and destroy the bytes one by one.
+  Array(const Array&);
+  Array(Array&&) noexcept;
+  Array& operator=(const Array&);
+  Array& operator=(Array&&) noexcept;
+  ~Array();
+
   /// Repeats `values` as often as the shape needs.
   static Array of(DataType type, const Shape& shape, std::initializer_list<double> values);
 
