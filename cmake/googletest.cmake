@@ -1,4 +1,4 @@
-# Provides GTest::gtest and GTest::gtest_main. An installed GoogleTest serves a native build. Other
+# Provides GTest::gtest. An installed GoogleTest serves a native build. Other
 # builds compile its sources: Debian's copy, or else a download.
 if(NOT CMAKE_CROSSCOMPILING)
   find_package(GTest QUIET)
@@ -20,6 +20,7 @@ if(NOT GTest_FOUND)
   set(gtest_disable_pthreads ${EMSCRIPTEN})
   set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
   FetchContent_MakeAvailable(googletest)
+  set_target_properties(gtest_main PROPERTIES EXCLUDE_FROM_ALL ON)
   if(NOT MSVC)
     # Optimising the framework takes longer than it ever saves.
     target_compile_options(gtest PRIVATE -O0 -w)

@@ -69,7 +69,7 @@ export async function configurePreset(preset, { folder = buildFolder(preset), va
   if (sdk) args.push('--toolchain', join(sdk.folder, 'cmake/Modules/Platform/Emscripten.cmake'));
   if (zigPresets.includes(preset)) args.push(`-DPOOLPACK_ZIG=${await zig()}`);
   for (const [name, value] of Object.entries(variables ?? {})) args.push(`-D${name}=${value}`);
-  // Where ccache is the launcher, this lets it serve other build folders and other clones.
+  // Where ccache is in use, this lets it serve other build folders and other clones.
   const env = { CCACHE_BASEDIR: root, ...sdk?.env };
   await capture(cmake, args, { env });
   return { folder, env };
