@@ -112,7 +112,7 @@ export const steps = [
       // With length control, a short run would never get past inputs of a few bytes.
       const flags = ['-len_control=0', '-max_len=128', '-artifact_prefix=build/asan/'];
       // The fuzzer favours cases that reach much code, and those can be slow.
-      const limits = ['-runs=8000', '-max_total_time=900'];
+      const limits = ['-runs=12000', '-max_total_time=900'];
       const output = await capture(fuzzer, ['-seed=1', ...limits, ...flags]);
       return `${note}; ${output.match(/Done (\d+) runs/)?.[1]} fuzz cases`;
     },
