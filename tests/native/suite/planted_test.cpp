@@ -13,6 +13,7 @@
 #include "harness/generate.hpp"
 #include "harness/planting.hpp"
 #include "harness/run.hpp"
+#include "operators/base/method.hpp"
 #include "suite/assertions.hpp"
 
 namespace poolpack::test {
@@ -36,6 +37,21 @@ TEST(Planted, InSmallWindows) {
       ASSERT_TRUE(passes(check_every_planting(call, {}, backends())));
     }
   }
+}
+
+TEST(Planted, InScannedWindows) {
+  // Two blocks and a part. The widest vectors scan only windows this long, which the random cases
+  // below lack.
+  const Case call{.op = Operator::max_pool,
+                  .input = {DataType::float32, {317}},
+                  .pool = {.window = {151}, .strides = 1}};
+  constexpr size_t shrink = 256;
+  for (const Backend* backend : backends()) {
+    take_methods_reached();
+    ASSERT_TRUE(passes(check(call, reference(call), {.backend = backend, .shrink = shrink})));
+    EXPECT_EQ(was_reached(detail::Method::scans), slides_float_maxima(*backend)) << backend->name;
+  }
+  EXPECT_TRUE(passes(check_every_planting(call, {.shrink = shrink}, backends())));
 }
 
 TEST(Planted, AlongAnAxis) {

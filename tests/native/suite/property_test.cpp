@@ -42,10 +42,6 @@ void expect_property(Operator op, uint64_t cases) {
   EXPECT_GT(with_elements, cases / 2) << "too many cases are refused or empty";
 }
 
-bool slides_float_maxima() {
-  return backends().front()->kernels->types[DataType::float32].max.slide != nullptr;
-}
-
 bool has_watched_slides() {
   return std::ranges::any_of(backends(), [](const Backend* backend) {
     const detail::SlideKernels* slide = backend->kernels->types[DataType::float32].max.slide;
@@ -81,7 +77,9 @@ TEST(Property, EveryOperatorAgreesWithTheReferenceByEveryMethod) {
                              method == static_cast<int>(detail::Method::turned);
     if (method == static_cast<int>(detail::Method::careful) && !has_watched_slides()) continue;
     // Sums alone are too seldom that long. A test of long windows has those.
-    if (method == static_cast<int>(detail::Method::scans) && !slides_float_maxima()) continue;
+    if (method == static_cast<int>(detail::Method::scans) &&
+        !slides_float_maxima(*backends().front()))
+      continue;
     if (needs_lanes && !has_vectors()) continue;
     EXPECT_TRUE(reached >> method & 1) << "no case reached method " << method << " of method.hpp";
   }
