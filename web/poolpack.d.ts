@@ -58,6 +58,9 @@ export type ValueArray = FloatArray | Exclude<IntegerArray, Uint16Array>;
 /** A `Uint16Array` holds `uint16` or the bit patterns of `float16`, as its dtype says. */
 export type TensorData = ValueArray | Uint16Array;
 
+/** A flat plain array, with `null` or `undefined` for NaN. It is copied for each call. */
+export type NumberList = readonly (number | null | undefined)[];
+
 /** Dense, row-major elements. */
 export interface Tensor<Data = TensorData, Type = DataType> {
   data: Data;
@@ -67,7 +70,7 @@ export interface Tensor<Data = TensorData, Type = DataType> {
 
 /** A tensor in Wasm memory, which operators read and write with no copy. */
 export interface ResidentTensor<Data = TensorData, Type = DataType> extends Disposable {
-  /** A live view. Read it afresh after each call, since growth of the memory empties older ones. */
+  /** A live view. Read it afresh after `alloc`, since growth of the memory empties older ones. */
   readonly data: Data;
   readonly shape: readonly number[];
   readonly dtype: Type;
@@ -83,35 +86,34 @@ export interface View<Data = TensorData, Type = DataType> {
   readonly offset: number;
 }
 
-export type Input<Data = ValueArray> =
+export type Input<Data = ValueArray | NumberList> =
   | Data
   | { readonly data: Data; readonly dtype?: TypeName; readonly type?: TypeName }
   | { readonly data: Uint16Array; readonly dtype: TypeName }
-  | {
+  | (Strides & {
       readonly data: Data | Uint16Array;
       readonly shape: Sizes;
-      readonly dtype?: TypeName;
-      readonly strides?: ArrayLike<number>;
-      readonly stride?: ArrayLike<number>;
-      readonly offset?: number;
-    }
+      readonly dtype?: TypeName | undefined;
+    })
   // ONNX Runtime and transformers.js declare `data` as a union of every class that they have.
   | { readonly data: ArrayLike<unknown>; readonly dims: Sizes; readonly type?: TypeName }
-  | {
+  | (Strides & {
       readonly data: Data | Uint16Array;
       readonly width: number;
       readonly height: number;
-      /** May be left out for RGBA bytes. */
+      /** May be left out for RGBA bytes or halves. */
       readonly channels?: number;
+      /** sharp's name for the type that bytes hold. A number of bits has no effect. */
+      readonly depth?: keyof Depths | (string & {}) | number;
       readonly dtype?: TypeName;
-    };
+    });
 
 /** What `out` may be. */
 export type Output = Input<TensorData>;
 
-export type IndexInput = Input<Int32Array | Uint32Array | BigInt64Array>;
+export type IndexInput = Input<Int32Array | Uint32Array | BigInt64Array | IntegerList>;
 
-export type MaskInput = Input<IntegerArray | BigInt64Array | BigUint64Array>;
+export type MaskInput = Input<IntegerArray | BigInt64Array | BigUint64Array | IntegerList>;
 
 // Options
 
@@ -148,7 +150,15 @@ export interface ExtremePoolOptions extends PoolOptions {
   footprint?: MaskInput | AnyCase<'ellipse'> | undefined;
 }
 
-export interface AveragePoolOptions extends PoolOptions {
+export interface AlphaOption {
+  /**
+   * Weights the colours of RGBA bytes by their alpha. That is the default for such an image, unless
+   * `ignore` is given.
+   */
+  alpha?: boolean | undefined;
+}
+
+export interface AveragePoolOptions extends PoolOptions, AlphaOption {
   /** Whether declared padding counts in the divisor. */
   countPadding?: boolean | undefined;
 }
@@ -266,23 +276,24 @@ export interface Poolpack {
   view<X extends Input | MaskInput>(
     input: X,
     options?: ViewOptions,
-  ): View<DataOf<X>, TypeOf<X>> & ImageSize<X>;
+  ): View<DataOf<X>, DataOf<X> extends readonly unknown[] ? ListType<X, undefined> : TypeOf<X>> &
+    ImageSize<X>;
 
   maxPool: Operator<ExtremePoolOptions>;
   minPool: Operator<ExtremePoolOptions>;
   averagePool: Operator<AveragePoolOptions>;
   /** The square root of the sum of squares. */
-  l2Pool: Operator<WindowOptions>;
+  l2Pool: Operator<WindowOptions, 'float32'>;
   argMaxPool: ArgPool;
   argMinPool: ArgPool;
-  /** Scatters the result of `argMaxPool` or `argMinPool` back. */
+  /** Scatters the result of `argMaxPool` or `argMinPool` back, by the `indexing` that it names. */
   maxUnpool<X extends Input, Out extends Output | undefined = undefined>(
-    pooled: Ranked<X, IndexInput>,
+    pooled: Ranked<X, IndexInput> & Pick<ArgMaxPoolOptions, 'indexing'>,
     options: MaxUnpoolOptions & { out?: Out },
-  ): Given<Out, Values<X>>;
+  ): Given<Out, Values<X> & AsImage<X>>;
   adaptiveMaxPool: Operator<AdaptivePoolOptions>;
   adaptiveMinPool: Operator<AdaptivePoolOptions>;
-  adaptiveAveragePool: Operator<AdaptivePoolOptions>;
+  adaptiveAveragePool: Operator<AdaptivePoolOptions & AlphaOption>;
 
   reduceMax: Reduction;
   reduceMin: Reduction;
@@ -323,22 +334,28 @@ export interface Poolpack {
   ): Given<Out, Indices<Type>>;
 
   /** Fills a tensor or a box of it, in place. */
-  fill<X extends Input>(tensor: X, options: FillOptions): X;
+  fill<X extends Input<ValueArray>>(tensor: X, options: FillOptions): X;
   pad: Operator<PadOptions>;
 }
 
 // What follows only spells the signatures above, and is not exported.
 export {};
 
-type Operator<Options> = <X extends Input, Out extends Output | undefined = undefined>(
+type Operator<Options, OfList extends DataType = 'float64'> = <
+  X extends Input,
+  Out extends Output | undefined = undefined,
+>(
   input: X,
   options: Options & { out?: Out },
-) => Given<Out, Values<X>>;
+) => Given<Out, Values<X, OfList> & AsImage<X>>;
 
 type ArgPool = <X extends Input, Out extends Ranked<Output, Output> | undefined = undefined>(
   input: X,
   options: ArgMaxPoolOptions & { out?: Out },
-) => Given<Out, Ranked<Values<X>, Indices>>;
+) => Given<Out, Ranked<Values<X> & AsImage<X>, Indices & AsImage<X>>> & {
+  /** How the indices count, unless that is `'plane'`. */
+  indexing?: 'flat' | 'window';
+};
 
 interface Reduction<Of = 'extreme'> {
   (input: Input, options?: ReduceOptions & { axes?: undefined; keepDims?: undefined }): number;
@@ -363,7 +380,7 @@ type Softmax = <
 >(
   input: X,
   options?: SoftmaxOptions<Type> & { out?: Out },
-) => Given<Out, Widened<X, Type>>;
+) => Given<Out, Widened<X, Type, 'float32'>>;
 
 interface AlongAxis<Type> {
   /** The last by default. */
@@ -372,6 +389,25 @@ interface AlongAxis<Type> {
   resultType?: Type;
 }
 
+/** These count elements. One number is the step of the first axis, such as a row pitch. */
+interface Strides {
+  readonly strides?: ArrayLike<number> | number;
+  readonly stride?: ArrayLike<number> | number;
+  readonly offset?: number;
+}
+
+interface Depths {
+  char: 'int8';
+  uchar: 'uint8';
+  short: 'int16';
+  ushort: 'uint16';
+  int: 'int32';
+  uint: 'uint32';
+  float: 'float32';
+  double: 'float64';
+}
+
+type IntegerList = readonly (number | bigint | boolean)[];
 type Sizes = readonly number[];
 type IndexType = 'int32' | 'uint8';
 type ResultType = 'float32' | undefined;
@@ -407,17 +443,28 @@ type IntegerArray =
 /** Any string, but one of ours is inferred as itself. */
 type TypeName = DataType | (string & {});
 
-type DataOf<X> = X extends { data: infer Data } ? Data : X;
+type DataOf<X> = X extends { data: Uint8Array; depth: infer Depth extends string }
+  ? ResidentData[Depths[Depth extends keyof Depths ? Depth : keyof Depths]]
+  : X extends { data: infer Data }
+    ? Data
+    : X;
+
+/** An image stays one if it is padded, or pooled over both of its spatial axes. */
+type AsImage<X> = X extends { width: number; height: number }
+  ? { width: number; height: number; channels: number }
+  : unknown;
 type ImageSize<X> = X extends { width: number; height: number }
   ? { readonly width: number; readonly height: number }
   : unknown;
 
 /** Which of its two types a `Uint16Array` has, as far as the tensor's type tells. */
-type StatedType<X> = X extends { dtype: infer Type } | { type: infer Type }
-  ? [Type] extends ['float16' | 'uint16']
-    ? Type
-    : 'float16' | 'uint16'
-  : 'float16' | 'uint16';
+type StatedType<X> = X extends { depth: string }
+  ? 'uint16'
+  : X extends { dtype: infer Type } | { type: infer Type }
+    ? [Type] extends ['float16' | 'uint16']
+      ? Type
+      : 'float16' | 'uint16'
+    : 'float16' | 'uint16';
 
 type TypeOf<X, Data = DataOf<X>> = Data extends Uint16Array
   ? StatedType<X>
@@ -427,11 +474,23 @@ type TypeOf<X, Data = DataOf<X>> = Data extends Uint16Array
       ? Extract<Lowercase<Name>, DataType | 'int64' | 'uint64'>
       : never;
 
-type Values<X> = Tensor<Owned<Extract<DataOf<X>, TensorData>>, Extract<TypeOf<X>, DataType>>;
+/** The type that a plain array is read as. */
+type ListType<X, Otherwise> = X extends
+  { dtype: infer Type extends string } | { type: infer Type extends string }
+  ? Type extends DataType
+    ? Type
+    : DataType
+  : Otherwise;
+
+type Values<X, OfList extends DataType = 'float64'> = [DataOf<X>] extends [NumberList]
+  ? Tensor<ResidentData[ListType<X, OfList> & DataType], ListType<X, OfList>>
+  : Tensor<Owned<Extract<DataOf<X>, TensorData>>, Extract<TypeOf<X>, DataType>>;
 type Means<X, Type = Values<X>['dtype']> = Type extends 'float16'
   ? Tensor<Extract<Values<X>['data'], Uint16Array | Float16>, Type>
   : Values<Type extends 'float32' ? Float32Array : Float64Array>;
-type Widened<X, Type> = Type extends 'float32' ? Values<Float32Array> : Values<X>;
+type Widened<X, Type, OfList extends DataType = 'float64'> = Type extends 'float32'
+  ? Values<Float32Array>
+  : Values<X, OfList>;
 type Indices<Type extends IndexType = 'int32'> = Tensor<ResidentData[Type], Type>;
 
 /** The same class over a plain `ArrayBuffer`, as `new ImageData` demands; never a `Buffer`. */

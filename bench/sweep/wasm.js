@@ -19,9 +19,10 @@ function maskOf(shape) {
   return { data: new Uint8Array(product(shape)).map(() => Number(uniform() < 0.5)), shape };
 }
 
-/** @type {(result: number | object) => number} */
+/** @type {(result: number | string | object) => number} */
 function countOf(result) {
   if (typeof result === 'number') return 1;
+  if (typeof result === 'string') return 0;
   if ('shape' in result) return product(/** @type {number[]} */ (result.shape));
   return Object.values(result).reduce((sum, part) => sum + countOf(part), 0);
 }

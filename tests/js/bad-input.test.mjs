@@ -41,8 +41,8 @@ function spoilers(pp, { operator, input, options, want }, { int, pick, chance })
   }
 
   const tensorFaults = [
-    [TypeError, () => pick([...WRONG_KINDS, 7, [1, 2], new DataView(new ArrayBuffer(4))])],
-    [TypeError, (x) => ({ ...x, data: Array.from(x.data) })],
+    [TypeError, () => pick([...WRONG_KINDS, 7, [1, '2'], new DataView(new ArrayBuffer(4))])],
+    [TypeError, (x) => ({ ...x, data: Array.from(x.data, String) })],
     [TypeError, (x) => ({ ...x, dtype: pick(WRONG_KINDS.slice(1)) })],
     [TypeError, (x) => ({ ...x, shape: pick(WRONG_KINDS) })],
     [TypeError, (x) => ({ ...x, shape: inList([...x.shape, 1], pick(WRONG_KINDS)) })],

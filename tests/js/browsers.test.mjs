@@ -60,6 +60,7 @@ for (const [name, path] of Object.entries(browsers)) {
       assert.deepEqual((await visit('web-arrays.js')).outcome, {
         image: [255, 0, 0, 255, 255, 0, 0, 255, 0, 0, 0, 0],
         pooled: ['Float16Array', 'float16', 1.5, 0.25],
+        halfImage: [1, 3, 4],
         least: -3,
         resident: ['Uint16Array', 1.5],
       });

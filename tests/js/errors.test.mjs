@@ -17,21 +17,27 @@ function refuses(name, rows) {
   });
 }
 
-test('the conversion that an error advises loses nothing', () => {
+test('the conversion that an error advises works, and gives a type that the operator takes', () => {
   const values = (data) => pp.pad(data, { padding: [0] }).data;
   const kept = (mask) => pp.reduceMean(four, { axes: 0, mask }).data;
+  const norms = (data) => pp.l2Pool(data, halve).data;
+  const chances = (data) => pp.softmax(data).data;
+  const places = (indices) => pp.maxUnpool({ values: [7], indices }, { outputSize: [2] }).data;
   for (const [call, data, want] of [
-    [values, [0.1, 2 ** 53 - 1], [0.1, 2 ** 53 - 1]],
-    [values, [1, null, undefined], [1, NaN, NaN]],
-    [values, [[1], [2]], [1, 2]],
     [values, BigInt64Array.of(-(2n ** 53n), 16777217n), [-(2 ** 53), 16777217]],
-    [kept, [0, 0.5, 0, 2 ** 32], [3]],
     [kept, Float32Array.of(0.5, 0, 256, 0), [2]],
+    [norms, Int16Array.of(-3, 4), [5]],
+    [norms, Uint16Array.of(3, 4), [5]],
+    [chances, Float64Array.of(9, 9), [0.5, 0.5]],
+    [chances, BigInt64Array.of(9n, 9n), [0.5, 0.5]],
+    [places, Uint8Array.of(1), [0, 7]],
+    [places, Float64Array.of(1), [0, 7]],
+    [places, BigUint64Array.of(1n), [0, 7]],
   ]) {
     assert.throws(
       () => call(data),
       ({ name, message }) => {
-        const [, advice] = message.match(/convert it with (new .*\))/);
+        const [, advice] = message.match(/convert it with (.*\))/);
         assert.deepEqual([...call(runInThisContext(`(data) => ${advice}`)(data))], want, message);
         return name === 'TypeError';
       },
@@ -39,17 +45,32 @@ test('the conversion that an error advises loses nothing', () => {
   }
 });
 
+test('no conversion is advised where it would destroy the data', () => {
+  const bands = Object.assign([four, four], { width: 2, height: 2 });
+  const arrowVector = { data: [{ values: four }], type: { typeId: 3 }, length: 4 };
+  const shorts = { data: new Uint8Array(4), width: 2, height: 1, channels: 1, depth: 'short' };
+  const halves = { data: new Uint16Array(4), dtype: 'float16' };
+  for (const call of [
+    () => pp.reduceMax(bands),
+    () => pp.reduceMax(arrowVector),
+    () => pp.reduceMax(['1', 'x']),
+    () => pp.softmax(shorts),
+    () => pp.reduceMax(four, { axes: 0, mask: halves }),
+    () => pp.fill([1, 2], { value: 0 }),
+    () => pp.fill(new BigInt64Array(2), { value: 0 }),
+  ]) {
+    assert.throws(call, ({ name, message }) => name === 'TypeError' && !/convert/.test(message));
+  }
+});
+
 refuses('an unsupported array is named', [
-  [
-    () => pp.reduceMax([1, 2]),
-    /TypeError: reduceMax: input .*plain array.*new Float64Array\(data\)/,
-  ],
-  [() => pp.reduceMax({ data: [1], shape: [1] }), /TypeError: .*input\.data .*plain array/],
-  [() => pp.reduceMax(new Uint16Array(2)), /TypeError: .*dtype: 'uint16'.*dtype: 'float16'/],
+  [() => pp.reduceMax([four]), /TypeError: reduceMax: input\[0\] .*Float32Array.*one .* at a time/],
+  [() => pp.reduceMax({ data: [[1]] }), /TypeError: .*input\.data\[0\] .*flat/],
+  [() => pp.reduceMax(new Uint16Array(2)), /TypeError: .*dtype: 'float16'.*dtype: 'uint16'/],
   [() => pp.reduceMax({ data: new Uint16Array(2) }), /TypeError: .*Uint16Array/],
   [() => pp.reduceMax(new BigInt64Array(2)), /TypeError: .*'float64'.*got 'int64'/],
   [() => pp.reduceMax(four, { axes: 0, mask: four }), /TypeError: reduceMax: mask .*got 'float32'/],
-  [() => pp.reduceMax(four.buffer), /TypeError: .*a typed array.*got an ArrayBuffer/],
+  [() => pp.reduceMax(four.buffer), /TypeError: .*an array.*got an ArrayBuffer/],
   [() => pp.reduceMax(), /TypeError: reduceMax: input .*got undefined/],
   [() => pp.maxUnpool(four, { outputSize: [4] }), /TypeError: .*\{ values, indices \}/],
 ]);
@@ -57,10 +78,10 @@ refuses('an unsupported array is named', [
 const listWith = (members) => Object.assign(Array(1000).fill(1), members);
 const byte = () => new Uint8Array(1);
 
-refuses('a plain array is no tensor, whatever members it has', [
+refuses('the members of a plain array do not count', [
   [
     () => pp.reduceMax(byte(), { axes: 0, mask: listWith({ data: byte(), shape: [1] }) }),
-    /TypeError: reduceMax: mask .*plain array/,
+    /RangeError: reduceMax: .*mask.*1000/,
   ],
   [
     () => pp.envelope(byte(), { buckets: 1, out: listWith({ min: byte(), max: byte() }) }),
@@ -76,7 +97,7 @@ refuses('a tensor must agree with itself', [
   [() => pp.argMax({ data: new Uint8Array(3), width: 1, height: 1 }), /RangeError: .*\[1, 1, 4\]/],
   [() => pp.argMax({ data: four, width: 1, height: 1, channels: 3 }), /RangeError: .*\[1, 1, 3\]/],
   [() => pp.argMax({ data: async () => four, shape: [4] }), /TypeError: .*\.data .*got a function/],
-  [() => pp.argMax({ data: four, width: 1, height: 1 }), /TypeError: .*RGBA bytes.*channels/],
+  [() => pp.argMax({ data: four, width: 1, height: 1 }), /TypeError: .*channels .*RGBA bytes/],
 ]);
 
 refuses('an operator names the types that it lacks', [

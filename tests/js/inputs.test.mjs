@@ -103,6 +103,9 @@ onEveryVariant((pp) => {
       data: Uint8ClampedArray.of(8, 9, 4, 255),
       shape: [1, 1, 4],
       dtype: 'uint8',
+      width: 1,
+      height: 1,
+      channels: 4,
     });
     assert.deepEqual(
       pp.adaptiveMinPool(image, { outputSize: [1, 1] }).data,
@@ -126,8 +129,6 @@ onEveryVariant((pp) => {
     assert.deepEqual([rgb.data, rgb.shape], [Uint8Array.of(8, 9, 4), [1, 1, 3]]);
     const depth = { data: Float32Array.of(1, 2), width: 2, height: 1, channels: 1 };
     assert.deepEqual(pp.maxPool(depth, options).shape, [1, 1, 1]);
-    const decodedToRgba = { data: new Uint8Array(8), width: 2, height: 1, channels: 3 };
-    assert.deepEqual(pp.maxPool(decodedToRgba, options).shape, [1, 1, 4]);
   });
 
   test('a tensor with no shape has one axis', () => {
@@ -217,6 +218,31 @@ onEveryVariant((pp) => {
       const { data } = pp.maxUnpool({ values: Int8Array.of(4, 5), indices }, { outputSize: [3] });
       assert.deepEqual(data, Int8Array.of(5, 0, 4));
     }
+  });
+
+  test('maxUnpool goes by the indexing that a pooled result names', () => {
+    const x = { data: Int8Array.of(3, 8, 6, 1, 2, 9, 5, 4), shape: [2, 4] };
+    const window = { ...halve, layout: 'nchw' };
+    const unpool = (pooled, more) => pp.maxUnpool(pooled, { ...window, outputSize: [4], ...more });
+    const blank = (Class) => ({ data: new Class(4), shape: [2, 2] });
+    const reused = { values: blank(Int8Array), indices: blank(Int32Array) };
+    for (const [operator, want] of [
+      ['argMaxPool', Int8Array.of(0, 8, 6, 0, 0, 9, 5, 0)],
+      ['argMinPool', Int8Array.of(3, 0, 0, 1, 2, 0, 0, 4)],
+    ]) {
+      for (const indexing of ['window', 'flat', 'plane']) {
+        for (const out of [undefined, Object.freeze({ ...reused }), reused]) {
+          const pooled = pp[operator](x, { ...window, indexing: indexing.toUpperCase(), out });
+          assert.equal(pooled.indexing, indexing === 'plane' ? undefined : indexing);
+          assert.deepEqual(unpool(pooled).data, want);
+          assert.deepEqual(unpool(pooled, { indexing }).data, want);
+        }
+      }
+    }
+    assert.deepEqual(Object.keys(reused), ['values', 'indices']);
+    const flat = pp.argMaxPool(x, { ...window, indexing: 'flat' });
+    assert.throws(() => unpool(flat, { indexing: 'plane' }), /RangeError: .*'flat'.*got 'plane'/);
+    assert.throws(() => unpool({ ...flat, indexing: 'row' }), /RangeError: .*input\.indexing/);
   });
 
   test('options may be in any case, undefined, inherited, or typed arrays', () => {

@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { load } from 'poolpack';
 
 import { ARRAYS } from './conformance/compare.mjs';
-import { TYPES } from './support/cases.mjs';
+import { casesOf, OPERATORS, run, TYPES } from './support/cases.mjs';
 import { createRandom } from './support/random.mjs';
 
 const MIB = 2 ** 20;
@@ -51,11 +51,35 @@ test('data is live after the memory grows, and an older view is refused', async 
   assert.throws(() => pp.reduceMax(older), /TypeError: reduceMax: input .*read \.data afresh/);
 });
 
+test('no operator empties the data of a live tensor', async () => {
+  const pp = await load();
+  const { data } = pp.alloc('int8', [3]);
+  const side = 1500;
+  const large = { data: new Float32Array(side * side), shape: [side, side] };
+  pp.softmax(large, { axis: 0 });
+  pp.averagePool(large, { window: [601, 601], strides: 50, ignore: NaN });
+  pp.argMaxPool(large, { window: [301, 301], strides: 20 });
+  pp.maxPool(large, { window: [31, 31], padding: 'same', footprint: 'ellipse' });
+  for (const operator of OPERATORS) {
+    for (const one of casesOf(operator, { count: 2, elements: 20_000 })) run(pp, one);
+  }
+  assert.equal(data.length, 3);
+});
+
+test('32 MiB stay free above the highest tensor', async () => {
+  const pp = await load();
+  for (const bytes of [0, 1, 5 * MIB + 1, 40 * MIB]) {
+    const { byteOffset } = pp.alloc('uint8', [bytes]).data;
+    const free = pp.memory().bytes - byteOffset - bytes;
+    assert.ok(free >= 32 * MIB && free < 35 * MIB, `${free} bytes`);
+  }
+});
+
 test('views passed to the call that grows the memory still work', async () => {
   const pp = await load();
-  const count = 2 * MIB;
-  const [x, values, indices] = ['int16', 'int16', 'int32'].map((dtype) => pp.alloc(dtype, [count]));
-  x.data.set(Int16Array.from({ length: count }, (_, i) => i >> 6));
+  const count = 4 * MIB;
+  const [x, values, indices] = ['int32', 'int32', 'int32'].map((dtype) => pp.alloc(dtype, [count]));
+  x.data.set(Int32Array.from({ length: count }, (_, i) => i >> 6));
   const out = { values: values.data, indices: indices.data };
   const before = pp.memory().bytes;
   // Sorting a whole row needs more scratch than the memory has to spare.
@@ -67,17 +91,30 @@ test('views passed to the call that grows the memory still work', async () => {
 });
 
 test("a resident's data given as out comes back live from the call that grows the memory", async () => {
-  const input = new Float32Array(MIB).fill(1);
-  for (const form of [(data) => data, (data) => ({ data }), (data) => Object.freeze({ data })]) {
+  // A list in the options takes working memory beyond what is kept free.
+  const edges = new Int32Array(5 * MIB + 1).fill(1, 1);
+  const count = edges.length - 1;
+  const asBytes = (data) => {
+    const bytes = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+    return { data: bytes, shape: [count], depth: 'short' };
+  };
+  for (const form of [
+    (data) => data,
+    (data) => ({ data }),
+    (data) => Object.freeze({ data }),
+    asBytes,
+  ]) {
     const pp = await load();
-    // With its memory full to the last page, the instance must grow for any working space.
-    const y = pp.alloc('float32', [MIB]);
-    pp.alloc('uint8', [pp.memory().bytes - y.data.byteOffset - 4 * MIB]);
+    const y = pp.alloc('int16', [count]);
     const given = y.data;
-    const result = pp.softmax(input, { out: form(given) });
+    const out = { min: new Int16Array(count), max: form(given) };
+    const { max } = pp.envelope(Int16Array.of(7), { edges, out });
     assert.equal(given.length, 0);
-    const live = result.data ?? result;
-    assert.deepEqual([live.length, live.byteOffset, live[7]], [MIB, y.data.byteOffset, 1 / MIB]);
+    const live = max.data ?? max;
+    assert.deepEqual(
+      [live.byteLength, live.byteOffset, live[0]],
+      [2 * count, y.data.byteOffset, 7],
+    );
   }
 });
 
@@ -101,7 +138,7 @@ test('tensors that come and go keep their elements, and their views are told fro
     }
   }
   assert.equal(pp.memory().tensors, live.length);
-  assert.ok(pp.memory().bytes <= 10 * MIB, `${pp.memory().bytes} bytes`);
+  assert.ok(pp.memory().bytes <= 42 * MIB, `${pp.memory().bytes} bytes`);
 });
 
 test('views let one tensor be reshaped, sliced and shared between input and out', async () => {
@@ -132,16 +169,17 @@ test('running out of memory is a RangeError that leaves resident tensors intact'
       for (;;) ballast.push(pp.alloc('uint8', [size]));
     }, /RangeError: alloc: out of memory/);
   }
-  const long = new Float32Array(MIB).fill(1, 9);
-  assert.throws(() => pp.topK(long, { k: MIB }), /RangeError: topK: .*memory/);
+  const long = new Float32Array(8 * MIB).fill(1, 9, 10);
+  assert.equal(pp.softmax(long).data.length, long.length);
+  assert.throws(() => pp.topK(long, { k: long.length }), /RangeError: topK: .*memory/);
   assert.throws(() => pp.fill(long, { value: long }), /RangeError: fill: .*memory/);
   assert.deepEqual(pp.memory(), { bytes: 2048 * MIB, tensors: ballast.length + 1 });
   assert.deepEqual(kept.data, Int32Array.of(4, 5, 6));
 
-  // The last small blocks lie just below 2 GiB.
+  // The last small blocks lie just below the working memory.
   const high = ballast.reduce((a, b) => (a.data.byteOffset > b.data.byteOffset ? a : b));
   high.data[1000] = 3;
   ballast[0].dispose();
   assert.equal(pp.argMax(high), 1000);
-  assert.equal(pp.topK(long, { k: MIB }).indices.data[0], 9);
+  assert.equal(pp.fill(long, { value: long })[9], 1);
 });

@@ -128,12 +128,15 @@ test("each library's way to state strides is understood", () => {
     [{ shape: [], stride: [], offset: 2 }, [2]],
     [{ shape: [1, 6], stride: [2 ** 40, 1] }, [...six]],
     [{ shape: [0, 2], strides: [9, 9], offset: 99 }, []],
-    // TensorFlow.js leaves out the last, and NumPy counts bytes.
+    // One number is the step of the first axis.
+    [{ shape: [3], strides: -2, offset: 5 }, [5, 3, 1]],
+    [{ shape: [2, 2], stride: 4 }, [0, 1, 4, 5]],
+    [{ shape: [2, 3], stride: 0n }, [0, 1, 2, 0, 1, 2]],
+    // TensorFlow.js leaves out the last.
     [{ shape: [2, 3], strides: [3] }, [...six]],
     [{ shape: [6], strides: [] }, [...six]],
-    [{ shape: [2, 3], strides: [12, 4] }, [...six]],
-    // Without a list, these members are someone else's.
-    [{ shape: [6], offset: 3, strides: 2, stride() {} }, [...six]],
+    // Without strides, an offset is someone else's.
+    [{ shape: [6], offset: 3, strides: null, stride() {} }, [...six]],
   ]) {
     assert.deepEqual(elementsOf({ data: six, ...members }), want, String(members.shape));
   }
@@ -146,13 +149,67 @@ test('a view may not reach outside its data', () => {
     { shape: [3], strides: [-1], offset: 1 },
     { shape: [1], strides: [0], offset: -1 },
     { shape: [3], strides: [4] },
+    { shape: [6], strides: 2 },
+    { shape: [2, 3], strides: [12, 4] },
     { shape: [2], strides: [2 ** 32 + 1] },
   ]) {
     const call = () => pp.reduceMax({ data: six, ...members });
-    assert.throws(call, /RangeError: reduceMax: input reaches .* its data has 6/);
+    assert.throws(call, /RangeError: reduceMax: input reaches .* its data has 6.*count elements/);
   }
   const short = { data: six, shape: [2, 2], strides: [3] };
   assert.throws(() => pp.reduceMax(short), /RangeError: .*strides .*each axis of \[2, 2\]/);
+});
+
+test('strides of an unknown kind are not passed over', () => {
+  for (const strides of ['2', true, { 0: 2 }]) {
+    assert.throws(() => pp.reduceMax({ data: six, shape: [6], strides }), /TypeError: .*strides/);
+  }
+});
+
+test('a readonly tensor, or a view of one, is read but never written', () => {
+  const x = { data: Float32Array.of(1, 2), shape: [2], strides: [1], offset: 0, readonly: true };
+  for (const locked of [x, pp.view(x)]) {
+    assert.equal(pp.reduceMax(locked), 2);
+    for (const write of [
+      () => pp.fill(locked, { value: 0 }),
+      () => pp.softmax(locked, { out: locked }),
+      () => pp.topK(six, { k: 2, out: { values: locked, indices: new Int32Array(2) } }),
+    ]) {
+      assert.throws(write, /TypeError: .* is readonly/);
+    }
+  }
+  assert.deepEqual([...x.data], [1, 2]);
+  assert.deepEqual([...pp.fill({ ...x, readonly: false }, { value: 0 }).data], [0, 0]);
+});
+
+test('two SharedArrayBuffer objects overlap if they are one memory, and only then', () => {
+  const shared = new SharedArrayBuffer(64);
+  const [x, alias] = [shared, structuredClone(shared)].map((buffer) => new Int32Array(buffer));
+  const stranger = new Int32Array(new SharedArrayBuffer(64));
+  const numbers = counting(Int32Array, 16);
+  x.set(numbers);
+  stranger.set(numbers);
+  const copy = (from, out) => pp.pad(from, { padding: [0], out });
+  const channel = (data, offset) => ({ data, shape: [8], strides: 2, offset });
+  for (const call of [
+    () => copy(x.subarray(0, 8), alias.subarray(7, 15)),
+    () => copy(x.subarray(7, 15), alias.subarray(0, 8)),
+    () => copy(x, { data: alias, shape: [16], strides: -1, offset: 15 }),
+    () => pp.envelope(numbers, { buckets: 16, out: { min: x, max: alias } }),
+    () => pp.reduceMax(numbers, { axes: 0, mask: x, out: alias.subarray(15) }),
+  ]) {
+    assert.throws(call, /RangeError: .* overlaps/);
+    assert.deepEqual(x, numbers);
+  }
+  assert.deepEqual(copy(x.subarray(0, 8), stranger.subarray(7, 15)), numbers.slice(0, 8));
+  copy(channel(x, 0), channel(alias, 1));
+  assert.deepEqual(
+    x,
+    numbers.map((i) => i & ~1),
+  );
+
+  const [logits, same] = [x, alias].map(({ buffer }) => new Float32Array(buffer).fill(1));
+  assert.equal(pp.softmax(logits, { out: same })[3], 1 / 16);
 });
 
 test('a view that is written to may not name an element twice', () => {

@@ -32,11 +32,14 @@ export class Blocks {
     return this.#list.length;
   }
 
-  /** Takes the lowest place that fits, so that repeating a call needs no more memory. */
-  add(bytes: number): Block | undefined {
+  /**
+   * Takes the lowest place that fits, so that repeating a call needs no more memory. The memory
+   * then reaches at least `headroom` bytes beyond the block.
+   */
+  add(bytes: number, headroom = 0): Block | undefined {
     const index = this.#firstFit(spaced(bytes));
     const block = { address: this.#endBefore(index), bytes, isResident: false };
-    if (!this.#fits(block.address + spaced(bytes))) return undefined;
+    if (!this.#fits(block.address + spaced(bytes) + headroom)) return undefined;
     if (index === this.#list.length) this.#list.push(block);
     else this.#list.splice(index, 0, block);
     return block;

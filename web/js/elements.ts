@@ -91,5 +91,8 @@ function halfToNumber(bits: number): number {
   return (sign * (exponent ? (1024 + fraction) * (1 << exponent) : 2 * fraction)) / 2 ** 25;
 }
 
-export const firstNumber = (data: Elements, { isInteger, Class }: Kind): number =>
-  !isInteger && Class === Uint16Array ? halfToNumber(data[0]) : data[0];
+/** Whether its arrays hold bit patterns, and not the numbers themselves. */
+export const isHalfBits = ({ isInteger, Class }: Kind) => !isInteger && Class === Uint16Array;
+
+export const firstNumber = (data: Elements, kind: Kind): number =>
+  isHalfBits(kind) ? halfToNumber(data[0]) : data[0];

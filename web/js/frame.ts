@@ -1,7 +1,7 @@
 // Lays out a call in the Wasm memory, so that it takes one crossing. Mirrors web/bindings/frame.hpp.
 import { type Checked, elementCount } from './checks.js';
 import { type Elements, firstNumber, type Kind } from './elements.js';
-import { className, show, translate } from './errors.js';
+import { show, translate } from './errors.js';
 import type { Facts } from './glue.js';
 import type { Heap } from './heap.js';
 import { Operand } from './operand.js';
@@ -181,7 +181,7 @@ export class Frame {
     const form = strides ? Form.strided : operand.isBare ? Form.bare : Form.dense;
     const at = this.#writeHead(slot, form, kind, address, shape.length);
     const { words } = this.#heap.views;
-    if (!address && className(operand.buffer) !== 'ArrayBuffer') words[at + Member.isShared] = 1;
+    if (!address && operand.isShared) words[at + Member.isShared] = 1;
     for (let axis = 0; axis < shape.length; axis++) {
       words[at + Member.shape + axis] = shape[axis];
       if (strides) words[at + Member.strides + axis] = strides[axis];

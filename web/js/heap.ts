@@ -3,6 +3,9 @@ import { type Block, Blocks } from './blocks.js';
 import type { Elements, ElementsClass } from './elements.js';
 import type { Glue } from './glue.js';
 
+/** The bound on a call's working memory. With this much kept free, a call empties no view. */
+const WORKING_BYTES = 32 << 20;
+
 /** Growth of the memory empties these. */
 export class Views {
   readonly bytes: Uint8Array;
@@ -64,10 +67,10 @@ export class Heap {
     return !!block?.isResident && byteOffset + byteLength <= block.address + block.bytes;
   }
 
-  /** Gives a resident block of zeros, if there is room. */
+  /** Gives a resident block of zeros, if there is room for it and for calls beside it. */
   allocate(bytes: number): Block | undefined {
     this.#begin();
-    const block = this.#blocks.add(bytes);
+    const block = this.#blocks.add(bytes, WORKING_BYTES);
     if (block) {
       this.views.bytes.fill(0, block.address, block.address + bytes);
       block.isResident = true;

@@ -1,6 +1,7 @@
 import type { Block } from './blocks.js';
 import { elementCount } from './checks.js';
 import type { Elements, Kind } from './elements.js';
+import { className } from './errors.js';
 import type { Heap } from './heap.js';
 
 export const disposed = (name: string) =>
@@ -46,6 +47,12 @@ export class Operand {
   /** That of `data`, whose own getter is slow. */
   get buffer(): ArrayBufferLike {
     return (this.#buffer ??= this.data.buffer);
+  }
+
+  /** Whether other threads can see its buffer. */
+  get isShared(): boolean {
+    // The first test is quick, and the second knows other realms.
+    return !(this.buffer instanceof ArrayBuffer) && className(this.buffer) !== 'ArrayBuffer';
   }
 
   /** Whether its elements are just those of `data`, in order. */

@@ -3,13 +3,21 @@
 import * as check from './checks.js';
 import type { Checked } from './checks.js';
 import type { Elements, Kind } from './elements.js';
-import { wrongKind } from './errors.js';
-import { FLOAT16_OUT, INDICES, MASK, OUT, type TensorReader, VALUES } from './forms.js';
+import { wrongKind, wrongValue } from './errors.js';
+import type { TensorReader } from './forms.js';
 import type { Frame } from './frame.js';
 import type { OperatorName } from './glue.js';
-import type { Heap } from './heap.js';
+import { applyImageDefaults, asImage } from './images.js';
 import { Operand } from './operand.js';
-import { CHANNELS_LAST, type Content, type Results, SIGNATURES } from './signatures.js';
+import { FLOAT16_OUT, INDICES, MASK, OUT, VALUES } from './roles.js';
+import {
+  CHANNELS_LAST,
+  type Content,
+  indexing,
+  INDEXINGS,
+  type Results,
+  SIGNATURES,
+} from './signatures.js';
 import { coincide, overlap } from './strides.js';
 
 /** A list has no members that count: the frame would take it for an option's values. */
@@ -23,12 +31,32 @@ function withMember(object: unknown, key: string, value: unknown): unknown {
   return { ...members, [key]: value };
 }
 
+/** Records on the result of `argMaxPool` how its indices count. A reused `out` may say otherwise. */
+function withIndexing(result: unknown, code: unknown): unknown {
+  if (code) return withMember(result, 'indexing', INDEXINGS[code as number]);
+  Reflect.deleteProperty(result as object, 'indexing');
+  return withMember(result, 'indexing', undefined);
+}
+
+/** Makes the `indexing` that a pooled result records an option of `maxUnpool`. */
+function adoptIndexing(recorded: unknown, options: Checked): void {
+  if (recorded === undefined) return;
+  const code = indexing(recorded, 'maxUnpool: input.indexing');
+  if ((options.indexing ??= code) === code) return;
+  const need = `left out or '${INDEXINGS[code]}', which the indices were made with`;
+  throw wrongValue('maxUnpool: indexing', need, INDEXINGS[options.indexing as number]);
+}
+
 /** Returns a written tensor as it was given, with a live array for one that growth has emptied. */
-function revived(given: unknown, { data, block, address, kind, length }: Operand, heap: Heap) {
+function revived(given: unknown, written: Operand, { heap, types }: TensorReader) {
+  const { data, block, address, kind, length } = written;
   if (block || data.length === length) return given;
-  const live = heap.view(kind.Class, address, length);
-  if (given === data) return live;
-  return (given as Checked).data === data ? withMember(given, 'data', live) : given;
+  // With a `depth`, the user's array is not of the operand's kind.
+  const emptied = ArrayBuffer.isView(given) ? given : (given as Checked).data;
+  const own = types.of(emptied);
+  if (!own || (emptied as Elements).length > 0) return given;
+  const live = heap.view(own.Class, address, (length * kind.size) / own.size);
+  return given === emptied ? live : withMember(given, 'data', live);
 }
 
 export function createOperator(
@@ -39,7 +67,11 @@ export function createOperator(
 ) {
   const { heap, types } = reader;
   const signature = SIGNATURES[operator];
-  const { maskOption, listOption, axisOption, inPlace, resultsWithIndices } = signature;
+  const { maskOption, listOption, axisOption, spatialOption, inPlace, resultsWithIndices } =
+    signature;
+  const inputRole = signature.input ?? VALUES;
+  const takesAlpha = 'alpha' in signature.options;
+  const recordsIndexing = operator === 'argMaxPool' || operator === 'argMinPool';
   const usualResults: Results = signature.results ?? { contents: ['values'] };
   const checkOptions = check.optionChecker(operator, signature.options, signature.required);
   const named = (argument: string) => `${operator}: ${argument}`;
@@ -49,19 +81,24 @@ export function createOperator(
   const outNames = keys.length > 0 ? keys.map((key) => named(`out.${key}`)) : [named('out')];
   const [int32, float64] = [types.named('int32'), types.named('float64')];
 
-  function readInput(x: unknown): Operand {
-    if (operator !== 'maxUnpool') return reader.read(x, inputName, VALUES);
+  function readInput(x: unknown, options: Checked): Operand {
+    if (operator !== 'maxUnpool') return reader.read(x, inputName, inputRole);
     if (!check.isObject(x) || !('indices' in x)) {
       throw wrongKind(named('input'), '{ values, indices }', x);
     }
-    return reader.read(x.values, inputName, VALUES);
+    adoptIndexing(x.indexing, options);
+    return reader.read(x.values, inputName, inputRole);
   }
 
   /** The one tensor or long list that an operator may read beside its input. */
   function readExtra(x: unknown, options: Checked): Operand | undefined {
     if (operator === 'maxUnpool') return reader.read((x as Checked).indices, extraName, INDICES);
-    const mask = maskOption && options[maskOption];
-    if (mask !== undefined) return reader.read(mask, extraName, MASK);
+    if (maskOption && options[maskOption] !== undefined) {
+      const mask = reader.read(options[maskOption], extraName, MASK);
+      // The frame would take a plain array for an option's values.
+      options[maskOption] = undefined;
+      return mask;
+    }
     const list = listOption && options[listOption];
     if (!check.isObject(list)) return undefined;
     const entries = list as unknown as Elements;
@@ -106,6 +143,13 @@ export function createOperator(
     }
   }
 
+  const pooledAxes = (options: Checked) =>
+    spatialOption ? (options[spatialOption] as number[]).length : 0;
+
+  /** Whether the results for an image are images. */
+  const keepsImage = (options: Checked) =>
+    operator === 'pad' || (pooledAxes(options) === 2 && options.layout === CHANNELS_LAST);
+
   function begin(options: Checked, input: Operand, extra: Operand | undefined): void {
     input.locate(heap);
     extra?.locate(heap);
@@ -138,17 +182,16 @@ export function createOperator(
     frame.run(operator, binding);
     for (let i = 0; i < outs.length; i++) frame.takeOut(i, outs[i]);
     for (let i = 0; i < outs.length; i++) {
-      const part = revived(parts[i], outs[i], heap);
+      const part = revived(parts[i], outs[i], reader);
       if (part !== parts[i]) out = pack ? withMember(out, keys[i], part) : part;
     }
     return out;
   }
 
-  return (x: unknown, userOptions?: unknown): unknown => {
-    const options = checkOptions(userOptions);
-    const input = readInput(x);
+  function call(x: unknown, options: Checked): unknown {
+    const input = readInput(x, options);
     const extra = readExtra(x, options);
-    if (input.isImage) options.layout ??= CHANNELS_LAST;
+    if (input.isImage) applyImageDefaults(options, input, takesAlpha ? pooledAxes(options) : 0);
     const results = resultsWithIndices && options.indices ? resultsWithIndices : usualResults;
     const { contents, pack } = results;
 
@@ -170,7 +213,15 @@ export function createOperator(
     for (let i = 0; i < contents.length; i++)
       frame.wantNew(i, resultKind(contents[i], input, options));
     frame.run(operator, binding);
-    if (operator === 'fill') return revived(x, input, heap);
-    return pack ? pack(...contents.map((_, i) => frame.takeNew(i))) : frame.takeNew(0);
+    if (operator === 'fill') return revived(x, input, reader);
+    const givesImages = input.isImage && keepsImage(options);
+    const take = (i: number) => (givesImages ? asImage(frame.takeNew(i)) : frame.takeNew(i));
+    return pack ? pack(...contents.map((_, i) => take(i))) : take(0);
+  }
+
+  return (x: unknown, userOptions?: unknown): unknown => {
+    const options = checkOptions(userOptions);
+    const result = call(x, options);
+    return recordsIndexing ? withIndexing(result, options.indexing) : result;
   };
 }

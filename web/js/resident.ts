@@ -34,7 +34,7 @@ export class ResidentTensor {
     if (!block) {
       throw new RangeError(
         `alloc: out of memory: ${this.dtype} of shape ${show(this.shape)} needs ${bytes} bytes, ` +
-          'and an instance has 2 GiB at most',
+          'and an instance has 2 GiB at most, less 32 MiB of working memory',
       );
     }
     this.#block = block;

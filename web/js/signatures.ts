@@ -3,6 +3,7 @@ import * as check from './checks.js';
 import type { Check } from './checks.js';
 import { oneOf, wrongKind } from './errors.js';
 import type { OperatorName } from './glue.js';
+import { FILLED, FLOATS, type Role } from './roles.js';
 
 /** `values` have the input's type, and so have `means` of floats. */
 export type Content = 'values' | 'means' | 'indices';
@@ -17,6 +18,8 @@ export interface Signature {
   /** The first is the example in messages. */
   readonly options: Record<string, Check>;
   readonly required?: readonly string[];
+  /** Values of any type, by default. */
+  readonly input?: Role;
   /** One tensor of values, by default. */
   readonly results?: Results;
   /** The results if the option `indices` is true. */
@@ -27,6 +30,8 @@ export interface Signature {
   readonly listOption?: string;
   /** The result is a number, unless this option or `keepDims` is given. */
   readonly axisOption?: string;
+  /** The option with an entry for each axis that is pooled. */
+  readonly spatialOption?: string;
   /** Whether `out` may be the input itself. */
   readonly inPlace?: boolean;
 }
@@ -50,6 +55,9 @@ const footprint: Check = (value, name, checked) => {
 
 const layout = check.enumerator(['nhwc', 'nchw'], 1);
 export const CHANNELS_LAST = 1;
+
+export const INDEXINGS = ['plane', 'flat', 'window'];
+export const indexing = check.enumerator(INDEXINGS);
 
 const indexType: Check = (value, name) => check.word(['int32', 'uint8'], value, name);
 const resultType: Check = (value, name) => check.word(['float32', 'float16'], value, name);
@@ -75,13 +83,14 @@ const windowOptions = {
 const poolOptions = { ...windowOptions, clamp: check.bounds, ignore };
 const argPoolOptions = {
   ...windowOptions,
-  indexing: check.enumerator(['plane', 'flat', 'window']),
+  indexing,
   ignore,
 };
 
 const pool = (options: Record<string, Check>): Signature => ({
   options: { ...options, out },
   required: ['window'],
+  spatialOption: 'window',
 });
 
 const extremePool: Signature = { ...pool({ ...poolOptions, footprint }), maskOption: 'footprint' };
@@ -90,6 +99,7 @@ const argPool: Signature = { ...pool(argPoolOptions), results: ranked };
 const adaptivePool: Signature = {
   options: { outputSize: check.integers, layout, ignore, out },
   required: ['outputSize'],
+  spatialOption: 'outputSize',
 };
 
 const reduce: Signature = {
@@ -106,6 +116,7 @@ const argReduce: Signature = {
 
 const softmax: Signature = {
   options: { axis, temperature: check.number, resultType, out },
+  input: FLOATS,
   inPlace: true,
 };
 
@@ -113,12 +124,13 @@ export const SIGNATURES: Record<OperatorName, Signature> = {
   maxPool: extremePool,
   minPool: extremePool,
   averagePool: pool({ ...poolOptions, countPadding: check.flag }),
-  l2Pool: pool(windowOptions),
+  l2Pool: { ...pool(windowOptions), input: FLOATS },
   argMaxPool: argPool,
   argMinPool: argPool,
   maxUnpool: {
     options: { outputSize: check.integers, fill: check.number, ...argPoolOptions, out },
     required: ['outputSize'],
+    spatialOption: 'outputSize',
   },
   adaptiveMaxPool: adaptivePool,
   adaptiveMinPool: adaptivePool,
@@ -177,12 +189,14 @@ export const SIGNATURES: Record<OperatorName, Signature> = {
       out,
     },
     required: ['size'],
+    input: FLOATS,
     listOption: 'labels',
     results: indicesOnly,
   },
   fill: {
     options: { value: check.colour, start: check.integers, size: check.integers },
     required: ['value'],
+    input: FILLED,
     listOption: 'value',
     results: { contents: [] },
   },

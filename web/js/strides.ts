@@ -1,6 +1,6 @@
 // Where the elements of a view lie.
 import * as check from './checks.js';
-import { show, wrongValue } from './errors.js';
+import { show, wrongKind, wrongValue } from './errors.js';
 import type { Operand } from './operand.js';
 
 export function denseStrides(shape: readonly number[]): number[] {
@@ -20,31 +20,37 @@ function reach(shape: readonly number[], strides: readonly number[]): [number, n
   return [low, high];
 }
 
+/** One number is the step of the first axis. */
+function listOfStrides(given: unknown, dense: readonly number[], name: string): number[] {
+  if (check.isList(given)) return check.list(given, name, check.wideInteger, 0);
+  if (typeof given !== 'number' && typeof given !== 'bigint') {
+    throw wrongKind(name, 'an integer, or a list with one for each axis', given);
+  }
+  return [check.wideInteger(given, name), ...dense.slice(1)];
+}
+
 /** Gives an operand the strides and the offset that its user stated. */
-export function applyStrides(operand: Operand, given: ArrayLike<unknown>, offset: unknown): void {
-  const { shape, length, kind, name } = operand;
+export function applyStrides(operand: Operand, given: unknown, offset: unknown): void {
+  const { shape, length, name } = operand;
   if (check.elementCount(shape) === 0) return;
   const start = offset === undefined ? 0 : check.wideInteger(offset, `${name}.offset`);
   const dense = denseStrides(shape);
-  const stated = check.list(given, `${name}.strides`, check.wideInteger, 0);
-  const equals = (scale: number) =>
-    shape.every((size, axis) => size === 1 || (stated[axis] ?? 1) === dense[axis] * scale);
+  const stated = listOfStrides(given, dense, `${name}.strides`);
 
-  const isDense = equals(1);
+  const isDense = shape.every((size, axis) => size === 1 || (stated[axis] ?? 1) === dense[axis]);
   // TensorFlow.js leaves out the last entry of dense strides.
   if (stated.length > shape.length || (stated.length < shape.length && !isDense)) {
     const need = `a list with one entry for each axis of ${show(shape)}`;
     throw wrongValue(`${name}.strides`, need, stated);
   }
-  // NumPy counts bytes. Counted in elements, such strides would leave the data.
-  if (start === 0 && length === check.elementCount(shape) && equals(kind.size)) return;
 
   const strides = isDense ? dense : shape.map((size, axis) => (size === 1 ? 0 : stated[axis]));
   const [low, high] = reach(shape, strides);
   if (start + low < 0 || start + high >= length) {
     throw new RangeError(
       `${name} reaches elements ${start + low} to ${start + high}, but its data has ${length}; ` +
-        `its shape is ${show(shape)}, its strides ${show(stated)} and its offset ${start}`,
+        `its shape is ${show(shape)}, its strides ${show(stated)} and its offset ${start}. ` +
+        'Strides and offset count elements, not bytes',
     );
   }
   operand.offset = start;
@@ -67,14 +73,34 @@ function extent({ shape, strides, offset, address, data, kind: { size } }: Opera
 }
 
 /**
+ * Whether two `SharedArrayBuffer` objects are one memory, which only a write can tell. The byte
+ * `at` must lie in an element of `written`, and in both buffers.
+ */
+function areAliases(written: Operand, other: Operand, at: number): boolean {
+  const [mine, theirs] = [written, other].map(({ buffer }) => new Uint8Array(buffer, at, 1));
+  const saved = Atomics.load(mine, 0);
+  // Several values, since another thread may happen to write one of them.
+  const follows = [0x5a, 0xa5, 0x3c, 0xc3].every(
+    (probe) => Atomics.store(mine, 0, probe) === Atomics.load(theirs, 0),
+  );
+  Atomics.store(mine, 0, saved);
+  return follows;
+}
+
+/**
  * Whether the spans of two located operands meet, unless they are different channels of one wider
  * tensor. The core has the same rule, but cannot see where plain arrays are.
  */
-export function overlap(first: Operand, second: Operand): boolean {
-  const inOneMemory = first.address
-    ? second.address !== 0
-    : !second.address && first.buffer === second.buffer;
-  if (!inOneMemory || first.shape.includes(0) || second.shape.includes(0)) return false;
+export function overlap(out: Operand, other: Operand): boolean {
+  if (out.address || other.address) return !!out.address && !!other.address && meet(out, other);
+  if (out.buffer === other.buffer) return meet(out, other);
+  if (!out.isShared || !other.isShared) return false;
+  return meet(out, other) && areAliases(out, other, extent(out).begin);
+}
+
+/** Whether two operands would overlap if they lay in one memory. */
+function meet(first: Operand, second: Operand): boolean {
+  if (first.shape.includes(0) || second.shape.includes(0)) return false;
   let [a, b] = [extent(first), extent(second)];
   if (a.begin > b.begin) [a, b] = [b, a];
   if (a.end <= b.begin) return false;

@@ -37,7 +37,12 @@ export const bytesOf = (data) => new Uint8Array(data.buffer, data.byteOffset, da
 export const mapTensors = (result, change) =>
   'shape' in result
     ? change(result)
-    : Object.fromEntries(Object.entries(result).map(([key, part]) => [key, change(part)]));
+    : Object.fromEntries(
+        Object.entries(result).map(([key, part]) => [
+          key,
+          key === 'indexing' ? part : change(part),
+        ]),
+      );
 
 export function toResident(pp, { data, shape, dtype }) {
   const resident = pp.alloc(dtype, shape);
@@ -60,7 +65,8 @@ function assertNumber(got, want, slack, label) {
 /** Compares a result with the reference's: `{ numbers, shape, dtype, slack? }`, or a pair. */
 export function assertMatches(got, want, label) {
   if (!('numbers' in want)) {
-    assert.deepEqual(Object.keys(got), Object.keys(want), label);
+    const tensors = Object.keys(got).filter((key) => key !== 'indexing');
+    assert.deepEqual(tensors, Object.keys(want), label);
     for (const key in want) assertMatches(got[key], want[key], `${label} ${key}`);
     return;
   }
