@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(
   poolpack
-  VERSION 0.2.0
+  VERSION 0.3.0
   DESCRIPTION "Pooling and max-reduction kernels"
   LANGUAGES CXX)
 

@@ -58,7 +58,7 @@ test('sources that ask for 0.1 get this release, but programs linked with 0.1 do
   assert.match(project, /find_package\(poolpack 0\.1 /);
   const folder = join(prefixes.shared, 'lib');
   const dynamic = await capture('readelf', ['--dynamic', join(folder, 'libpoolpack.so')]);
-  assert.match(dynamic, /SONAME.*\[libpoolpack\.so\.0\.2\]/);
+  assert.match(dynamic, /SONAME.*\[libpoolpack\.so\.0\.3\]/);
   assert.ok(!existsSync(join(folder, 'libpoolpack.so.0.1')));
 });
 
