@@ -35,6 +35,7 @@ export interface JobOptions {
   indices?: boolean;
   footprint?: 'ellipse';
   ignore?: number;
+  alpha?: boolean;
   /** Not an operator's: the window of the blur that follows a dilation. */
   feather: number[];
 }
@@ -49,6 +50,8 @@ export interface Job {
   pattern?: string;
   /** The share of the elements that equal `options.ignore`. */
   missing?: number;
+  /** Every fourth element is 255. */
+  opaque?: boolean;
   /** poolpack gets the input as this view. */
   view?: View;
   /** Pads as TensorFlow's SAME does, whatever `options.padding` says. */

@@ -246,6 +246,11 @@ export const SECTIONS = {
     ),
   }),
   ignore,
+  alpha: (rows) => ({
+    title: 'Alpha',
+    note: 'Milliseconds for an average of RGBA without `alpha`, then with it on two pictures.',
+    ...overBase(rows, 'plain', { translucent: 2.5, opaque: 1.3 }),
+  }),
   views: (rows) => ({
     title: 'Views',
     note: 'Milliseconds. The view is a crop of the last two axes of a larger tensor.',

@@ -4,6 +4,15 @@
 /** @typedef {typeof import('./reference.js').REFERENCE} References */
 
 /**
+ * An integer average never equals `ignore`. The margin is for the error of `mean`.
+ * @type {(mean: number, ignore: number) => number}
+ */
+function steppedOff(mean, ignore) {
+  if (Math.abs(mean - ignore) > 0.5 + 1e-6) return mean;
+  return mean < ignore - 1e-6 ? ignore - 1 : ignore + 1;
+}
+
+/**
  * Works out a job with `ignore` from jobs without it, on data whose gaps hold something that cannot
  * count. The data must have no infinities of its own.
  * @type {(references: References, job: Job, values: Float32Array, ignore: number) => Numbers[]}
@@ -32,7 +41,9 @@ function ignoring(references, job, values, ignore) {
         job,
         values.map((x) => Number(!isGap(x))),
       );
-      return finish([filled(0)[0].map((mean, i) => mean / shares[i])]);
+      const means = filled(0)[0].map((mean, i) => mean / shares[i]);
+      const rounds = job.operator === 'averagePool' && !job.dtype.startsWith('float');
+      return finish([rounds ? means.map((mean) => steppedOff(mean, ignore)) : means]);
     }
     case 'argMax':
       return finish([...filled(-Infinity, 'reduceMax'), ...filled(-Infinity)]).slice(1);

@@ -64,7 +64,7 @@ export const uniformSource = (state) => () => {
 
 /**
  * Integers span their type's range, or the 24 bits of it that a float32 holds.
- * @param {Pick<Job, 'dtype' | 'shape' | 'pattern' | 'missing'> & { options: { ignore?: number } }} job
+ * @param {Pick<Job, 'dtype' | 'shape' | 'pattern' | 'missing' | 'opaque'> & { options: { ignore?: number } }} job
  * @returns {Input}
  */
 export function makeInput(job, element = PATTERNS[job.pattern ?? 'random']) {
@@ -81,6 +81,7 @@ export function makeInput(job, element = PATTERNS[job.pattern ?? 'random']) {
   for (let i = 0; missing > 0 && i < values.length; i++) {
     if (Math.abs(uniform()) < missing) values[i] = job.options.ignore ?? NaN;
   }
+  for (let i = 3; job.opaque && i < values.length; i += 4) values[i] = 255;
   if (dtype === 'float32') return { data: values, values };
   if (dtype !== 'float16') return { data: new Type(values), values };
   const data = encodeFloat16(values);

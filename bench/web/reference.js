@@ -110,8 +110,17 @@ function growAndFeather(job, values) {
 
 /** @type {Reference} */
 function averagePool(job, values) {
+  if (job.options.alpha) return averageWithAlpha(job, values);
   const counts = foldWindows(job, new Float64Array(values.length).fill(1), add);
   return [foldWindows(job, values, add).map((sum, i) => sum / counts[i])];
+}
+
+/** @type {Reference} */
+function averageWithAlpha(job, values) {
+  const plain = { ...job, options: { ...job.options, alpha: false } };
+  const premultiplied = values.map((x, i) => (i % 4 === 3 ? x : x * values[i | 3]));
+  const [means] = averagePool(plain, premultiplied);
+  return [means.map((mean, i) => (i % 4 === 3 || mean === 0 ? mean : mean / means[i | 3]))];
 }
 
 /** @type {Reference} */
@@ -155,7 +164,7 @@ function topK({ shape, options }, values) {
 }
 
 /**
- * With `indices`, for one axis.
+ * With `indices`, for one axis. It has at least as many elements as buckets.
  * @type {Reference}
  */
 function envelope(job, values) {
@@ -164,7 +173,7 @@ function envelope(job, values) {
   /** @type {Span} */
   const span = (i) => ({
     start: edges?.[i] ?? Math.floor((i * job.shape[axis]) / size),
-    end: edges?.[i + 1] ?? Math.ceil(((i + 1) * job.shape[axis]) / size),
+    end: edges?.[i + 1] ?? Math.floor(((i + 1) * job.shape[axis]) / size),
   });
   /** @type {(data: Numbers, combine: Combine) => Numbers} */
   const fold = (data, combine) => foldSpans(data, job.shape, { axis, size, span, combine });

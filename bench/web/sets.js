@@ -105,6 +105,8 @@ const GAPPED_JOBS = /** @type {[RegExp, number][]} */ ([
 );
 export const SHARES = { '0%': 0, '1%': 0.01, '50%': 0.5, '99%': 0.99 };
 
+const RGBA_JOBS = named(/^rgba-(blur-15|halve|shrink-5)$/);
+
 /** In each, the last axis is at least 256 bytes long. */
 const VIEWED_JOBS = named(
   /^(resnet-stem|resnet-stem-nchw|superpoint-nms|inception-avg|erode-21|token-mean|yolo-classes|softmax-4-rows|top5-batch)$/,
@@ -185,6 +187,12 @@ function withGaps(job) {
   return { clean: { ...job, options }, ...Object.fromEntries(forms) };
 }
 
+/** @type {(job: Job) => Record<string, Job>} */
+function withAlpha(job) {
+  const weighted = { ...job, options: { ...job.options, alpha: true } };
+  return { plain: job, translucent: weighted, opaque: { ...weighted, opaque: true } };
+}
+
 /**
  * Stretches the longest axis, since a batch of ten would hide any cost of size.
  * @type {(job: Job) => Job}
@@ -255,6 +263,7 @@ export const SETS = {
       ...Object.fromEntries(WIDER_TYPES.map((dtype) => [dtype, { ...job, dtype }])),
     })),
   ignore: (subject) => comparisons(GAPPED_JOBS, subject, withGaps),
+  alpha: (subject) => comparisons(RGBA_JOBS, subject, withAlpha),
   views: (subject) =>
     comparisons(VIEWED_JOBS, subject, (job) => ({ dense: job, view: cropped(job) })),
   ellipse: (subject) => contests(ELLIPSE, [subject, 'opencv']),

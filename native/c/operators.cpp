@@ -10,13 +10,19 @@
 namespace poolpack::c {
 namespace {
 
-/// A tensor argument, and its name in a message.
-struct Named {
+/// An input or an output, and its name in a message.
+struct Input {
   const char* what;
   const poolpack_tensor* tensor;
 };
 
-Tensor argument(Reader& read, Named given) { return read.tensor(given.what, given.tensor); }
+struct Output {
+  const char* what;
+  const poolpack_tensor* tensor;
+};
+
+ConstTensor argument(Reader& read, Input given) { return read.tensor(given.what, given.tensor); }
+Tensor argument(Reader& read, Output given) { return read.output(given.what, given.tensor); }
 
 template <class Options>
 auto argument(Reader& read, const Options* given) {
@@ -79,7 +85,8 @@ struct OwnedPeaks : poolpack_peaks {
 }  // namespace poolpack::c
 
 using poolpack::c::find_shape;
-using poolpack::c::Named;
+using poolpack::c::Input;
+using poolpack::c::Output;
 using poolpack::c::run;
 
 poolpack_status poolpack_pool_shape(const poolpack_tensor* input,
@@ -90,45 +97,45 @@ poolpack_status poolpack_pool_shape(const poolpack_tensor* input,
 poolpack_status poolpack_max_pool(const poolpack_tensor* input,
                                   const poolpack_pool_options* options,
                                   const poolpack_tensor* output, const poolpack_context* context) {
-  return run("max_pool", poolpack::max_pool, context, Named{"the input", input}, options,
-             Named{"the output", output});
+  return run("max_pool", poolpack::max_pool, context, Input{"the input", input}, options,
+             Output{"the output", output});
 }
 
 poolpack_status poolpack_min_pool(const poolpack_tensor* input,
                                   const poolpack_pool_options* options,
                                   const poolpack_tensor* output, const poolpack_context* context) {
-  return run("min_pool", poolpack::min_pool, context, Named{"the input", input}, options,
-             Named{"the output", output});
+  return run("min_pool", poolpack::min_pool, context, Input{"the input", input}, options,
+             Output{"the output", output});
 }
 
 poolpack_status poolpack_average_pool(const poolpack_tensor* input,
                                       const poolpack_pool_options* options,
                                       const poolpack_tensor* output,
                                       const poolpack_context* context) {
-  return run("average_pool", poolpack::average_pool, context, Named{"the input", input}, options,
-             Named{"the output", output});
+  return run("average_pool", poolpack::average_pool, context, Input{"the input", input}, options,
+             Output{"the output", output});
 }
 
 poolpack_status poolpack_l2_pool(const poolpack_tensor* input, const poolpack_pool_options* options,
                                  const poolpack_tensor* output, const poolpack_context* context) {
-  return run("l2_pool", poolpack::l2_pool, context, Named{"the input", input}, options,
-             Named{"the output", output});
+  return run("l2_pool", poolpack::l2_pool, context, Input{"the input", input}, options,
+             Output{"the output", output});
 }
 
 poolpack_status poolpack_arg_max_pool(const poolpack_tensor* input,
                                       const poolpack_pool_options* options,
                                       const poolpack_tensor* values, const poolpack_tensor* indices,
                                       const poolpack_context* context) {
-  return run("arg_max_pool", poolpack::arg_max_pool, context, Named{"the input", input}, options,
-             Named{"the values", values}, Named{"the indices", indices});
+  return run("arg_max_pool", poolpack::arg_max_pool, context, Input{"the input", input}, options,
+             Output{"the values", values}, Output{"the indices", indices});
 }
 
 poolpack_status poolpack_arg_min_pool(const poolpack_tensor* input,
                                       const poolpack_pool_options* options,
                                       const poolpack_tensor* values, const poolpack_tensor* indices,
                                       const poolpack_context* context) {
-  return run("arg_min_pool", poolpack::arg_min_pool, context, Named{"the input", input}, options,
-             Named{"the values", values}, Named{"the indices", indices});
+  return run("arg_min_pool", poolpack::arg_min_pool, context, Input{"the input", input}, options,
+             Output{"the values", values}, Output{"the indices", indices});
 }
 
 poolpack_status poolpack_max_unpool_shape(const poolpack_tensor* values,
@@ -141,8 +148,8 @@ poolpack_status poolpack_max_unpool(const poolpack_tensor* values, const poolpac
                                     const poolpack_unpool_options* options,
                                     const poolpack_tensor* output,
                                     const poolpack_context* context) {
-  return run("max_unpool", poolpack::max_unpool, context, Named{"the values", values},
-             Named{"the indices", indices}, options, Named{"the output", output});
+  return run("max_unpool", poolpack::max_unpool, context, Input{"the values", values},
+             Input{"the indices", indices}, options, Output{"the output", output});
 }
 
 poolpack_status poolpack_adaptive_pool_shape(const poolpack_tensor* input,
@@ -155,16 +162,16 @@ poolpack_status poolpack_adaptive_max_pool(const poolpack_tensor* input,
                                            const poolpack_adaptive_pool_options* options,
                                            const poolpack_tensor* output,
                                            const poolpack_context* context) {
-  return run("adaptive_max_pool", poolpack::adaptive_max_pool, context, Named{"the input", input},
-             options, Named{"the output", output});
+  return run("adaptive_max_pool", poolpack::adaptive_max_pool, context, Input{"the input", input},
+             options, Output{"the output", output});
 }
 
 poolpack_status poolpack_adaptive_min_pool(const poolpack_tensor* input,
                                            const poolpack_adaptive_pool_options* options,
                                            const poolpack_tensor* output,
                                            const poolpack_context* context) {
-  return run("adaptive_min_pool", poolpack::adaptive_min_pool, context, Named{"the input", input},
-             options, Named{"the output", output});
+  return run("adaptive_min_pool", poolpack::adaptive_min_pool, context, Input{"the input", input},
+             options, Output{"the output", output});
 }
 
 poolpack_status poolpack_adaptive_average_pool(const poolpack_tensor* input,
@@ -172,7 +179,7 @@ poolpack_status poolpack_adaptive_average_pool(const poolpack_tensor* input,
                                                const poolpack_tensor* output,
                                                const poolpack_context* context) {
   return run("adaptive_average_pool", poolpack::adaptive_average_pool, context,
-             Named{"the input", input}, options, Named{"the output", output});
+             Input{"the input", input}, options, Output{"the output", output});
 }
 
 poolpack_status poolpack_reduce_shape(const poolpack_tensor* input,
@@ -185,24 +192,24 @@ poolpack_status poolpack_reduce_max(const poolpack_tensor* input,
                                     const poolpack_reduce_options* options,
                                     const poolpack_tensor* output,
                                     const poolpack_context* context) {
-  return run("reduce_max", poolpack::reduce_max, context, Named{"the input", input}, options,
-             Named{"the output", output});
+  return run("reduce_max", poolpack::reduce_max, context, Input{"the input", input}, options,
+             Output{"the output", output});
 }
 
 poolpack_status poolpack_reduce_min(const poolpack_tensor* input,
                                     const poolpack_reduce_options* options,
                                     const poolpack_tensor* output,
                                     const poolpack_context* context) {
-  return run("reduce_min", poolpack::reduce_min, context, Named{"the input", input}, options,
-             Named{"the output", output});
+  return run("reduce_min", poolpack::reduce_min, context, Input{"the input", input}, options,
+             Output{"the output", output});
 }
 
 poolpack_status poolpack_reduce_mean(const poolpack_tensor* input,
                                      const poolpack_reduce_options* options,
                                      const poolpack_tensor* output,
                                      const poolpack_context* context) {
-  return run("reduce_mean", poolpack::reduce_mean, context, Named{"the input", input}, options,
-             Named{"the output", output});
+  return run("reduce_mean", poolpack::reduce_mean, context, Input{"the input", input}, options,
+             Output{"the output", output});
 }
 
 poolpack_status poolpack_arg_shape(const poolpack_tensor* input,
@@ -212,14 +219,14 @@ poolpack_status poolpack_arg_shape(const poolpack_tensor* input,
 
 poolpack_status poolpack_arg_max(const poolpack_tensor* input, const poolpack_arg_options* options,
                                  const poolpack_tensor* indices, const poolpack_context* context) {
-  return run("arg_max", poolpack::arg_max, context, Named{"the input", input}, options,
-             Named{"the indices", indices});
+  return run("arg_max", poolpack::arg_max, context, Input{"the input", input}, options,
+             Output{"the indices", indices});
 }
 
 poolpack_status poolpack_arg_min(const poolpack_tensor* input, const poolpack_arg_options* options,
                                  const poolpack_tensor* indices, const poolpack_context* context) {
-  return run("arg_min", poolpack::arg_min, context, Named{"the input", input}, options,
-             Named{"the indices", indices});
+  return run("arg_min", poolpack::arg_min, context, Input{"the input", input}, options,
+             Output{"the indices", indices});
 }
 
 poolpack_status poolpack_top_k_shape(const poolpack_tensor* input,
@@ -230,8 +237,8 @@ poolpack_status poolpack_top_k_shape(const poolpack_tensor* input,
 poolpack_status poolpack_top_k(const poolpack_tensor* input, const poolpack_top_k_options* options,
                                const poolpack_tensor* values, const poolpack_tensor* indices,
                                const poolpack_context* context) {
-  return run("top_k", poolpack::top_k, context, Named{"the input", input}, options,
-             Named{"the values", values}, Named{"the indices", indices});
+  return run("top_k", poolpack::top_k, context, Input{"the input", input}, options,
+             Output{"the values", values}, Output{"the indices", indices});
 }
 
 poolpack_status poolpack_softmax_shape(const poolpack_tensor* input,
@@ -243,16 +250,16 @@ poolpack_status poolpack_softmax_shape(const poolpack_tensor* input,
 poolpack_status poolpack_softmax(const poolpack_tensor* input,
                                  const poolpack_softmax_options* options,
                                  const poolpack_tensor* output, const poolpack_context* context) {
-  return run("softmax", poolpack::softmax, context, Named{"the input", input}, options,
-             Named{"the output", output});
+  return run("softmax", poolpack::softmax, context, Input{"the input", input}, options,
+             Output{"the output", output});
 }
 
 poolpack_status poolpack_log_softmax(const poolpack_tensor* input,
                                      const poolpack_softmax_options* options,
                                      const poolpack_tensor* output,
                                      const poolpack_context* context) {
-  return run("log_softmax", poolpack::log_softmax, context, Named{"the input", input}, options,
-             Named{"the output", output});
+  return run("log_softmax", poolpack::log_softmax, context, Input{"the input", input}, options,
+             Output{"the output", output});
 }
 
 poolpack_status poolpack_envelope_shape(const poolpack_tensor* input,
@@ -265,8 +272,8 @@ poolpack_status poolpack_envelope(const poolpack_tensor* input,
                                   const poolpack_envelope_options* options,
                                   const poolpack_tensor* min, const poolpack_tensor* max,
                                   const poolpack_context* context) {
-  return run("envelope", poolpack::envelope, context, Named{"the input", input}, options,
-             Named{"min", min}, Named{"max", max});
+  return run("envelope", poolpack::envelope, context, Input{"the input", input}, options,
+             Output{"min", min}, Output{"max", max});
 }
 
 poolpack_status poolpack_arg_envelope(const poolpack_tensor* input,
@@ -275,9 +282,9 @@ poolpack_status poolpack_arg_envelope(const poolpack_tensor* input,
                                       const poolpack_tensor* min_indices,
                                       const poolpack_tensor* max_indices,
                                       const poolpack_context* context) {
-  return run("arg_envelope", poolpack::arg_envelope, context, Named{"the input", input}, options,
-             Named{"min", min}, Named{"max", max}, Named{"min_indices", min_indices},
-             Named{"max_indices", max_indices});
+  return run("arg_envelope", poolpack::arg_envelope, context, Input{"the input", input}, options,
+             Output{"min", min}, Output{"max", max}, Output{"min_indices", min_indices},
+             Output{"max_indices", max_indices});
 }
 
 poolpack_status poolpack_label_map_shape(const poolpack_tensor* input,
@@ -289,13 +296,13 @@ poolpack_status poolpack_label_map_shape(const poolpack_tensor* input,
 poolpack_status poolpack_label_map(const poolpack_tensor* input,
                                    const poolpack_label_map_options* options,
                                    const poolpack_tensor* labels, const poolpack_context* context) {
-  return run("label_map", poolpack::label_map, context, Named{"the input", input}, options,
-             Named{"the labels", labels});
+  return run("label_map", poolpack::label_map, context, Input{"the input", input}, options,
+             Output{"the labels", labels});
 }
 
 poolpack_status poolpack_fill(const poolpack_tensor* tensor, const poolpack_fill_options* options,
                               const poolpack_context* context) {
-  return run("fill", poolpack::fill, context, Named{"the tensor", tensor}, options);
+  return run("fill", poolpack::fill, context, Output{"the tensor", tensor}, options);
 }
 
 poolpack_status poolpack_pad_shape(const poolpack_tensor* input,
@@ -305,8 +312,8 @@ poolpack_status poolpack_pad_shape(const poolpack_tensor* input,
 
 poolpack_status poolpack_pad(const poolpack_tensor* input, const poolpack_pad_options* options,
                              const poolpack_tensor* output, const poolpack_context* context) {
-  return run("pad", poolpack::pad, context, Named{"the input", input}, options,
-             Named{"the output", output});
+  return run("pad", poolpack::pad, context, Input{"the input", input}, options,
+             Output{"the output", output});
 }
 
 poolpack_status poolpack_find_peaks(const poolpack_tensor* input,
@@ -318,7 +325,7 @@ poolpack_status poolpack_find_peaks(const poolpack_tensor* input,
   *peaks = nullptr;
   Peaks found;
   const poolpack_status status =
-      run("find_peaks", find_peaks, context, Named{"the input", input}, options, &found);
+      run("find_peaks", find_peaks, context, Input{"the input", input}, options, &found);
   if (status != POOLPACK_OK) return status;
   *peaks = new (std::nothrow) c::OwnedPeaks(std::move(found));
   if (*peaks != nullptr) return POOLPACK_OK;

@@ -60,6 +60,7 @@ PoolOptions convert(Reader& read, const poolpack_pool_options& given) {
       .indexing = read.choice("indexing", given.indexing, Indexing::window),
       .ignore = if_given(given.ignore),
       .footprint = footprint_of(read, given),
+      .alpha = given.alpha,
   };
 }
 
@@ -76,6 +77,7 @@ AdaptivePoolOptions convert(Reader& read, const poolpack_adaptive_pool_options& 
       .output_size = read.list("output_size", given.output_size),
       .layout = layout_of(read, given.layout),
       .ignore = if_given(given.ignore),
+      .alpha = given.alpha,
   };
 }
 

@@ -35,6 +35,12 @@ DataType type_of(Reader& read, const char* what, poolpack_dtype dtype) {
   return {};
 }
 
+bool is_host_memory(poolpack_device device) {
+  const int32_t type = device.device_type;
+  return type == POOLPACK_CPU || type == POOLPACK_CUDA_HOST || type == POOLPACK_ROCM_HOST ||
+         type == POOLPACK_CUDA_MANAGED;
+}
+
 /// The caller may have cast a `DLTensor`, which only a copy of bytes may read.
 poolpack_tensor copy_of(const poolpack_tensor* given) {
   poolpack_tensor copy;
@@ -93,9 +99,10 @@ Tensor Reader::tensor(const char* what, const poolpack_tensor* given) {
   Tensor tensor{.shape = shape(what, given)};
   if (!ok()) return tensor;
   const poolpack_tensor from = copy_of(given);
-  if (from.device.device_type != POOLPACK_CPU) {
+  if (!is_host_memory(from.device)) {
     refuse(StatusCode::invalid_value,
-           "{} has the device_type {}; it needs POOLPACK_CPU, which is 1",
+           "{} has the device_type {}; it needs memory that the processor can read: POOLPACK_CPU "
+           "(1), POOLPACK_CUDA_HOST (3), POOLPACK_ROCM_HOST (11) or POOLPACK_CUDA_MANAGED (13)",
            {what, from.device.device_type});
   }
   tensor.type = type_of(*this, what, from.dtype);
@@ -109,6 +116,16 @@ Tensor Reader::tensor(const char* what, const poolpack_tensor* given) {
     tensor.data = static_cast<std::byte*>(from.data) + from.byte_offset;
   }
   return tensor;
+}
+
+Tensor Reader::output(const char* what, const poolpack_tensor* given) {
+  const Tensor written = tensor(what, given);
+  if (ok() && copy_of(given).dtype.code == POOLPACK_BOOL) {
+    refuse(StatusCode::invalid_type,
+           "{} is a bool, which is only ever read, since a result need not be 0 or 1; give uint8",
+           {what});
+  }
+  return written;
 }
 
 Tensor Reader::mask(const char* what, const poolpack_tensor& given) {

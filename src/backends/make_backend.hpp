@@ -2,6 +2,7 @@
 #pragma once
 
 #include "configs/backends.hpp"
+#include "kernels/alpha.hpp"
 #include "kernels/arg_runs.hpp"
 #include "kernels/buckets.hpp"
 #include "kernels/divide.hpp"
@@ -177,6 +178,7 @@ static constexpr detail::Kernels kernels{
               mask_kernels<uint64_t>},
     .softmax = {exponentiate, normalisers, scale, shift, temper},
     .resize = {resample, blend_arg_max<>},
+    .alpha = {is_opaque, premultiply, unpremultiply},
 };
 
 /// Those of the float32 maxima also say which way they use.

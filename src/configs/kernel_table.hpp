@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "configs/alpha_kernels.hpp"
 #include "configs/slide_kernels.hpp"
 #include "poolpack/tensor.hpp"
 
@@ -269,8 +270,8 @@ struct Kernels {
   void (*rescale)(const Lines&, float factor, float least);
   /// Repeats the pattern, lowest byte first, in each line of the output. `length` counts bytes.
   void (*fill)(const Lines&, uint64_t pattern);
-  /// Packs `length` pixels of `size` bytes, which lie `stride` bytes apart. It may write junk to
-  /// the `gather_slack` bytes after each line.
+  /// Packs `length` pixels of `size` bytes, which start `stride` bytes apart and may overlap. It
+  /// may write junk to the `gather_slack` bytes after each line.
   void (*gather)(const Lines&, size_t size, size_t stride);
   /// Copies lines of bytes that lie end to end to ones a few bytes apart, and rewrites the gaps
   /// between those as they are. Returns how many lines it did, which may be none.
@@ -286,6 +287,7 @@ struct Kernels {
   MaskKernels masks[4];
   SoftmaxKernels softmax;
   ResizeKernels resize;
+  AlphaKernels alpha;
 };
 inline constexpr size_t gather_slack = 16;
 

@@ -37,7 +37,8 @@ POOLPACK_INLINE void gather_by(const Lines& job, size_t size, size_t stride, siz
                                size_t reach, Move move) {
   const size_t length = job.length;
   const size_t span = (length - 1) * stride + size;
-  const size_t moves = span < reach ? 0 : (span - reach) / (pixels * stride) + 1;
+  size_t moves = 0;
+  if (span >= reach) moves = stride == 0 ? length : (span - reach) / (pixels * stride) + 1;
   for_each_line<std::byte, std::byte>(job, [&](size_t, const std::byte* input, std::byte* output) {
     for (size_t i = 0; i < moves; ++i)
       move(output + i * pixels * size, input + i * pixels * stride);
@@ -65,7 +66,7 @@ POOLPACK_KERNEL void gather_pixels(const Lines& job, size_t size, size_t stride)
     }
   }
 #ifdef POOLPACK_HAS_BYTE_SHUFFLE
-  if (stride + size <= 16) {
+  if (size <= stride && stride + size <= 16) {
     const size_t pixels = (16 - size) / stride + 1;
     uint8_t order[16] = {};
     for (size_t i = 0; i < pixels * size; ++i)

@@ -19,6 +19,7 @@ static poolpack_tensor tensor(const void* data, poolpack_dtype dtype, int32_t nd
 }
 
 static poolpack_tensor output(const struct call* call, int buffer, poolpack_dtype dtype) {
+  if (dtype.code == POOLPACK_BOOL) dtype.code = POOLPACK_UINT;
   return tensor(call->buffers[buffer], dtype, call->shape.count, call->shape.values);
 }
 

@@ -70,6 +70,59 @@ static void check_bad_tensors(void) {
   CHECK(shape.count == 1 && shape.values[0] == 4);
 }
 
+static void check_host_memory(void) {
+  const int32_t devices[] = {POOLPACK_CUDA_HOST, POOLPACK_ROCM_HOST, POOLPACK_CUDA_MANAGED};
+  for (size_t i = 0; i < 3; ++i) {
+    poolpack_tensor from = input;
+    poolpack_tensor to = output;
+    from.device.device_type = to.device.device_type = devices[i];
+    result = 0;
+    CHECK(poolpack_reduce_max(&from, NULL, &to, NULL) == POOLPACK_OK && result == 9);
+  }
+}
+
+static void check_bools_are_not_written(void) {
+  uint8_t flag = 0;
+  const poolpack_tensor truth = {&flag, input.device, 0, {POOLPACK_BOOL, 8, 1}, NULL, NULL, 0};
+  REFUSES(poolpack_arg_min(&input, NULL, &truth, NULL), TYPE, "arg_min: the indices is a bool");
+  poolpack_fill_options three;
+  poolpack_fill_options_init(&three, sizeof three);
+  three.value = 3;
+  REFUSES(poolpack_fill(&truth, &three, NULL), TYPE, "fill: the tensor is a bool");
+  REFUSES(poolpack_pad(&input, NULL, &truth, NULL), TYPE, "pad: the output is a bool");
+  REFUSES(poolpack_label_map(&input, NULL, &truth, NULL), TYPE, "the labels is a bool");
+  REFUSES(poolpack_top_k(&input, NULL, &truth, &output, NULL), TYPE, "the values is a bool");
+  REFUSES(poolpack_envelope(&input, NULL, &output, &truth, NULL), TYPE, "max is a bool");
+  CHECK(flag == 0);
+}
+
+static void check_alpha(void) {
+  uint8_t red_beside_nothing[] = {255, 0, 0, 255, 0, 0, 0, 0};
+  uint8_t pixel[4];
+  const int64_t shapes[2][2] = {{2, 4}, {1, 4}};
+  const poolpack_dtype bytes = {POOLPACK_UINT, 8, 1};
+  const poolpack_tensor from = {red_beside_nothing, input.device, 2, bytes, shapes[0], NULL, 0};
+  const poolpack_tensor to = {pixel, input.device, 2, bytes, shapes[1], NULL, 0};
+
+  poolpack_pool_options pool;
+  poolpack_pool_options_init(&pool, sizeof pool);
+  pool.window = pool.strides = (poolpack_list){1, {2}};
+  pool.layout = POOLPACK_LAYOUT_NHWC;
+  pool.alpha = true;
+  CHECK(poolpack_average_pool(&from, &pool, &to, NULL) == POOLPACK_OK && pixel[0] == 255);
+  // As from a program whose header had no such member.
+  pool.struct_size = offsetof(poolpack_pool_options, alpha);
+  CHECK(poolpack_average_pool(&from, &pool, &to, NULL) == POOLPACK_OK && pixel[0] == 128);
+
+  poolpack_adaptive_pool_options adaptive;
+  poolpack_adaptive_pool_options_init(&adaptive, sizeof adaptive);
+  adaptive.output_size = (poolpack_list){1, {1}};
+  adaptive.layout = POOLPACK_LAYOUT_NHWC;
+  adaptive.alpha = true;
+  CHECK(poolpack_adaptive_average_pool(&from, &adaptive, &to, NULL) == POOLPACK_OK);
+  CHECK(pixel[0] == 255 && pixel[3] == 128);
+}
+
 static void check_peaks(void) {
   REFUSES(poolpack_find_peaks(&input, NULL, NULL, NULL), TYPE, "the peaks must not be null");
   poolpack_peaks* peaks = &(poolpack_peaks){input, input};
@@ -201,6 +254,9 @@ int main(void) {
   check_library();
   check_threads();
   check_bad_tensors();
+  check_host_memory();
+  check_bools_are_not_written();
+  check_alpha();
   check_peaks();
   check_bad_options();
   check_other_releases();

@@ -275,6 +275,8 @@ void compare_with_cpp() {
       which.id = static_cast<operator_id>(id);
       which.variant = variant;
       for (const Type& type : types) {
+        // Only C has bools, and it refuses to write to them.
+        if (id == FILL && type.c.code == POOLPACK_BOOL) continue;
         for (const bool view : {false, true}) {
           const char* what = difference(which, all[id][variant], type, view, succeeded);
           if (what == nullptr) continue;

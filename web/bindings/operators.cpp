@@ -48,6 +48,7 @@ Layout layout() { return Arguments::choice<Layout>("layout"); }
 bool keep_dims() { return Arguments::choice<bool>("keepDims"); }
 bool largest() { return Arguments::choice("largest", true); }
 int64_t axis_or_last() { return Arguments::integer("axis").value_or(-1); }
+bool alpha() { return Arguments::choice<bool>("alpha"); }
 std::optional<double> ignore() { return Arguments::number("ignore"); }
 
 PoolOptions pool_options() {
@@ -60,7 +61,8 @@ PoolOptions pool_options() {
           .clamp = clamp(),
           .count_padding = Arguments::choice<bool>("countPadding"),
           .indexing = Arguments::choice<Indexing>("indexing"),
-          .ignore = ignore()};
+          .ignore = ignore(),
+          .alpha = alpha()};
 }
 
 Status read_value(Arguments& given, FillValue& value) {
@@ -77,8 +79,10 @@ Status pool(Arguments& given, Operator compute) {
 }
 
 Status adaptive_pool(Arguments& given, decltype(adaptive_max_pool) compute) {
-  const AdaptivePoolOptions options{
-      .output_size = Arguments::integers("outputSize"), .layout = layout(), .ignore = ignore()};
+  const AdaptivePoolOptions options{.output_size = Arguments::integers("outputSize"),
+                                    .layout = layout(),
+                                    .ignore = ignore(),
+                                    .alpha = alpha()};
   return run(given, options, adaptive_pool_shape, compute);
 }
 

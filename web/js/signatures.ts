@@ -123,7 +123,7 @@ const softmax: Signature = {
 export const SIGNATURES: Record<OperatorName, Signature> = {
   maxPool: extremePool,
   minPool: extremePool,
-  averagePool: pool({ ...poolOptions, countPadding: check.flag }),
+  averagePool: pool({ ...poolOptions, countPadding: check.flag, alpha: check.flag }),
   l2Pool: { ...pool(windowOptions), input: FLOATS },
   argMaxPool: argPool,
   argMinPool: argPool,
@@ -134,7 +134,7 @@ export const SIGNATURES: Record<OperatorName, Signature> = {
   },
   adaptiveMaxPool: adaptivePool,
   adaptiveMinPool: adaptivePool,
-  adaptiveAveragePool: adaptivePool,
+  adaptiveAveragePool: { ...adaptivePool, options: { ...adaptivePool.options, alpha: check.flag } },
   reduceMax: reduce,
   reduceMin: reduce,
   reduceMean: { ...reduce, results: { contents: ['means'] } },

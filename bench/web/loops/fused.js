@@ -117,7 +117,7 @@ function envelope({ options: { buckets } }) {
     const [minima, maxima] = [new Float32Array(buckets), new Float32Array(buckets)];
     for (let bucket = 0; bucket < buckets; bucket++) {
       const start = Math.floor((bucket * data.length) / buckets) | 0;
-      const end = Math.ceil(((bucket + 1) * data.length) / buckets) | 0;
+      const end = Math.floor(((bucket + 1) * data.length) / buckets) | 0;
       let min = data[start];
       let max = min;
       for (let i = start + 1; i < end; i++) {

@@ -49,7 +49,9 @@ function overview({ shape: [, , height, width], options: { strides: side, ignore
             count += counts;
           }
         }
-        output[next++] = count > 0 ? Math.round(sum / count) : ignore;
+        let mean = Math.round(sum / count);
+        if (mean === ignore) mean += sum < ignore * count ? -1 : 1;
+        output[next++] = count > 0 ? mean : ignore;
       }
     }
     return [output];

@@ -61,7 +61,7 @@ enum class Indexing : uint8_t {
 /// Which of a window's taps take part: all, a mask's, or `Footprint::ellipse`.
 struct Footprint {
   enum class Rule : uint8_t { all, ellipse, mask };
-  /// OpenCV's MORPH_ELLIPSE, for a window of two odd sizes of at least 3.
+  /// OpenCV's MORPH_ELLIPSE, for a window of two odd sizes: each at least 3, or both 1.
   static constexpr Rule ellipse = Rule::ellipse;
 
   Rule rule = Rule::all;
@@ -96,6 +96,9 @@ struct PoolOptions {
   std::optional<double> ignore{};
   /// For `max_pool` and `min_pool`; the others refuse it.
   Footprint footprint{};
+  /// For `average_pool`, on four channels of `uint8`, channels last, and without `ignore`: the last
+  /// is straight alpha, by which the colours are weighted.
+  bool alpha = false;
 };
 
 /// The output shape of the six operators below.
@@ -141,8 +144,9 @@ struct AdaptivePoolOptions {
   /// Output i of m over n elements covers floor(i * n / m) up to ceil((i + 1) * n / m).
   List<int64_t> output_size{};
   Layout layout = Layout::unspecified;
-  /// As in `PoolOptions`.
+  /// These two are as in `PoolOptions`.
   std::optional<double> ignore{};
+  bool alpha = false;
 };
 
 POOLPACK_API Status adaptive_pool_shape(const Shape& input, const AdaptivePoolOptions& options,

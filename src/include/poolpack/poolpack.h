@@ -47,8 +47,14 @@ POOLPACK_API const char* poolpack_default_backend(void);
 
 // ---- Tensors ----
 
-/// DLPack's numbers for the one device and the kinds of element that poolpack takes.
-enum { POOLPACK_CPU = 1 };
+/// DLPack's numbers for the memory that the processor can read: its own, pinned and managed.
+enum {
+  POOLPACK_CPU = 1,
+  POOLPACK_CUDA_HOST = 3,
+  POOLPACK_ROCM_HOST = 11,
+  POOLPACK_CUDA_MANAGED = 13
+};
+/// DLPack's numbers for the kinds of element.
 enum { POOLPACK_INT = 0, POOLPACK_UINT = 1, POOLPACK_FLOAT = 2, POOLPACK_BOOL = 6 };
 
 typedef struct poolpack_device {
@@ -56,8 +62,9 @@ typedef struct poolpack_device {
   int32_t device_id;
 } poolpack_device;
 
-/// Floats of 16, 32 or 64 bits, and integers of 8, 16 or 32. A bool of 8 bits is read as `uint8`.
-/// Integers of 64 bits are only for masks and, if signed, for indices. `lanes` is 1.
+/// Floats of 16, 32 or 64 bits, and integers of 8, 16 or 32. A bool of 8 bits is read as `uint8`,
+/// and never written. Integers of 64 bits are only for masks and, if signed, for indices. `lanes`
+/// is 1.
 typedef struct poolpack_dtype {
   uint8_t code;
   uint8_t bits;
@@ -162,7 +169,8 @@ typedef struct poolpack_pool_options {
   bool ceil_mode;
   /// For `average_pool`: declared padding counts in the divisor. Ceil-mode overhang never does.
   bool count_padding;
-  /// In place of a `footprint`: OpenCV's MORPH_ELLIPSE, for two odd sizes of at least 3.
+  /// In place of a `footprint`: OpenCV's MORPH_ELLIPSE, for two odd sizes: each at least 3, or
+  /// both 1.
   bool ellipse;
   /// For `max_pool` and `min_pool`: the taps that take part. It has an integer type, and the
   /// window's shape or one axis of as many entries.
@@ -171,6 +179,9 @@ typedef struct poolpack_pool_options {
   const double* clamp;
   /// Not for `l2_pool`.
   const double* ignore;
+  /// For `average_pool`, on four channels of `uint8`, channels last, and without `ignore`: the last
+  /// is straight alpha, by which the colours are weighted.
+  bool alpha;
 } poolpack_pool_options;
 POOLPACK_API void poolpack_pool_options_init(poolpack_pool_options* options, size_t size);
 
@@ -240,6 +251,8 @@ typedef struct poolpack_adaptive_pool_options {
   poolpack_list output_size;
   int32_t layout;
   const double* ignore;
+  /// For `adaptive_average_pool`, as in `poolpack_pool_options`.
+  bool alpha;
 } poolpack_adaptive_pool_options;
 POOLPACK_API void poolpack_adaptive_pool_options_init(poolpack_adaptive_pool_options* options,
                                                       size_t size);
@@ -372,7 +385,8 @@ POOLPACK_API poolpack_status poolpack_log_softmax(const poolpack_tensor* input,
 /// Takes exactly one of `buckets`, `bucket_size` and `edges`.
 typedef struct poolpack_envelope_options {
   size_t struct_size;
-  /// Default: POOLPACK_UNSET. Buckets have the bounds of adaptive pooling.
+  /// Default: POOLPACK_UNSET. Bucket i of m over n elements starts at floor(i * n / m), and ends
+  /// where the next one starts. Where m is above n, each holds the one element at its start.
   int64_t buckets;
   /// Default: POOLPACK_UNSET. The last bucket may be short.
   int64_t bucket_size;
@@ -514,8 +528,8 @@ POOLPACK_API poolpack_status poolpack_pad(const poolpack_tensor* input,
 
 // ---- Microkernels ----
 //
-// Their arguments have the order and the meaning of XNNPACK's of 2020 to 2023, so a runtime built
-// on those keeps its indirection buffers and increments. They validate nothing, allocate nothing
+// Their arguments follow XNNPACK's, so a runtime built on those keeps its indirection buffers;
+// docs/c.md says where the two differ. They validate nothing, allocate nothing
 // and touch no byte outside their buffers, and every backend gives the same bits. Preconditions:
 // each count is at least 1, pointers are aligned for their type, outputs overlap no input, and
 // flush-to-zero is off.

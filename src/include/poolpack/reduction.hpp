@@ -86,7 +86,8 @@ POOLPACK_API Status log_softmax(const ConstTensor& input, const SoftmaxOptions& 
 
 /// Takes exactly one of `buckets`, `bucket_size` and `edges`.
 struct EnvelopeOptions {
-  /// Buckets have the bounds of adaptive pooling.
+  /// Bucket i of m over n elements starts at floor(i * n / m), and ends where the next one starts.
+  /// Where m is above n, each holds the one element at its start.
   std::optional<int64_t> buckets{};
   /// The last bucket may be short.
   std::optional<int64_t> bucket_size{};

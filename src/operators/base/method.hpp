@@ -22,6 +22,10 @@ enum class Method : uint8_t {
   turned,     // Small planes transposed into channels, and back.
   chunks,     // A tile's input folded piece by piece.
   rescaled,   // Sums redone at another scale, because float32 could overflow or underflow.
+  // Averages with alpha.
+  alpha_weighted,
+  alpha_opaque,  // A tile without transparency, as a plain average.
+  alpha_totals,  // Sums that go on in 64 bits.
   // Positions of maxima.
   arg_direct,
   arg_phases,

@@ -39,6 +39,9 @@ inline constexpr int64_t most_extreme_chunk_bytes = 2048 * kib;
 inline constexpr int64_t most_sum_chunk_bytes = 1024 * kib;
 /// A slide that divides needs room only for staging.
 inline constexpr int64_t most_slid_chunk_bytes = 10240 * kib;
+/// An average with alpha holds the scratch of two sums, and a premultiplied copy.
+inline constexpr int64_t most_alpha_chunk_bytes = most_sum_chunk_bytes / 2;
+inline constexpr int64_t most_slid_alpha_chunk_bytes = 8192 * kib;
 /// Halving a tile must shrink its chunk by this much; else it is cheaper to cut its windows.
 inline constexpr double least_gain_of_halving = 1.25;
 /// One long reduction is dealt out in so many shares, if it has this much input and so few results.

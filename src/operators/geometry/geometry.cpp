@@ -33,6 +33,12 @@ Window Window::buckets(int64_t length, int64_t count) {
           .adaptive = true};
 }
 
+Window Window::partition(int64_t length, int64_t count) {
+  Window window = buckets(length, count);
+  window.disjoint = window.adaptive;
+  return window;
+}
+
 Window Window::between(int64_t length, std::span<const int64_t> edges) {
   const auto count = static_cast<int64_t>(edges.size() - 1);
   int64_t longest = 1;
@@ -47,6 +53,10 @@ Window Window::between(int64_t length, std::span<const int64_t> edges) {
 
 Range Window::reach(const Range& of) const {
   if (edges != nullptr) return {edges[of.begin], edges[of.end]};
+  if (disjoint) {
+    return {of.begin * inputs / outputs,
+            inputs < outputs ? (of.end - 1) * inputs / outputs + 1 : of.end * inputs / outputs};
+  }
   if (adaptive) return {of.begin * inputs / outputs, divide_up(of.end * inputs, outputs)};
   return {of.begin * stride - before, (of.end - 1) * stride - before + span()};
 }
@@ -126,9 +136,15 @@ void Window::list_bounds(const Kernels& kernels, const Range& of, const Range& a
     const auto carry = static_cast<uint32_t>(rest >= count - extra);
     rest += extra - carry * count;
     position += step + carry;
-    // An end is the next output's begin, rounded up.
-    walk.positions[i + 1] = position + static_cast<uint32_t>(rest != 0);
-    walk.rests[i + 1] = (rest != 0 ? rest : count) - 1;
+    if (disjoint) {
+      // An end is the next output's begin, or one past its own.
+      walk.positions[i + 1] = step != 0 ? position : walk.positions[i] + 1;
+      walk.rests[i + 1] = step != 0 ? rest : walk.rests[i];
+    } else {
+      // An end is the next output's begin, rounded up.
+      walk.positions[i + 1] = position + static_cast<uint32_t>(rest != 0);
+      walk.rests[i + 1] = (rest != 0 ? rest : count) - 1;
+    }
   }
   const auto borrow = static_cast<uint32_t>(rest < walk.rests[0]);
   walk.step = position - walk.positions[0] - borrow;
@@ -175,6 +191,13 @@ Geometry Geometry::along(const Shape& shape, size_t axis, const Window& window) 
 Box Geometry::inputs() const {
   Box box{rank, {}};
   for (size_t axis = 0; axis < rank; ++axis) box[axis].end = axes[axis].inputs;
+  return box;
+}
+
+Box Geometry::padded_inputs() const {
+  Box box{rank, {}};
+  for (size_t axis = 0; axis < rank; ++axis)
+    box[axis] = {-axes[axis].before, axes[axis].inputs + axes[axis].after};
   return box;
 }
 

@@ -38,12 +38,16 @@ struct Window {
   int64_t tap_weight = 0;
   /// If not null, adaptive output o covers `edges[o]` up to `edges[o + 1]`, which may be nothing.
   const int64_t* edges = nullptr;
+  /// An adaptive output ends where the next one starts, but has at least one tap.
+  bool disjoint = false;
 
   /// An axis that is left as it is.
   static Window kept(int64_t length) { return {length, length}; }
   /// An axis that is reduced to one output.
   static Window whole(int64_t length) { return {length, 1, length, length}; }
   static Window buckets(int64_t length, int64_t count);
+  /// Buckets that share no element, unless there are too few to go round.
+  static Window partition(int64_t length, int64_t count);
   /// Borrows the edges, which are two or more and never fall.
   static Window between(int64_t length, std::span<const int64_t> edges);
 
@@ -97,6 +101,8 @@ struct Geometry {
   [[nodiscard]] size_t channel_axis() const { return rank - 1; }
 
   [[nodiscard]] Box inputs() const;
+  /// With the declared padding.
+  [[nodiscard]] Box padded_inputs() const;
   [[nodiscard]] Box outputs() const;
   /// Whether a window may be empty.
   [[nodiscard]] bool has_edges() const {

@@ -20,6 +20,7 @@ int64_t first_without_taps(const Window& window) {
   const auto misses = [&](int64_t output) {
     return window.taps(output, {0, window.inputs}).count == 0;
   };
+  if (window.outputs == 0) return -1;
   // Only a dilation can step over the whole input. The taps' offsets into it then repeat, or run
   // out, within as many outputs as it has elements.
   const int64_t suspects =
@@ -44,6 +45,7 @@ Status place(const Call& call, const PoolOptions& options, size_t i, Window& win
     if (options.ceil_mode && (window.outputs - 1) * window.stride >= window.inputs + pad.before)
       --window.outputs;
   } else {
+    if (window.inputs == 0) return {};
     window.outputs = divide_up(window.inputs, window.stride);
     const int64_t total = std::max<int64_t>(window.reach_of(window.outputs) - window.inputs, 0);
     window.before = padding.rule == Padding::same ? total / 2 : total - total / 2;

@@ -136,7 +136,7 @@ void WindowLoop::visit_regions(Visit visit, StridedLoop::Run run, bool only_firs
 void for_each_plane(const Kernels& kernels, const Block& block, const Buffer& buffer,
                     FunctionRef<void(const Block&)> visit) {
   const size_t axis = block.box.rank - 1;
-  if (block.steps[axis - 1] == block.item) return visit(block);
+  if (block.box[axis].size() == 1 && block.steps[axis - 1] == block.item) return visit(block);
   Box box = block.box;
   for (int64_t channel = block.box[axis].begin; channel < block.box[axis].end; ++channel) {
     box[axis] = {channel, channel + 1};

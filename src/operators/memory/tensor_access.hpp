@@ -8,7 +8,8 @@
 
 namespace poolpack::detail {
 
-/// How the blocks of a tensor are spaced. In all three, the last axis is contiguous.
+/// How the blocks of a tensor are spaced. In all three, the last axis is contiguous. In the last
+/// two, the other steps of an input may be 0, or so short that its runs overlap.
 enum class Spacing : uint8_t {
   /// The tensor is row-major, or its blocks are packed copies.
   dense,

@@ -24,7 +24,8 @@ Status run_buckets(const char* name, Pool pool, const ConstTensor& input,
   Call call(name, context);
   Spatial spatial;
   POOLPACK_TRY(find_buckets(call, input.shape, options, spatial));
-  return pool_windows(call, pool, input, spatial, {.ignore = options.ignore}, output);
+  return pool_windows(call, pool, input, spatial,
+                      {.ignore = options.ignore, .alpha = options.alpha}, output);
 }
 
 }  // namespace

@@ -10,9 +10,10 @@ Status check_footprint(const Call& call, const PoolOptions& options, const Tenso
   const Shape& window = options.window;
   const auto taps = static_cast<int64_t>(element_count(window));
   if (options.footprint.rule == Footprint::ellipse) {
-    if (window.size() == 2 && taps % 2 == 1 && std::min(window[0], window[1]) >= 3) return {};
+    if (window.size() == 2 && taps % 2 == 1 && (window[0] == 1) == (window[1] == 1)) return {};
     return call.value_error(
-        "the footprint 'ellipse' needs a window of two odd sizes, each at least 3, got {}",
+        "the footprint 'ellipse' needs a window of two odd sizes, each at least 3 or both 1, got "
+        "{}",
         {window});
   }
   const ConstTensor& mask = options.footprint.mask;

@@ -1,5 +1,6 @@
 #include "operators/pooling/windows.hpp"
 
+#include "operators/pooling/alpha.hpp"
 #include "operators/pooling/footprint.hpp"
 #include "operators/windows/drivers.hpp"
 
@@ -19,11 +20,17 @@ Status refuse_footprint(const Call& call, const PoolOptions& options) {
   return call.type_error("footprint is only for max_pool and min_pool");
 }
 
+Status refuse_alpha(const Call& call, const PoolOptions& options) {
+  if (!options.alpha) return {};
+  return call.type_error("alpha is only for average_pool and adaptive_average_pool");
+}
+
 }  // namespace
 
 Status refuse_extras(const Call& call, const PoolOptions& options) {
   if (options.clamp)
     return call.type_error("clamp is only for max_pool, min_pool and average_pool");
+  POOLPACK_TRY(refuse_alpha(call, options));
   return refuse_footprint(call, options);
 }
 
@@ -32,6 +39,8 @@ Status pool_windows(Call& call, Pool pool, const ConstTensor& input, const Spati
   POOLPACK_TRY(check_input(call, "the input", input,
                            pool == Pool::l2 ? narrow_float_types : value_types, spatial.slices()));
   if (pool == Pool::average) POOLPACK_TRY(refuse_footprint(call, options));
+  if (pool != Pool::average) POOLPACK_TRY(refuse_alpha(call, options));
+  if (options.alpha) POOLPACK_TRY(check_alpha(call, input, spatial, options));
   if (pool == Pool::l2) POOLPACK_TRY(refuse_extras(call, options));
   if (pool == Pool::l2 && options.ignore) return call.type_error("it does not take ignore");
   if (options.clamp) POOLPACK_TRY(check_clamp(call, input.type, *options.clamp));
@@ -43,6 +52,7 @@ Status pool_windows(Call& call, Pool pool, const ConstTensor& input, const Spati
                           options, output);
   }
   if (element_count(output.shape) == 0) return {};
+  if (options.alpha) return average_with_alpha(call, input, spatial, options, output);
 
   const WindowJob job{input, spatial.geometry().simplified(call, input, {&output}), nullptr,
                       options.clamp, ignored_bits(input.type, options.ignore)};

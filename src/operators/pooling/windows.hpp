@@ -7,7 +7,7 @@ namespace poolpack::detail {
 
 enum class Pool : uint8_t { max, min, average, l2 };
 
-/// For the operators that take neither a clamp nor a footprint.
+/// For the operators that take no clamp, footprint or alpha.
 Status refuse_extras(const Call& call, const PoolOptions& options);
 
 /// Checks the tensors and those options that are not about the windows, and pools.

@@ -1,6 +1,7 @@
 #include "operators/base/checks.hpp"
 #include "operators/reduction/small_call.hpp"
 #include "operators/windows/drivers.hpp"
+#include "poolpack/filling.hpp"
 #include "poolpack/reduction.hpp"
 
 namespace poolpack {
@@ -36,11 +37,8 @@ struct BucketedAxis {
     POOLPACK_TRY(check_range(call, options.buckets ? "buckets" : "bucket_size", {amount}, 1));
     POOLPACK_TRY(check_axis(call, "axis", options.axis, input.size(), axis));
     const int64_t length = input[axis];
-    if (length == 0)
-      return call.value_error("the input has the shape {}; axis {} must not be empty",
-                              {input, axis});
     if (options.edges.empty()) {
-      window = options.buckets ? Window::buckets(length, amount)
+      window = options.buckets ? Window::partition(length, amount)
                                : Window{length, divide_up(length, amount), amount, amount};
     } else {
       POOLPACK_TRY(check_edges(call, options.edges, length));
@@ -102,6 +100,14 @@ Status find_extremes(const Call& call, const ConstTensor& input, const BucketedA
                          &min, &max);
 }
 
+/// For an empty axis, all of whose buckets are empty.
+Status fill_extremes(std::optional<uint64_t> ignored, const Tensor& min, const Tensor& max,
+                     const Context& context) {
+  const DataType type = min.type;
+  POOLPACK_TRY(fill(min, {.value = ignored ? decode(type, *ignored) : highest(type)}, context));
+  return fill(max, {.value = ignored ? decode(type, *ignored) : lowest(type)}, context);
+}
+
 }  // namespace
 
 Status envelope_shape(const Shape& input, const EnvelopeOptions& options, Shape& output) {
@@ -118,7 +124,10 @@ Status envelope(const ConstTensor& input, const EnvelopeOptions& options, const 
   POOLPACK_TRY(check_envelope(call, input, options, min, max, buckets));
   POOLPACK_TRY(call.start());
   if (element_count(buckets.shape) == 0) return {};
-  return find_extremes(call, input, buckets, ignored_bits(input.type, options.ignore), min, max);
+
+  const std::optional<uint64_t> ignored = ignored_bits(input.type, options.ignore);
+  if (buckets.window.inputs == 0) return fill_extremes(ignored, min, max, context);
+  return find_extremes(call, input, buckets, ignored, min, max);
 }
 
 Status arg_envelope(const ConstTensor& input, const EnvelopeOptions& options, const Tensor& min,
@@ -136,6 +145,11 @@ Status arg_envelope(const ConstTensor& input, const EnvelopeOptions& options, co
   if (element_count(buckets.shape) == 0) return {};
 
   const std::optional<uint64_t> ignored = ignored_bits(input.type, options.ignore);
+  if (buckets.window.inputs == 0) {
+    POOLPACK_TRY(fill(min_indices, {.value = -1}, context));
+    POOLPACK_TRY(fill(max_indices, {.value = -1}, context));
+    return fill_extremes(ignored, min, max, context);
+  }
   Geometry geometry = Geometry::along(input.shape, buckets.axis, buckets.window);
   geometry[1].position_weight = 1;
   const WindowJob job{

@@ -46,6 +46,7 @@ bool TapSet::visit_rows(Box part, size_t axis, int64_t row,
 Range TapSet::ellipse_row(int64_t row) const {
   const int64_t ry = geometry_[1].size / 2;
   const int64_t rx = geometry_[2].size / 2;
+  if (ry == 0) return {0, 1};
   const auto squares = static_cast<double>(row * (2 * ry - row));
   const double reach = static_cast<double>(rx) * std::sqrt(squares) / static_cast<double>(ry);
   const auto taps = static_cast<int64_t>(std::nearbyint(reach));

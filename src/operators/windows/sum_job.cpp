@@ -10,14 +10,6 @@ int64_t most_taps_for(DataType type) {
   return traits.sum == DataType::int32 ? INT32_MAX >> (8 * traits.size) : max_elements;
 }
 
-Box counted_positions(const Geometry& geometry, Summary summary) {
-  Box box = geometry.inputs();
-  if (summary != Summary::average_with_padding) return box;
-  for (size_t axis = 0; axis < box.rank; ++axis)
-    box[axis] = {-geometry[axis].before, box[axis].end + geometry[axis].after};
-  return box;
-}
-
 TileLimits limits_for(DataType type, int64_t most_bytes) {
   return {.item = size_of(traits_of(type).sum),
           .most_taps = most_taps_for(type),
@@ -30,7 +22,8 @@ SumJob::SumJob(const Call& call, const WindowJob& job, Summary wanted, const Ten
     : windows(job),
       summary(wanted),
       output(to),
-      counted(counted_positions(job.geometry, wanted)),
+      counted(wanted == Summary::average_with_padding ? job.geometry.padded_inputs()
+                                                      : job.geometry.inputs()),
       tiling(call, job.geometry, limits_for(type(), tuning::most_slid_chunk_bytes)),
       plan(plan_tiles(call)) {
   const int64_t elements = std::max(tiling.chunk.volume(), tiling.tile.volume());
@@ -38,6 +31,14 @@ SumJob::SumJob(const Call& call, const WindowJob& job, Summary wanted, const Ten
   if (only_slides() || bytes <= call.scaled(tuning::most_sum_chunk_bytes)) return;
   tiling = Tiling(call, job.geometry, limits_for(type(), tuning::most_sum_chunk_bytes));
   plan = plan_tiles(call);
+}
+
+bool SumJob::may_average_to_ignored() const {
+  if (!windows.ignored || is_float(output.type)) return false;
+  // Only the zeros of counted padding can draw an average out of the range of its elements.
+  const double ignored = decode(type(), *windows.ignored);
+  return (ignored > lowest(type()) && ignored < highest(type())) ||
+         (ignored == 0 && counts_padding());
 }
 
 Plan SumJob::plan_tiles(const Call& call) {

@@ -19,6 +19,8 @@ struct SumJob {
     return plan.method == Method::slide && plan.fold.divides && term_type() != DataType::float32;
   }
   [[nodiscard]] bool counts_padding() const { return !windows.geometry.inputs().contains(counted); }
+  /// Whether an integer average could round to `ignore`, and must then step off it.
+  [[nodiscard]] bool may_average_to_ignored() const;
 
   const WindowJob& windows;
   Summary summary;

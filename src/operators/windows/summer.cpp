@@ -80,6 +80,8 @@ bool Summer::write_averages(const Block& chunk, const Block& output) const {
       return write_sparse_averages(chunk, zeroed, output);
   }
   const bool finite = runner_.average(chunk, output, *divider_, sums_);
+  // Only the sums tell which way to step, and those have not been kept.
+  if (has_ignored_average(output)) return write_sparse_averages(chunk, chunk, output);
   apply_clamp(call_, job_.windows, output);
   return finite || !may_overflow(chunk);
 }
@@ -93,9 +95,36 @@ bool Summer::write_sparse_averages(const Block& chunk, const Block& zeroed,
   flag_block(call_, counts, flags_);
   if (job_.counts_padding()) divider_->count_padding(output.box, other_sums_);
   const bool finite = divider_->divide_by_given_counts(sums, output);
+  if (has_ignored_average(output)) step_off_ignored(sums, counts, output);
   apply_clamp(call_, job_.windows, output);
   blank_block(call_, output, flags_, *job_.windows.ignored);
   return finite || !may_overflow(chunk);
+}
+
+bool Summer::has_ignored_average(const Block& output) const {
+  return job_.may_average_to_ignored() &&
+         replace_block(call_, type_, output, output, *ignored_, *ignored_).any;
+}
+
+void Summer::step_off_ignored(const Block& sums, const Block& counts, const Block& output) const {
+  const uint64_t bits = *ignored_;
+  const double ignored = decode(type_, bits);
+  const auto number_at = [&](const Block& block, size_t offset) -> double {
+    const std::byte* at = block.data + offset;
+    return sum_item_ == sizeof(double) ? load<double>(at) : load<int32_t>(at);
+  };
+  for_lines(sums, output, [&](const Lines& lines) {
+    const auto first = static_cast<size_t>(static_cast<const std::byte*>(lines.input) - sums.data);
+    for (size_t line = 0; line < lines.count; ++line) {
+      std::byte* average = static_cast<std::byte*>(lines.output) + line * lines.output_step;
+      for (size_t i = 0; i < lines.length; ++i, average += output.item) {
+        if (load_bits(average, output.item) != bits) continue;
+        const size_t offset = first + line * lines.input_step + i * sum_item_;
+        const bool below = number_at(sums, offset) < ignored * number_at(counts, offset);
+        store_bits(average, output.item, below ? bits - 1 : bits + 1);
+      }
+    }
+  });
 }
 
 void Summer::count_present(const Block& chunk, const Block& counts) const {

@@ -29,6 +29,9 @@ class Summer {
   [[nodiscard]] bool write_sparse_averages(const Block& chunk, const Block& zeroed,
                                            const Block& output) const;
 
+  [[nodiscard]] bool has_ignored_average(const Block& output) const;
+  /// Moves each integer average that equals `ignore` by one: toward the exact one, or else up.
+  void step_off_ignored(const Block& sums, const Block& counts, const Block& output) const;
   /// Sums, for each output, how many of its elements are not ignored.
   void count_present(const Block& chunk, const Block& counts) const;
   void add_chunk(const Block& chunk, const Box& outputs, const Totals& totals) const;

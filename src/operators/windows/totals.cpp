@@ -75,14 +75,20 @@ struct Counts {
   double operator[](size_t i) const { return first[i * step]; }
 };
 
-void write_integers(const double* totals, const double* losses, Counts counts, std::byte* output,
-                    size_t item, size_t length) {
+void write_integers(const SumJob& job, const double* totals, const double* losses, Counts counts,
+                    std::byte* output, size_t length) {
+  const size_t item = size_of(job.type());
+  const int64_t ignored = job.windows.ignored
+                              ? static_cast<int64_t>(decode(job.type(), *job.windows.ignored))
+                              : INT64_MIN;
   for (size_t i = 0; i < length; ++i) {
     const int64_t total =
         static_cast<int64_t>(totals[i]) + (losses != nullptr ? static_cast<int64_t>(losses[i]) : 0);
     const auto count = static_cast<uint64_t>(std::max(counts[i], 1.0));
     const uint64_t size = (2 * static_cast<uint64_t>(std::abs(total)) + count) / (2 * count);
-    store_bits(output + i * item, item, total < 0 ? 0 - size : size);
+    auto average = static_cast<int64_t>(total < 0 ? 0 - size : size);
+    if (average == ignored) average += total < ignored * static_cast<int64_t>(count) ? -1 : 1;
+    store_bits(output + i * item, item, static_cast<uint64_t>(average));
   }
 }
 
@@ -144,7 +150,7 @@ void Tally::finish(const Call& call, const SumJob& job, const Block& output) con
       if (is_float(job.output.type))
         write_floats(call, job, sums.values() + at, losses, divisors, line, length);
       else
-        write_integers(sums.values() + at, losses, divisors, line, output.item, length);
+        write_integers(job, sums.values() + at, losses, divisors, line, length);
     });
   };
 

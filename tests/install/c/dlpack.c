@@ -21,7 +21,10 @@ SAME_MEMBER(strides);
 SAME_MEMBER(byte_offset);
 static_assert(sizeof(poolpack_tensor) == sizeof(DLTensor), "the size");
 static_assert(_Alignof(poolpack_tensor) == _Alignof(DLTensor), "the alignment");
-static_assert((int)POOLPACK_CPU == kDLCPU, "the device");
+static_assert((int)POOLPACK_CPU == kDLCPU && (int)POOLPACK_CUDA_HOST == kDLCUDAHost &&
+                  (int)POOLPACK_ROCM_HOST == kDLROCMHost &&
+                  (int)POOLPACK_CUDA_MANAGED == kDLCUDAManaged,
+              "the devices");
 static_assert((int)POOLPACK_INT == kDLInt && (int)POOLPACK_UINT == kDLUInt &&
                   (int)POOLPACK_FLOAT == kDLFloat,
               "the type codes");

@@ -34,9 +34,11 @@ function exactMean(numbers, dtype, count = numbers.length) {
   return bounded(exact, (share * sum(numbers.map(Math.abs))) / count, dtype);
 }
 
-function mean(numbers, dtype, count) {
+function mean(numbers, dtype, count, ignore) {
   const [exact, slack] = exactMean(numbers, dtype, count);
-  return isFloat(dtype) ? [exact, slack] : [Math.sign(exact) * Math.round(Math.abs(exact)) + 0];
+  if (isFloat(dtype)) return [exact, slack];
+  const rounded = Math.sign(exact) * Math.round(Math.abs(exact)) + 0;
+  return [rounded === ignore ? rounded + (exact < rounded ? -1 : 1) : rounded];
 }
 
 function norm(numbers, dtype) {
@@ -58,7 +60,7 @@ function missing({ dtype }, { ignore }) {
     fold(fold, numbers, count = numbers.length) {
       const left = numbers.filter(isPresent);
       if (applies && left.length === 0) return [ignore];
-      return fold(left, dtype, count - numbers.length + left.length);
+      return fold(left, dtype, count - numbers.length + left.length, ignore);
     },
   };
 }
@@ -117,6 +119,7 @@ const outputShape = (plan) => plan.map(({ taps }) => taps.length);
 function footprintOf({ window, footprint }) {
   if (footprint !== 'ellipse') return footprint && Array.from(footprint.data ?? footprint, Number);
   const [ry, rx] = window.map((size) => (size - 1) / 2);
+  if (ry === 0) return [true];
   return points(window).map(
     ([y, x]) => Math.abs(x - rx) <= Math.round(rx * Math.sqrt(1 - (y - ry) ** 2 / ry ** 2)),
   );
@@ -290,7 +293,10 @@ function envelope(x, { buckets, bucketSize, edges, axis = -1, indices, ignore })
   const count = edges ? edges.length - 1 : (buckets ?? Math.ceil(size / bucketSize));
   function members(i) {
     if (edges) return range(edges[i], edges[i + 1]);
-    if (buckets) return bucket(i, count, size);
+    if (buckets) {
+      const [start, next] = [i, i + 1].map((j) => Math.floor((j * size) / count));
+      return range(start, Math.min(Math.max(next, start + 1), size));
+    }
     return range(i * bucketSize, Math.min(size, (i + 1) * bucketSize));
   }
   const perBucket = (dtype, element) =>

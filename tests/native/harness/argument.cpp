@@ -8,12 +8,12 @@
 
 namespace poolpack::test {
 
-Argument::Extent::Extent(const Shape& shape, const Storage& storage, const Array* contents)
+Argument::Extent::Extent(const Shape& shape, const Storage& storage)
     : length(static_cast<int64_t>(element_count(shape))) {
   if (storage.view) {
-    strides = strides_of(*storage.view, shape, contents);
+    strides = strides_of(*storage.view, shape);
   } else if (storage.extra_channels > 0) {
-    strides = strides_of({.margin = storage.extra_channels, .cropped = 1}, shape, contents);
+    strides = strides_of({.margin = storage.extra_channels, .cropped = 1}, shape);
   }
   if (strides.empty() || length == 0) return;
   length = 1;
@@ -48,15 +48,15 @@ void Argument::for_each_run(const Visit& visit) const {
   }
 }
 
-Argument::Argument(DataType type, const Shape& shape, const Storage& storage, const Array* contents)
+Argument::Argument(DataType type, const Shape& shape, const Storage& storage)
     : type_(type),
       shape_(shape),
       storage_(storage),
-      extent_(shape, storage, contents),
+      extent_(shape, storage),
       buffer_(static_cast<size_t>(extent_.length), size_of(type), storage.placement) {}
 
 Argument::Argument(const Array& contents, const Storage& storage)
-    : Argument(contents.type(), contents.shape(), storage, &contents) {
+    : Argument(contents.type(), contents.shape(), storage) {
   for_each_run([&](size_t here, size_t dense, size_t bytes) {
     std::memcpy(buffer_.data() + here, &contents.bytes()[dense], bytes);
   });

@@ -14,8 +14,7 @@ namespace poolpack::test {
 class Argument final : public detail::Remote {
  public:
   /// An output, whose bytes hold a pattern.
-  Argument(DataType type, const Shape& shape, const Storage& storage)
-      : Argument(type, shape, storage, nullptr) {}
+  Argument(DataType type, const Shape& shape, const Storage& storage);
   Argument(const Array& contents, const Storage& storage);
 
   /// A remote one needs the hooks of its call.
@@ -29,15 +28,13 @@ class Argument final : public detail::Remote {
  private:
   /// Where the elements lie in the buffer.
   struct Extent {
-    Extent(const Shape& shape, const Storage& storage, const Array* contents);
+    Extent(const Shape& shape, const Storage& storage);
 
     /// Empty for dense elements.
     List<int64_t> strides;
     int64_t origin = 0;
     int64_t length;
   };
-
-  Argument(DataType type, const Shape& shape, const Storage& storage, const Array* contents);
 
   void read(const detail::Transfer& transfer) override;
   void write(const detail::Transfer& transfer) override;

@@ -30,8 +30,6 @@ Conditions random_conditions(Choices& choices, const Case& call) {
   if (!staged && choices.one_in(2)) conditions.shuffled = choices.pick<size_t>({1, 2, 3, 7, 64});
   conditions.altered_float_mode = choices.one_in(4);
   conditions.in_place = is_softmax(call.op) && !call.widen && choices.one_in(3);
-  std::optional<View>& input = conditions.tensors[0].view;
-  if (input && (conditions.in_place || call.op == Operator::fill)) input->repeats = false;
   return conditions;
 }
 

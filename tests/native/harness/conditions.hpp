@@ -45,6 +45,10 @@ struct Conditions {
 /// Conditions that suit the case, on the default backend.
 Conditions random_conditions(Choices& choices, const Case& call);
 
+inline bool writes_input(const Case& call, const Conditions& conditions) {
+  return conditions.in_place || call.op == Operator::fill;
+}
+
 std::string describe(const Conditions& conditions);
 
 }  // namespace poolpack::test

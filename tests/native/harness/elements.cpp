@@ -5,7 +5,6 @@
 #include <limits>
 
 #include "reference/numbers.hpp"
-#include "reference/windows.hpp"
 
 namespace poolpack::test {
 namespace {
@@ -135,12 +134,17 @@ Array random_array(Choices& choices, DataType type, const Shape& shape) {
   return array;
 }
 
-void repeat_along(Array& array, size_t axis) {
-  const size_t step = step_along(array.shape(), axis);
-  const auto length = static_cast<size_t>(array.shape()[axis]);
-  for (size_t i = 0; i < array.size(); ++i) {
-    if (i / step % length != 0) array.set_bits(i, array.bits(i - step));
+void plant_alphas(Choices& choices, Array& pixels) {
+  const size_t count = pixels.size() / 4;
+  if (choices.one_in(4)) return;
+  for (size_t i = 0; i < count; ++i) pixels.set_bits(4 * i + 3, UINT8_MAX);
+  if (count > 0 && choices.one_in(3)) {
+    pixels.set_bits(4 * choices.pick({count - 1, choices.below(count)}) + 3, UINT8_MAX - 1);
+    return;
   }
+  for_some(choices, count, [&](size_t i, Choices& random) {
+    pixels.set_bits(4 * i + 3, random.pick<uint64_t>({0, 0, 0, 1, random.below(256)}));
+  });
 }
 
 Array random_mask(Choices& choices, const Shape& shape) {

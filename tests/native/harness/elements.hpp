@@ -16,8 +16,8 @@ std::vector<uint64_t> special_bits(DataType type);
 /// Elements in one of several textures, most of them rich in ties, with special values among them.
 Array random_array(Choices& choices, DataType type, const Shape& shape);
 
-/// Makes every slice along one axis a copy of the first, so that a view may have a stride of 0.
-void repeat_along(Array& array, size_t axis);
+/// Mostly makes RGBA pixels opaque, but for one, some or all of them.
+void plant_alphas(Choices& choices, Array& pixels);
 
 /// Entries of any integer type, from none to all of them set, singly or in runs.
 Array random_mask(Choices& choices, const Shape& shape);

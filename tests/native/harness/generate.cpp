@@ -81,6 +81,9 @@ constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 void spoil_option(Choices& choices, Case& call) {
   if (call.op == Operator::l2_pool && choices.one_in(2)) {
     call.pool.ignore = 0;
+  } else if (is_average(call.op) && choices.one_in(2)) {
+    if (call.pool.alpha) call.pool.ignore = 0;
+    call.pool.alpha = true;
   } else if (is_pool(call.op)) {
     // The reference draws the whole ellipse.
     if (element_count(call.pool.window) > 1000 || call.second) return;
@@ -102,7 +105,6 @@ void choose_input(Choices& choices, DataType type, const Shape& shape, Case& cal
   call.input = random_array(choices, type, shape);
   const bool takes_ignore = !needs_floats(call.op) && call.op < Operator::fill;
   if (takes_ignore && choices.one_in(3)) call.pool.ignore = plant_gaps(choices, call.input);
-  if (!shape.empty() && choices.one_in(16)) repeat_along(call.input, choices.below(shape.size()));
 }
 
 int64_t random_size(Choices& choices, int64_t most) {

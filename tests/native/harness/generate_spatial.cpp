@@ -16,12 +16,14 @@ struct Image {
   int64_t channels = 1;
 };
 
-Image random_image(Choices& choices, size_t rank, int64_t budget, Layout& layout) {
-  const int extra_axes = choices.pick({0, 1, 1, 2, 2, 2});
-  layout = choices.pick({Layout::nhwc, Layout::nchw});
+Image random_image(Choices& choices, size_t rank, int64_t budget, bool rgba, Layout& layout) {
+  const int extra_axes = std::max(choices.pick({0, 1, 1, 2, 2, 2}), rgba ? 1 : 0);
+  layout = rgba ? Layout::nhwc : choices.pick({Layout::nhwc, Layout::nchw});
   Image image;
   const int64_t batch = extra_axes == 2 ? choices.pick({1, 1, 2, 3}) : 1;
-  if (extra_axes > 0) {
+  if (rgba) {
+    image.channels = 4;
+  } else if (extra_axes > 0) {
     image.channels = choices.one_in(3) ? random_size(choices, std::min<int64_t>(budget / 8, 300))
                                        : choices.pick({1, 2, 3, 4, 17});
   }
@@ -226,9 +228,16 @@ void choose_spatial_case(Choices& choices, DataType type, int64_t budget, Case& 
   using enum Operator;
   const Operator op = call.op;
   const size_t rank = op == label_map ? 2 : choices.pick<size_t>({1, 2, 2, 3});
+  const bool alpha = call.pool.alpha = is_average(op) && choices.one_in(4);
   const Image image =
-      random_image(choices, rank, op == label_map ? budget / 4 : budget, call.pool.layout);
-  choose_input(choices, type, image.shape, call);
+      random_image(choices, rank, op == label_map ? budget / 4 : budget, alpha, call.pool.layout);
+  if (alpha) {
+    type = DataType::uint8;
+    call.input = random_array(choices, type, image.shape);
+    plant_alphas(choices, call.input);
+  } else {
+    choose_input(choices, type, image.shape, call);
+  }
 
   if (op == find_peaks) {
     choose_peaks(choices, image, call);

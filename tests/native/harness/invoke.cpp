@@ -11,7 +11,7 @@ FillValue paint_of(const Case& call) {
 struct Options {
   Options(const Case& call, const Operands& operands)
       : pool(call.pool),
-        adaptive{call.size, pool.layout, pool.ignore},
+        adaptive{call.size, pool.layout, pool.ignore, pool.alpha},
         unpool{call.size, pool, call.value},
         reduce{call.axes, call.keep_dims, operands.second, pool.ignore},
         arg{call.axis, call.keep_dims, pool.ignore},

@@ -75,6 +75,7 @@ std::string options_of(const Case& call, const ElementWriter& elements) {
       pool.layout != Layout::unspecified);
   add("clamp", json(pool.clamp));
   add("countPadding", "true", pool.count_padding);
+  add("alpha", "true", pool.alpha);
   add("indexing", quoted(pool.indexing == Indexing::flat ? "flat" : "window"),
       pool.indexing != Indexing::plane);
   add(op <= Operator::max_unpool ? "outputSize" : "size", json(call.size));

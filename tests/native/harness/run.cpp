@@ -74,7 +74,7 @@ Outcome run(const Case& call, const Conditions& conditions) {
   Shape shape;
   const bool has_shape = output_shape(call, operands, shape).ok();
   if (!has_shape) shape = {1};
-  const bool overwrites_input = conditions.in_place || call.op == Operator::fill;
+  const bool overwrites_input = writes_input(call, conditions);
   std::vector<Argument*> outputs;
   if (overwrites_input) {
     outputs.push_back(&input);

@@ -1,10 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <utility>
 
 #include "harness/conditions.hpp"
-#include "harness/generate.hpp"
 #include "reference/reference.hpp"
 
 namespace poolpack::test {
@@ -16,19 +14,13 @@ struct Trial {
   Answer answer;
 };
 
-/// One case in ten is spoilt.
-inline Trial random_trial(Choices& choices, Operator op) {
-  Case call = random_case(choices, op);
-  if (choices.one_in(10)) spoil(choices, call);
-  const Conditions conditions = random_conditions(choices, call);
-  Answer answer = reference(call);
-  return {std::move(call), conditions, std::move(answer)};
-}
+/// Makes the inputs fit views that name an element several times.
+Trial trial_of(Case call, const Conditions& conditions);
+
+/// One case in ten is spoilt, and one input in five is a view with strides of 0 or that overlap.
+Trial random_trial(Choices& choices, Operator op);
 
 /// Consecutive seeds take the operators in turn.
-inline Trial trial_of_seed(uint64_t seed) {
-  Choices choices(seed);
-  return random_trial(choices, static_cast<Operator>(seed % operator_count));
-}
+Trial trial_of_seed(uint64_t seed);
 
 }  // namespace poolpack::test

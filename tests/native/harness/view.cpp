@@ -4,21 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include "reference/windows.hpp"
-
 namespace poolpack::test {
-namespace {
-
-bool is_constant_along(const Array& array, size_t axis) {
-  const size_t step = step_along(array.shape(), axis);
-  const auto length = static_cast<size_t>(array.shape()[axis]);
-  for (size_t i = step; i < array.size(); ++i) {
-    if (i / step % length != 0 && array.bits(i) != array.bits(i - step)) return false;
-  }
-  return true;
-}
-
-}  // namespace
 
 View random_view(Choices& choices) {
   View view;
@@ -31,11 +17,10 @@ View random_view(Choices& choices) {
   if (has(2)) view.step = choices.between(2, 4);
   if (has(3)) view.order = 1 + choices.below(255);
   if (has(4)) view.flipped = choices.pick<uint8_t>({1, 2, 4, 6, 255});
-  view.repeats = choices.one_in(2);
   return view;
 }
 
-List<int64_t> strides_of(const View& view, const Shape& shape, const Array* contents) {
+List<int64_t> strides_of(const View& view, const Shape& shape) {
   const size_t rank = shape.size();
   std::array<size_t, max_rank> outwards{};
   std::iota(outwards.begin(), outwards.end(), size_t{0});
@@ -46,15 +31,18 @@ List<int64_t> strides_of(const View& view, const Shape& shape, const Array* cont
 
   List<int64_t> strides = shape;
   int64_t stride = view.step;
+  int64_t inner = view.step;
   for (size_t i = 0; i < rank; ++i) {
     const size_t bit = outwards[i];
     const size_t axis = rank - 1 - bit;
-    if (view.repeats && contents != nullptr && is_constant_along(*contents, axis)) {
+    if ((view.repeated >> bit & 1) != 0) {
       strides[axis] = 0;
       continue;
     }
-    strides[axis] = (view.flipped >> bit & 1) != 0 ? -stride : stride;
-    stride = stride * shape[axis] + ((view.cropped >> bit & 1) != 0 ? view.margin : 0);
+    const int64_t own = (view.overlapped >> bit & 1) != 0 ? inner : stride;
+    strides[axis] = (view.flipped >> bit & 1) != 0 ? -own : own;
+    stride += own * (shape[axis] - 1) + ((view.cropped >> bit & 1) != 0 ? view.margin : 0);
+    inner = own;
   }
   return strides;
 }
@@ -62,7 +50,8 @@ List<int64_t> strides_of(const View& view, const Shape& shape, const Array* cont
 std::string describe(const View& view) {
   return "View{" + std::to_string(view.order) + ", " + std::to_string(view.step) + ", " +
          std::to_string(view.margin) + ", " + std::to_string(view.cropped) + ", " +
-         std::to_string(view.flipped) + (view.repeats ? ", true}" : ", false}");
+         std::to_string(view.flipped) + ", " + std::to_string(view.repeated) + ", " +
+         std::to_string(view.overlapped) + "}";
 }
 
 }  // namespace poolpack::test

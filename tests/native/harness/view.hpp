@@ -5,7 +5,6 @@
 
 #include "harness/choices.hpp"
 #include "poolpack/tensor.hpp"
-#include "reference/array.hpp"
 
 namespace poolpack::test {
 
@@ -20,15 +19,17 @@ struct View {
   /// Sets of axes, with the lowest bit for the last one.
   uint8_t cropped = 0;
   uint8_t flipped = 0;
-  /// A stride of 0 for each axis along which the contents do not change.
-  bool repeats = false;
+  /// Only for inputs: axes with a stride of 0, and with that of the axis next inside them.
+  uint8_t repeated = 0;
+  uint8_t overlapped = 0;
+
+  [[nodiscard]] bool aliases() const { return repeated != 0 || overlapped != 0; }
 };
 
-/// A crop, one channel, a transpose, a mirror image or a broadcast; or several at once.
+/// A crop, one channel, a transpose or a mirror image; or several at once.
 View random_view(Choices& choices);
 
-/// `contents` is null for an output.
-List<int64_t> strides_of(const View& view, const Shape& shape, const Array* contents);
+List<int64_t> strides_of(const View& view, const Shape& shape);
 
 std::string describe(const View& view);
 

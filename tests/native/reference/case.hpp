@@ -44,6 +44,9 @@ inline bool is_pool(Operator op) { return op <= Operator::arg_min_pool; }
 inline bool is_arg_pool(Operator op) {
   return op == Operator::arg_max_pool || op == Operator::arg_min_pool;
 }
+inline bool is_average(Operator op) {
+  return op == Operator::average_pool || op == Operator::adaptive_average_pool;
+}
 inline bool is_softmax(Operator op) {
   return op == Operator::softmax || op == Operator::log_softmax;
 }
@@ -59,7 +62,7 @@ struct Case {
   Array input{};
   /// The indices of `max_unpool`, the mask of a reduction, or the mask of a footprint.
   std::optional<Array> second{};
-  /// Also holds every other operator's `window`, `layout` and `ignore`.
+  /// Also holds every other operator's `window`, `layout`, `ignore` and `alpha`.
   PoolOptions pool{};
   /// `output_size` or `size`.
   List<int64_t> size{};

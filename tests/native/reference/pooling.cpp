@@ -34,7 +34,7 @@ std::optional<Slide> slide_along(int64_t size, const PoolOptions& options, size_
   const bool same = padding.rule != Padding::Rule::given;
   Slide slide{size, options.window[axis], entry(options.strides, axis, rank, same ? 1 : 0),
               entry(options.dilations, axis, rank, 1)};
-  if (!in_range(slide.stride, 1) || !in_range(slide.dilation, 1) || size == 0) return {};
+  if (!in_range(slide.stride, 1) || !in_range(slide.dilation, 1) || (size == 0 && !same)) return {};
   const int64_t reach = (slide.window - 1) * slide.dilation + 1;
 
   if (same) {
@@ -102,8 +102,9 @@ std::optional<Spans> pool_spans(const Shape& shape, const PoolOptions& options, 
   Spans spans = single_elements(shape, [&](size_t axis) { return plane.has(axis); });
   for (size_t i = 0; i < plane.rank; ++i) {
     const std::optional<Slide> slide = slide_along(shape[plane.first + i], options, i);
-    if (slide) spans[plane.first + i] = spans_of(*slide);
-    if (spans[plane.first + i].empty()) return {};
+    if (!slide) return {};
+    spans[plane.first + i] = spans_of(*slide);
+    if (spans[plane.first + i].empty() && slide->size != 0) return {};
   }
   return spans;
 }
@@ -148,7 +149,15 @@ bool clamp_suits(const Case& call) {
          holds(call.input.type(), clamp->low) && holds(call.input.type(), clamp->high);
 }
 
+bool alpha_suits(const Case& call, Plane plane) {
+  const Shape& shape = call.input.shape();
+  return !call.pool.alpha ||
+         (is_average(call.op) && !call.pool.ignore && call.input.type() == DataType::uint8 &&
+          plane.first + plane.rank + 1 == shape.size() && shape[shape.size() - 1] == 4);
+}
+
 std::optional<Array> ellipse_of(const List<int64_t>& window) {
+  if (window == Shape{1, 1}) return Array(DataType::uint8, window, 1);
   if (window.size() != 2 || element_count(window) % 2 == 0 || std::min(window[0], window[1]) < 3) {
     return {};
   }
@@ -196,7 +205,7 @@ bool tops(size_t offset, const Window& window, const Case& call) {
 Answer reference_pool(const Case& call) {
   const Array& input = call.input;
   const std::optional<Plane> plane = plane_of(input.shape(), call.pool.window, call.pool.layout);
-  if (!plane || !clamp_suits(call)) return {};
+  if (!plane || !clamp_suits(call) || !alpha_suits(call, *plane)) return {};
   const std::optional<Spans> spans = pool_spans(input.shape(), call.pool, *plane);
   if (!spans) return {};
   const bool has_footprint = call.second || call.pool.footprint.rule == Footprint::ellipse;
@@ -223,13 +232,13 @@ Answer reference_adaptive_pool(const Case& call) {
   const Shape& shape = call.input.shape();
   const std::optional<Plane> plane = plane_of(shape, call.size, call.pool.layout);
   if (!plane || element_count(plane->part_of(shape)) == 0) return {};
-  if (!fits(plane->replaced(shape, call.size))) return {};
+  if (!fits(plane->replaced(shape, call.size)) || !alpha_suits(call, *plane)) return {};
   Spans spans = single_elements(shape, [&](size_t axis) { return plane->has(axis); });
   for (size_t i = 0; i < plane->rank; ++i) {
     spans[plane->first + i] = adaptive_spans(shape[plane->first + i], call.size[i]);
   }
-  return {
-      fold_windows(call.input, spans, {ignored_by(call)}, shape_of(spans), fold_of_pool(call.op))};
+  return {fold_windows(call.input, spans, {ignored_by(call)}, shape_of(spans),
+                       fold_of_pool(call.op), {.alpha = call.pool.alpha})};
 }
 
 Answer reference_max_unpool(const Case& call) {

@@ -53,15 +53,20 @@ bool mask_suits(const Array& mask, const Shape& shape, size_t axis) {
   return is_mask_of(mask, leading);
 }
 
-/// The buckets of an envelope, or none if its options do not suit an axis of this length.
-std::vector<Span> buckets_of(const Case& call, int64_t length) {
+/// The buckets of an envelope, or nothing if its options do not suit an axis of this length.
+std::optional<std::vector<Span>> buckets_of(const Case& call, int64_t length) {
   const std::vector<int64_t>& edges = call.edges;
   const int ways = (call.buckets ? 1 : 0) + (call.bucket_size ? 1 : 0) + (edges.empty() ? 0 : 1);
+  if (edges.size() == 1) return {};
   const int64_t given = call.buckets.value_or(call.bucket_size.value_or(1));
-  if (length == 0 || ways != 1 || !in_range(given, 1)) return {};
-  if (call.buckets) return adaptive_spans(length, given);
+  if (ways != 1 || !in_range(given, 1)) return {};
 
   std::vector<Span> spans;
+  for (int64_t i = 0; call.buckets && i < given; ++i) {
+    const int64_t first = i * length / given;
+    const int64_t count = (i + 1) * length / given - first;
+    spans.push_back({.first = first, .count = count == 0 && length != 0 ? 1 : count});
+  }
   for (int64_t first = 0; call.bucket_size && first < length; first += given) {
     spans.push_back({.first = first, .count = std::min(given, length - first)});
   }
@@ -176,8 +181,9 @@ Answer reference_envelope(const Case& call) {
   const std::optional<size_t> axis = resolve_axis(call.axis.value_or(-1), shape);
   if (!axis) return {};
   Spans spans = single_elements(shape, [&](size_t other) { return other == *axis; });
-  spans[*axis] = buckets_of(call, shape[*axis]);
-  if (spans[*axis].empty()) return {};
+  const std::optional<std::vector<Span>> buckets = buckets_of(call, shape[*axis]);
+  if (!buckets) return {};
+  spans[*axis] = *buckets;
 
   const Filter filter{ignored_by(call)};
   Answer answer{fold_windows(call.input, spans, filter, shape_of(spans), Fold::min),

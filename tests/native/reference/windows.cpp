@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "reference/numbers.hpp"
 
@@ -72,6 +73,26 @@ std::optional<Interval> fold_values(std::span<const double> values, Fold fold, D
   if (is_float(type)) return around(sum / divisor, 1e-5 * sizes / divisor + 1e-37);
   const double quotient = fold == Fold::mean ? sum / divisor : std::round(sum / divisor);
   return Interval{quotient, quotient};
+}
+
+/// An integer average of elements that are left never equals `ignore`.
+Interval stepped_off(double ignored, std::span<const double> values, double divisor) {
+  const double sum = std::accumulate(values.begin(), values.end(), 0.0);
+  const double average = sum < ignored * divisor ? ignored - 1 : ignored + 1;
+  return {average, average};
+}
+
+/// For the window of one colour of RGBA pixels.
+Interval weighted_by_alpha(const Array& pixels, const Window& window) {
+  double sum = 0;
+  double weights = 0;
+  for (const size_t offset : window.offsets) {
+    const double alpha = pixels[offset / 4 * 4 + 3];
+    sum += pixels[offset] * alpha;
+    weights += alpha;
+  }
+  const double colour = weights == 0 ? 0 : std::round(sum / weights);
+  return {colour, colour};
 }
 
 }  // namespace
@@ -151,6 +172,9 @@ Expected fold_windows(const Array& input, const Spans& spans, const Filter& filt
       divisor -= static_cast<double>(window.dropped);
     }
     std::optional<Interval> result = fold_values(window.values, fold, input.type(), divisor);
+    if (options.alpha && window.index % 4 != 3) result = weighted_by_alpha(input, window);
+    if (fold == Fold::average && !is_float(type) && result && result->low == filter.ignored)
+      result = stepped_off(result->low, window.values, divisor);
     if (const std::optional<Clamp>& clamp = options.clamp; clamp && result) {
       result = {minimum(maximum(result->low, clamp->low), clamp->high),
                 minimum(maximum(result->high, clamp->low), clamp->high)};

@@ -60,7 +60,7 @@ void for_each_window(const Array& input, const Spans& spans, const Filter& filte
 /// An `average` has the input's type, but the `mean` of integers is a `float64`.
 enum class Fold : uint8_t { max, min, average, mean, l2 };
 
-/// Folds every window into an output of `shape`. Reads the clamp and `count_padding` from
+/// Folds every window into an output of `shape`. Reads the clamp, `count_padding` and `alpha` from
 /// `options`.
 Expected fold_windows(const Array& input, const Spans& spans, const Filter& filter,
                       const Shape& shape, Fold fold, const PoolOptions& options = {});

@@ -136,6 +136,20 @@ TEST(Errors, Options) {
     return PoolOptions{.window = window, .padding = Padding::same, .footprint = Footprint::ellipse};
   };
   expect({.input = x, .pool = round({3, 4})}, {"ellipse", "odd", "[3, 4]"});
+  expect({.input = x, .pool = round({1, 3})}, {"ellipse", "[1, 3]"});
+  const Array rgba(DataType::uint8, {4, 4});
+  PoolOptions weighted{.window = {2}, .strides = 2, .layout = Layout::nhwc, .alpha = true};
+  for (const Operator op : {max_pool, arg_max_pool})
+    expect({.op = op, .input = rgba, .pool = weighted}, {"alpha is only"},
+           StatusCode::invalid_type);
+  expect({.op = average_pool, .input = x, .pool = weighted}, {"alpha", "float32", "[2, 256]"},
+         StatusCode::invalid_type);
+  weighted.layout = Layout::nchw;
+  expect({.op = average_pool, .input = rgba, .pool = weighted}, {"alpha", "not channels last"},
+         StatusCode::invalid_type);
+  weighted.ignore = 0;
+  expect({.op = average_pool, .input = rgba, .pool = weighted}, {"alpha", "ignore"},
+         StatusCode::invalid_type);
   expect({.op = average_pool, .input = x, .pool = round({3, 3})}, {"footprint"},
          StatusCode::invalid_type);
   expect({.input = x, .second = taps, .pool = {{2, 3}, 1}}, {"footprint", "[2, 2]", "[2, 3]"});

@@ -54,6 +54,13 @@ TEST(Geometry, AdaptiveBoundsOfTheLongestAxes) {
         ASSERT_EQ(found.begin, i * inputs / outputs) << inputs << " to " << outputs;
         ASSERT_EQ(found.end, ((i + 1) * inputs + outputs - 1) / outputs);
       }
+      detail::Window::partition(inputs, outputs)
+          .list_bounds(*backend->kernels, some, {0, inputs}, bounds.data());
+      for (int64_t i = first; i < some.end; ++i) {
+        const detail::Bounds found = bounds[static_cast<size_t>(i - first)];
+        ASSERT_EQ(found.begin, i * inputs / outputs) << inputs << " to " << outputs;
+        ASSERT_EQ(found.end, std::max((i + 1) * inputs / outputs, i * inputs / outputs + 1));
+      }
     }
   }
 }

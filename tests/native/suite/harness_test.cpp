@@ -71,8 +71,10 @@ TEST(Harness, ViewsLieWhereTheirStridesSay) {
   EXPECT_NE(view.fault(), nullptr);
 
   const Array repeated = Array::of(DataType::uint8, {2, 3}, {1, 2, 3});
-  EXPECT_EQ(Argument(repeated, {.view = View{.repeats = true}}).tensor().strides,
+  EXPECT_EQ(Argument(repeated, {.view = View{.repeated = 2}}).tensor().strides,
             (List<int64_t>{0, 1}));
+  EXPECT_EQ(Argument(rows, {.view = View{.overlapped = 2}}).tensor().strides,
+            (List<int64_t>{1, 1}));
 }
 
 TEST(Harness, StrayTransfersShow) {

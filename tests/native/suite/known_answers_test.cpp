@@ -101,8 +101,94 @@ TEST(KnownAnswer, AdaptiveWindowsOverlap) {
   const Array x = floats({1, 2, 6, 4, 8});
   EXPECT_TRUE(
       gives({.op = Operator::adaptive_average_pool, .input = x, .size = {2}}, {floats({3, 6})}));
-  EXPECT_TRUE(gives({.op = Operator::envelope, .input = x, .buckets = 2},
-                    {floats({1, 4}), floats({6, 8})}));
+}
+
+TEST(KnownAnswer, BucketsShareNoElementUnlessTheyMust) {
+  EXPECT_TRUE(gives({.op = Operator::envelope, .input = floats({1, 2, 9, 4, 8}), .buckets = 2},
+                    {floats({1, 4}), floats({2, 9})}));
+  const Array held = floats({1, 1, 1, 2, 2});
+  EXPECT_TRUE(
+      gives({.op = Operator::envelope, .input = floats({1, 2}), .buckets = 5}, {held, held}));
+}
+
+TEST(KnownAnswer, AnEmptySeries) {
+  using enum Operator;
+  const Array none = floats({});
+  EXPECT_TRUE(
+      gives({.op = envelope, .input = none, .buckets = 2, .with_indices = true},
+            {floats({inf, inf}), floats({-inf, -inf}), int32s({-1, -1}), int32s({-1, -1})}));
+  EXPECT_TRUE(gives({.op = envelope, .input = none, .pool = {.ignore = 7}, .edges = {0, 0}},
+                    {floats({7}), floats({7})}));
+  EXPECT_TRUE(gives({.op = envelope, .input = none, .bucket_size = 4}, {none, none}));
+  for (const Padding padding : {Padding::same, Padding::same_lower}) {
+    const PoolOptions pool{.window = {3}, .padding = padding};
+    for (const Operator op : {max_pool, min_pool, average_pool, l2_pool})
+      EXPECT_TRUE(gives({.op = op, .input = none, .pool = pool}, {none}));
+    EXPECT_TRUE(gives({.op = arg_max_pool, .input = none, .pool = pool}, {none, int32s({})}));
+  }
+}
+
+TEST(KnownAnswer, AnEllipseOfOneTap) {
+  const Array x = Array::of(DataType::uint8, {1, 2}, {1, 2});
+  EXPECT_TRUE(
+      gives({.input = x, .pool = {.window = {1, 1}, .strides = 1, .footprint = Footprint::ellipse}},
+            {x}));
+}
+
+TEST(KnownAnswer, AnIntegerAverageStepsOffIgnore) {
+  using enum Operator;
+  for (const DataType type : {DataType::int8, DataType::int16, DataType::int32}) {
+    // Exact, rounded up and rounded down; then beside a gap, and nothing but gaps.
+    const Array whole = row_of(type, {-3, 1, 2, -3, 1, 1, 3, -1, -1});
+    const Array gappy = row_of(type, {-3, 0, 3, -3, 1, 1, 0, 0, 0});
+    PoolOptions threes{.window = {3}, .strides = 3, .ignore = 0};
+    EXPECT_TRUE(
+        gives({.op = average_pool, .input = whole, .pool = threes}, {row_of(type, {1, -1, 1})}));
+    EXPECT_TRUE(
+        gives({.op = adaptive_average_pool, .input = gappy, .pool = {.ignore = 0}, .size = {3}},
+              {row_of(type, {1, -1, 0})}));
+    threes.clamp = Clamp{0, 9};
+    EXPECT_TRUE(
+        gives({.op = average_pool, .input = whole, .pool = threes}, {row_of(type, {1, 0, 1})}));
+  }
+  EXPECT_TRUE(
+      gives({.op = average_pool,
+             .input = row_of(DataType::uint8, {1}),
+             .pool = {.window = {3}, .padding = Padding::same, .count_padding = true, .ignore = 0}},
+            {row_of(DataType::uint8, {1})}));
+
+  // More taps than the kernels can divide by.
+  Array longer(DataType::int16, {100000}, 4);
+  for (size_t i = 0; i < 49999; ++i) longer.set(i, 6);
+  EXPECT_TRUE(
+      gives({.op = adaptive_average_pool, .input = longer, .pool = {.ignore = 5}, .size = {1}},
+            {row_of(DataType::int16, {4})}));
+}
+
+TEST(KnownAnswer, AlphaWeightsTheColours) {
+  using enum Operator;
+  const auto pixels = [](std::initializer_list<double> bytes) {
+    return Array::of(DataType::uint8, {std::ssize(bytes) / 4, 4}, bytes);
+  };
+  const Array x =
+      pixels({255, 0, 0, 255, 0, 9, 0, 0, 9, 9, 9, 0, 9, 9, 9, 0, 0, 10, 0, 1, 2, 20, 1, 3});
+  const Array averages = pixels({255, 0, 0, 128, 0, 0, 0, 0, 2, 18, 1, 2});
+  const PoolOptions pairs{.window = {2}, .strides = 2, .layout = Layout::nhwc, .alpha = true};
+  EXPECT_TRUE(gives({.op = average_pool, .input = x, .pool = pairs}, {averages}));
+  EXPECT_TRUE(gives({.op = adaptive_average_pool,
+                     .input = x,
+                     .pool = {.layout = Layout::nhwc, .alpha = true},
+                     .size = {3}},
+                    {averages}));
+  EXPECT_TRUE(gives({.op = average_pool,
+                     .input = pixels({250, 100, 0, 255}),
+                     .pool = {.window = {3},
+                              .padding = Padding::same,
+                              .layout = Layout::nhwc,
+                              .clamp = Clamp{5, 200},
+                              .count_padding = true,
+                              .alpha = true}},
+                    {pixels({200, 100, 5, 85})}));
 }
 
 TEST(KnownAnswer, Sums) {

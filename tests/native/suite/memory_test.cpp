@@ -38,7 +38,7 @@ void expect_bounded(const Shape& shape, Case call) {
   for (const DataType type :
        {DataType::uint8, DataType::float16, DataType::float32, DataType::float64}) {
     call.input = Array(type, {0});
-    if (!takes(call.op, type)) continue;
+    if (!takes(call.op, type) || (call.pool.alpha && type != DataType::uint8)) continue;
     const Rehearsal rehearsal = rehearse(call, shape);
     const std::string what = to_json(shape) + ' ' + describe(call);
     ASSERT_EQ(rehearsal.status.code(), StatusCode::out_of_memory)
@@ -76,6 +76,22 @@ TEST(WorkingMemory, OfWindows) {
       Case round{.pool = pool};
       round.pool.footprint = Footprint::ellipse;
       expect_bounded(shape, round);
+    }
+  }
+}
+
+TEST(WorkingMemory, WithAlpha) {
+  const PoolOptions rgba{.padding = Padding::same, .layout = Layout::nhwc, .alpha = true};
+  for (const Shape& shape : {Shape{20000, 20000, 4}, {300, 1'000'000, 4}, {1'000'000, 300, 4}}) {
+    for (const int64_t size : {3, 31, 101, 181, 1001}) {
+      for (const int64_t dilation : {1, 9}) {
+        Case call{.op = Operator::average_pool, .pool = rgba};
+        call.pool.window = {size, size};
+        call.pool.dilations = dilation;
+        expect_bounded(shape, call);
+      }
+      expect_bounded(shape,
+                     {.op = Operator::adaptive_average_pool, .pool = rgba, .size = {size, size}});
     }
   }
 }

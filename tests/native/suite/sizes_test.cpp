@@ -196,6 +196,20 @@ TEST(Sizes, HugeOptionsCostOnlyWhatTheyTouch) {
   }
 }
 
+TEST(Sizes, AlphaOnBothSidesOfWhatAnInt32CanSum) {
+  constexpr int64_t most = detail::most_premultiplied_taps;
+  for (const int64_t taps : {most, most + 1, 3 * most}) {
+    for (const double last_alpha : {255, 0}) {
+      Array white(DataType::uint8, {taps, 4}, 255);
+      white.set(white.size() - 1, last_alpha);
+      ASSERT_TRUE(agrees({.op = Operator::adaptive_average_pool,
+                          .input = white,
+                          .pool = {.layout = Layout::nhwc, .alpha = true},
+                          .size = {1}}));
+    }
+  }
+}
+
 TEST(Sizes, EmptyTensors) {
   for (const DataType type : element_types) {
     for (const Shape& shape : {Shape{0, 3}, Shape{3, 0}, Shape{0, 0}}) {
