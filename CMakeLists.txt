@@ -49,13 +49,25 @@ else()
   target_compile_options(poolpack PRIVATE -fno-exceptions -fno-rtti)
 endif()
 
-# Adds src/backends/<name>.cpp, compiled with the flags that follow the name, and a preset's own.
+# Adds src/backends/<name>.cpp and each family's kernels for that instruction set. They are compiled
+# with the flags that follow the name, and a preset's own. A family is an object of its own, which
+# the linker takes only if an operator asks for its table.
 function(poolpack_add_backend name)
-  set(source ${PROJECT_SOURCE_DIR}/src/backends/${name}.cpp)
+  set(sources ${PROJECT_SOURCE_DIR}/src/backends/${name}.cpp)
+  string(TOUPPER ${name} macro)
+  file(GLOB tables CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src
+       ${PROJECT_SOURCE_DIR}/src/kernels/*/table.hpp)
+  list(REMOVE_ITEM tables kernels/common/table.hpp)
+  foreach(table IN LISTS tables)
+    string(REGEX REPLACE "kernels/(.*)/.*" "${PROJECT_BINARY_DIR}/backends/${name}_\\1.cpp" source
+                         ${table})
+    file(CONFIGURE OUTPUT ${source} CONTENT "#define POOLPACK_SIMD_${macro}\n#include \"${table}\"\n")
+    list(APPEND sources ${source})
+  endforeach()
   set(flags ${ARGN} ${POOLPACK_BACKEND_FLAGS})
-  target_sources(poolpack PRIVATE ${source})
+  target_sources(poolpack PRIVATE ${sources})
   set_source_files_properties(
-    ${source} TARGET_DIRECTORY poolpack PROPERTIES COMPILE_OPTIONS "${flags}")
+    ${sources} TARGET_DIRECTORY poolpack PROPERTIES COMPILE_OPTIONS "${flags}")
 endfunction()
 
 if(EMSCRIPTEN)

@@ -4,6 +4,6 @@
 namespace poolpack::detail {
 
 constinit const Backend avx2_backend =
-    avx2::make_backend<avx2::PseudoBest>(POOLPACK_KERNEL_NAMES("avx2", "avx2", "pseudo"));
+    avx2::make_backend<avx2::own_host>(POOLPACK_KERNEL_NAMES("avx2", "avx2", "pseudo"));
 
 }  // namespace poolpack::detail

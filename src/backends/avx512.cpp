@@ -4,6 +4,6 @@
 namespace poolpack::detail {
 
 constinit const Backend avx512_backend =
-    avx512::make_backend<avx512::RangeBest>(POOLPACK_KERNEL_NAMES("avx512", "avx512", "range"));
+    avx512::make_backend<avx512::own_host>(POOLPACK_KERNEL_NAMES("avx512", "avx512", "range"));
 
 }  // namespace poolpack::detail

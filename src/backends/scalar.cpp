@@ -3,9 +3,6 @@
 namespace poolpack::detail {
 
 constinit const Backend scalar_backend =
-    scalar::make_backend<scalar::BitwiseBest>(POOLPACK_KERNEL_NAMES("scalar", "scalar", "bitwise"));
-
-constinit const TypeKernels scalar_float64_kernels =
-    scalar::type_kernels<double, scalar::BitwiseBest>;
+    scalar::make_backend<scalar::own_host>(POOLPACK_KERNEL_NAMES("scalar", "scalar", "bitwise"));
 
 }  // namespace poolpack::detail

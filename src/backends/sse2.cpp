@@ -4,6 +4,6 @@
 namespace poolpack::detail {
 
 constinit const Backend sse2_backend =
-    sse2::make_backend<sse2::PseudoBest>(POOLPACK_KERNEL_NAMES("sse2", "sse2", "pseudo"));
+    sse2::make_backend<sse2::own_host>(POOLPACK_KERNEL_NAMES("sse2", "sse2", "pseudo"));
 
 }  // namespace poolpack::detail

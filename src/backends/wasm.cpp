@@ -4,13 +4,9 @@
 
 namespace poolpack::detail {
 
-constinit const Backend wasm_x86_backend = wasm::make_backend<wasm::PseudoBest>(
+constinit const Backend wasm_x86_backend = wasm::make_backend<Host::x86>(
     POOLPACK_KERNEL_NAMES(POOLPACK_WASM_NAME "-x86", POOLPACK_WASM_NAME, "x86"));
-constinit const Backend wasm_arm_backend = wasm::make_backend<wasm::IeeeBest>(
+constinit const Backend wasm_arm_backend = wasm::make_backend<Host::arm>(
     POOLPACK_KERNEL_NAMES(POOLPACK_WASM_NAME "-arm", POOLPACK_WASM_NAME, "arm"));
-
-constinit const Backend wasm_operator_backends[] = {
-    wasm::make_operator_backend<wasm::PseudoBest>(POOLPACK_WASM_NAME "-x86"),
-    wasm::make_operator_backend<wasm::IeeeBest>(POOLPACK_WASM_NAME "-arm")};
 
 }  // namespace poolpack::detail

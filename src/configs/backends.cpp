@@ -77,10 +77,6 @@ const HardwareConfig& hardware_config() {
   return config;
 }
 
-#if defined(__wasm_simd128__)
-// web/bindings has a list of its own, so that the linker can drop the microkernels.
-[[gnu::weak]]
-#endif
 std::span<const Backend* const> backends() {
   static const Usable usable(hardware_config());
   return {usable.list.data(), usable.count};

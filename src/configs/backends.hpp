@@ -15,7 +15,5 @@ extern const Backend avx512_backend;
 extern const Backend neon_backend;
 extern const Backend wasm_x86_backend;
 extern const Backend wasm_arm_backend;
-/// The last two with no microkernels, for the npm package, which has only the operators.
-extern const Backend wasm_operator_backends[2];
 
 }  // namespace poolpack::detail

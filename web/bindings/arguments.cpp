@@ -93,7 +93,7 @@ AnyTensor Arguments::described(size_t slot) {
   AnyTensor tensor{.data = description.address, .type = description.type};
   if (tensor.data == nullptr) {
     plain_arrays_[slot] = PlainArray(slot);
-    tensor.data = hooks_.add(plain_arrays_[slot]);
+    tensor.data = remotes_.add(plain_arrays_[slot]);
   }
   for (size_t axis = 0; axis < description.rank; ++axis) {
     tensor.shape.push_back(description.shape[axis]);

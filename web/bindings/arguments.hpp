@@ -9,7 +9,7 @@
 #include <span>
 
 #include "frame.hpp"
-#include "operators/base/hooks.hpp"
+#include "operators/base/remote.hpp"
 #include "plain_array.hpp"
 #include "poolpack/status.hpp"
 #include "poolpack/tensor.hpp"
@@ -73,7 +73,7 @@ class Arguments {
     void operator()(void* block) const { std::free(block); }
   };
 
-  detail::Hooks hooks_;
+  detail::Remotes remotes_;
   std::array<PlainArray, slot_count> plain_arrays_;
   std::unique_ptr<void, Free> list_memory_;
 };

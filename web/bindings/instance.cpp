@@ -9,22 +9,12 @@
 #include <cstdint>
 #include <string_view>
 
-#include "configs/backends.hpp"
 #include "frame.hpp"
 #include "operators/base/element_types.hpp"
 #include "poolpack/backend.hpp"
 
 // The linker's mark for the end of the stack and the static data.
 extern "C" std::byte __heap_base;  // NOLINT(bugprone-reserved-identifier)
-
-#if defined(__wasm_simd128__)
-// Replaces the library's list.
-std::span<const poolpack::Backend* const> poolpack::backends() {
-  using detail::wasm_operator_backends;
-  static constexpr const Backend* list[] = {&wasm_operator_backends[0], &wasm_operator_backends[1]};
-  return list;
-}
-#endif
 
 namespace poolpack::web {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "operators/base/hooks.hpp"
+#include "operators/base/remote.hpp"
 
 namespace poolpack::web {
 

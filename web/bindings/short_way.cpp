@@ -1,3 +1,4 @@
+#ifdef POOLPACK_PENDING
 #include "short_way.hpp"
 
 #include <cmath>
@@ -53,3 +54,4 @@ bool take_short_way(ShortWay way) {
 }
 
 }  // namespace poolpack::web
+#endif

@@ -16,7 +16,7 @@
 namespace poolpack {
 
 namespace detail {
-struct Kernels;
+struct Target;
 }
 
 /// What the processor and the operating system support.
@@ -109,8 +109,8 @@ struct Backend {
   RMaxConfig<uint16_t> rmax_float16;
   RMaxConfig<uint8_t> rmax_uint8;
   FillConfig fill;
-  /// Opaque: the row kernels under the configs and the operators.
-  const detail::Kernels* kernels;
+  /// Opaque: how the operators find their own kernels.
+  const detail::Target* target;
 };
 
 // These four are safe to call from any number of threads, at first use too.

@@ -21,8 +21,7 @@ class Executor {
   virtual void parallel_for(size_t count, Task task, void* argument) = 0;
 };
 
-/// How an operator runs. Results do not depend on the executor, and only float sums depend on the
-/// backend.
+/// How an operator runs. Results depend on neither the backend nor the executor.
 struct Context {
   /// Null for the default backend.
   const Backend* backend = nullptr;

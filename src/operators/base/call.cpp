@@ -33,18 +33,7 @@ Status Call::out_of_memory() const {
 }
 
 int64_t Call::lanes(size_t item) const {
-  return static_cast<int64_t>(std::max<size_t>(kernels().vector_bytes / item, 1));
-}
-
-void Call::note(Method method) const {
-  if (Probe* probe = Probe::current())
-    probe->methods |= uint64_t{1} << static_cast<unsigned>(method);
-}
-
-int64_t Call::scaled(int64_t amount) const {
-  const Probe* probe = Probe::current();
-  if (probe == nullptr) return amount;
-  return std::max<int64_t>(amount / static_cast<int64_t>(probe->shrink), 1);
+  return static_cast<int64_t>(std::max<size_t>(target().vector_bytes / item, 1));
 }
 
 size_t Call::threads() const {

@@ -2,11 +2,12 @@
 
 #include <initializer_list>
 
-#include "configs/kernel_table.hpp"
+#include "configs/element_kernels.hpp"
 #include "configs/message.hpp"
+#include "configs/tables.hpp"
 #include "operators/base/function_ref.hpp"
-#include "operators/base/hooks.hpp"
-#include "operators/base/method.hpp"
+#include "operators/base/probe.hpp"
+#include "operators/base/remote.hpp"
 #include "operators/base/tuning.hpp"
 #include "poolpack/backend.hpp"
 #include "poolpack/context.hpp"
@@ -45,19 +46,22 @@ class Call {
   /// The start of a message that is put together piece by piece.
   [[nodiscard]] Message message() const { return Message(name_); }
 
-  [[nodiscard]] const Backend& backend() const { return *context_.backend; }
-  [[nodiscard]] const Kernels& kernels() const { return *backend().kernels; }
-  [[nodiscard]] const TypeKernels& kernels(DataType type) const { return kernels().types[type]; }
+  [[nodiscard]] const Target& target() const { return *context_.backend->target; }
+  template <class Table>
+  [[nodiscard]] const Table& kernels() const {
+    return table_of<Table>(target());
+  }
+  template <class Kernels>
+  [[nodiscard]] const Kernels& kernels(DataType type) const {
+    return table_of<Kernels>(target(), type);
+  }
+  [[nodiscard]] const MoveKernels& moves() const { return kernels<MoveKernels>(); }
   /// How many elements of `item` bytes a vector holds.
   [[nodiscard]] int64_t lanes(size_t item) const;
 
-  void note(Method method) const;
-  /// A budget or minimum for tiles, as a test may have shrunk it.
-  [[nodiscard]] int64_t scaled(int64_t amount) const;
-
   /// Null unless the tensor's elements are in another memory.
   [[nodiscard]] Remote* remote_of(const ConstTensor& tensor) const {
-    return hooks_ != nullptr ? hooks_->remote_at(tensor.data) : nullptr;
+    return remotes_ != nullptr ? remotes_->at(tensor.data) : nullptr;
   }
   /// How many tasks can run at once. Results must not depend on it.
   [[nodiscard]] size_t threads() const;
@@ -70,7 +74,7 @@ class Call {
 
   const char* name_;
   Context context_;
-  const Hooks* hooks_ = Hooks::current();
+  const Remotes* remotes_ = Remotes::current();
   StandardFloatMode float_mode_;
 };
 

@@ -7,7 +7,7 @@
 #include <cstring>
 #include <optional>
 
-#include "configs/kernel_table.hpp"
+#include "configs/jobs.hpp"
 #include "operators/base/element_types.hpp"
 
 namespace poolpack::detail {
@@ -46,7 +46,7 @@ constexpr int64_t nan_key(DataType type) {
   return type == DataType::float32 ? 0x7F80'0001 : 0x7C01;
 }
 
-/// The ordering key of kernel_table.hpp.
+/// The ordering key of search_kernels.hpp.
 inline int64_t key_of(DataType type, uint64_t bits) {
   const ElementType& traits = traits_of(type);
   const uint64_t sign = uint64_t{1} << (8 * traits.size - 1);

@@ -1,3 +1,4 @@
+#ifdef POOLPACK_PENDING
 #include "operators/filling/painter.hpp"
 #include "poolpack/filling.hpp"
 
@@ -81,3 +82,4 @@ Status fill(const Tensor& tensor, const FillOptions& options, const Context& con
 }
 
 }  // namespace poolpack
+#endif

@@ -1,3 +1,4 @@
+#ifdef POOLPACK_PENDING
 #include "operators/filling/painter.hpp"
 #include "poolpack/filling.hpp"
 
@@ -106,3 +107,4 @@ Status pad(const ConstTensor& input, const PadOptions& options, const Tensor& ou
 }
 
 }  // namespace poolpack
+#endif

@@ -1,3 +1,4 @@
+#ifdef POOLPACK_PENDING
 #include <cmath>
 #include <cstdlib>
 #include <memory>
@@ -120,7 +121,7 @@ Status collect_peaks(const Call& call, const PeakJob& job, int64_t limit, double
   PeakLists lists(job.ranking, limit, least_key_beyond(job.ranking, threshold), shares);
   const int64_t guess =
       std::min(job.geometry.inputs().volume(),
-               call.scaled(tuning::uncounted_peaks) / static_cast<int64_t>(shares));
+               cache_budget(tuning::uncounted_peaks) / static_cast<int64_t>(shares));
   if (!lists.reset([&](size_t) { return guess; })) return call.out_of_memory();
   const std::span<Selector> selectors = lists.selectors();
   POOLPACK_TRY(search_peaks(call, job, selectors));
@@ -173,3 +174,4 @@ Status find_peaks(const ConstTensor& input, const PeakOptions& options, Peaks& p
 }
 
 }  // namespace poolpack
+#endif

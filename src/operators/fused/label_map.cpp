@@ -1,3 +1,4 @@
+#ifdef POOLPACK_PENDING
 #include <cmath>
 
 #include "operators/fused/label_tiles.hpp"
@@ -87,3 +88,4 @@ Status label_map(const ConstTensor& input, const LabelMapOptions& options, const
 }
 
 }  // namespace poolpack
+#endif

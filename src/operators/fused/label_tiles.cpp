@@ -1,3 +1,4 @@
+#ifdef POOLPACK_PENDING
 // Within a tile, a strip of columns keeps two source rows of every class, resized along the width,
 // in the first-level cache, and blends each output row from them. Small images lie side by side, as
 // the columns of one.
@@ -23,11 +24,11 @@ struct LabelPlan {
         block(static_cast<int64_t>(kernels.block_bytes / sizeof(float))) {
     const LinearAxis& height = job.height;
     const LinearAxis& width = job.width;
-    const int64_t classes = balanced(job.classes, call.scaled(tuning::label_classes));
+    const int64_t classes = balanced(job.classes, cache_budget(tuning::label_classes));
     const int64_t pixel_bytes = classes * int64_t{sizeof(float)};
-    const int64_t budget = call.scaled(tuning::label_source_bytes);
-    const int64_t most_pixels = call.scaled(tuning::label_pixels);
-    const int64_t most_columns = call.scaled(tuning::label_columns);
+    const int64_t budget = cache_budget(tuning::label_source_bytes);
+    const int64_t most_pixels = cache_budget(tuning::label_pixels);
+    const int64_t most_columns = cache_budget(tuning::label_columns);
 
     int64_t images = std::min({budget / (pixel_bytes * height.inputs * width.inputs),
                                most_pixels / (height.outputs * width.outputs),
@@ -40,11 +41,11 @@ struct LabelPlan {
       images = 1;
       const int64_t least_rows = std::min(tuning::least_label_source_rows, height.inputs);
       const int64_t widest =
-          call.scaled(tuning::most_label_source_bytes) / (pixel_bytes * least_rows);
+          cache_budget(tuning::most_label_source_bytes) / (pixel_bytes * least_rows);
       columns = balanced(columns, std::min(width.outputs_within(widest), most_columns));
       if (columns < width.outputs || width.inputs > widest) source_columns = width.span_of(columns);
       const int64_t row_bytes = pixel_bytes * source_columns;
-      rows = height.skips() && row_bytes >= call.scaled(tuning::skipped_label_row_bytes)
+      rows = height.skips() && row_bytes >= cache_budget(tuning::skipped_label_row_bytes)
                  ? 1
                  : std::min(height.outputs_within(std::max(budget / row_bytes, least_rows)),
                             std::max<int64_t>(most_pixels / round_up(columns, block), 1));
@@ -55,7 +56,7 @@ struct LabelPlan {
     whole = scores(job.images, job.classes, height.inputs, width.inputs);
     source = scores(images, classes, source_rows, source_columns);
     pitch = round_up(images * columns, block);
-    const int64_t fitting = call.scaled(tuning::label_strip_bytes) / (2 * pixel_bytes);
+    const int64_t fitting = cache_budget(tuning::label_strip_bytes) / (2 * pixel_bytes);
     strip = std::clamp(fitting / block * block, block, pitch);
     // The samples' offsets count within a row of pixels, or across images, and have 32 bits.
     loosest = images > 1          ? Spacing::dense
@@ -68,7 +69,7 @@ struct LabelPlan {
                            : Box::of(4, {images, rows, columns, classes});
   }
 
-  const Kernels& kernels;
+  const MoveKernels& kernels;
   size_t class_axis;
   size_t row_axis;
   size_t column_axis;
@@ -288,7 +289,7 @@ class LabelWorker {
 
   const LabelJob& job_;
   const LabelPlan& plan_;
-  const Kernels& kernels_;
+  const MoveKernels& kernels_;
   size_t strip_;
   size_t pitch_;
   /// The most in a chunk.
@@ -312,3 +313,4 @@ Status label_tiles(const Call& call, const LabelJob& job) {
 }
 
 }  // namespace poolpack::detail
+#endif

@@ -1,3 +1,4 @@
+#ifdef POOLPACK_PENDING
 // A vector filter finds the elements that are high enough. While they are few, each is compared
 // with its neighbours; once a tile has many, it is max-pooled and they are compared with that.
 #include "operators/fused/peak_search.hpp"
@@ -126,7 +127,7 @@ class PeakWorker {
     patience_ -= static_cast<int64_t>(count) * tuning::peak_window_taps;
     for (const uint32_t offset : std::span(passed_, std::exchange(count, 0))) {
       if (patience_ <= 0) return false;
-      call_.note(Method::peaks_sparse);
+      note_path("peaks sparse");
       const int64_t key = ranking_.key_at(run.cleaned + offset * ranking_.item);
       const auto position = static_cast<uint32_t>(run.position + offset);
       if (!windows_.has_better(cleaned_, position, key, patience_)) passed_[count++] = offset;
@@ -163,7 +164,7 @@ class PeakWorker {
   }
 
   void pool() {
-    call_.note(Method::peaks_dense);
+    note_path("peaks dense");
     pooled_ = true;
     if (!centres_) return runner_.run(cleaned_, maxima_);
     bool accumulate = false;
@@ -221,3 +222,4 @@ Status search_peaks(const Call& call, const PeakJob& job, std::span<Selector> se
 }
 
 }  // namespace poolpack::detail
+#endif

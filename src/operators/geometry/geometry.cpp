@@ -101,7 +101,7 @@ Window Window::trimmed() const {
   return window;
 }
 
-void Window::list_bounds(const Kernels& kernels, const Range& of, const Range& available,
+void Window::list_bounds(const ExtremeKernels& kernels, const Range& of, const Range& available,
                          Bounds* bounds) const {
   POOLPACK_ASSERT(dilation == 1);
   const Bounds* const end = bounds + of.size();

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <span>
 
+#include "configs/fold_kernels.hpp"
 #include "operators/base/call.hpp"
 #include "operators/memory/box.hpp"
 
@@ -74,7 +75,7 @@ struct Window {
   /// Writes where each of some outputs' windows begins and ends within `available`, counted from
   /// its start, with no division for each. The dilation must be 1, and there must be
   /// room for whole groups of a `BoundsWalk`.
-  void list_bounds(const Kernels& kernels, const Range& of, const Range& available,
+  void list_bounds(const ExtremeKernels& kernels, const Range& of, const Range& available,
                    Bounds* bounds) const;
   /// What the i-th of some taps adds to a winner's index.
   [[nodiscard]] uint32_t label(const Taps& of, int64_t i) const {

@@ -26,7 +26,7 @@ void for_lines(const Block& input, const Block& output, FunctionRef<void(const L
 }
 
 void fill_lines(const Call& call, const Lines& lines, size_t item, uint64_t bits) {
-  call.kernels().fill(
+  call.moves().fill(
       {nullptr, 0, lines.output, lines.output_step, lines.length * item, lines.count},
       pattern_of(item, bits));
 }
@@ -71,7 +71,7 @@ Replaced replace_block(const Call& call, DataType type, const Block& input, cons
                        uint64_t ignored, uint64_t substitute) {
   Replaced all{};
   for_lines(input, output, [&](const Lines& lines) {
-    const Replaced some = call.kernels(type).replace(lines, ignored, substitute);
+    const Replaced some = call.kernels<ElementKernels>(type).replace(lines, ignored, substitute);
     all = {all.any || some.any, all.ambiguous || some.ambiguous};
   });
   return all;
@@ -80,28 +80,31 @@ Replaced replace_block(const Call& call, DataType type, const Block& input, cons
 void presence_block(const Call& call, DataType type, const Block& input, const Block& output,
                     uint64_t ignored) {
   for_lines(input, output,
-            [&](const Lines& lines) { call.kernels(type).presence(lines, ignored); });
+            [&](const Lines& lines) { call.kernels<ElementKernels>(type).presence(lines, ignored); });
 }
 
-bool is_plain_block(const Call& call, DataType type, const Block& block) {
-  bool plain = true;
-  for_lines(block, block,
-            [&](const Lines& lines) { plain = plain && call.kernels(type).is_plain(lines); });
-  return plain;
+void flag_block(const Call& call, const Block& entries, uint8_t* flags) {
+  for_lines(entries, Block::dense(flags, 1, entries.box),
+            call.moves().masks[std::countr_zero(entries.item)].flag);
 }
 
-Block widen_block(const Kernels& kernels, const Block& halves, const Buffer& buffer) {
-  const Block floats = buffer.block(sizeof(float), halves.box);
-  // A sum of one tap only converts.
-  const FoldKernels& sum = kernels.types[DataType::float16].sum;
-  for_lines(halves, floats, [&](const Lines& lines) {
-    sum.rows({&lines.input, 1, 0, lines.input_step, lines.output, lines.output_step, lines.length,
-              lines.count, false});
+void blank_block(const Call& call, const Block& block, const uint8_t* flags, uint64_t bits) {
+  const auto blank = call.moves().masks[std::countr_zero(block.item)].blank;
+  for_lines(block, block, [&](const Lines& lines) {
+    for (size_t line = 0; line < lines.count; ++line, flags += lines.length) {
+      std::byte* run = static_cast<std::byte*>(lines.output) + line * lines.output_step;
+      blank({run, block.item, run, block.item, 1, lines.length}, flags, bits);
+    }
   });
+}
+
+Block widen_block(const MoveKernels& kernels, const Block& halves, const Buffer& buffer) {
+  const Block floats = buffer.block(sizeof(float), halves.box);
+  for_lines(halves, floats, kernels.from_halves);
   return floats;
 }
 
-void gather_block(const Kernels& kernels, const Block& input, const Block& output) {
+void gather_block(const MoveKernels& kernels, const Block& input, const Block& output) {
   Box pixels = output.box;
   const size_t size = static_cast<size_t>(pixels[--pixels.rank].size()) * output.item;
   StridedLoop(pixels, {&input.steps, &output.steps}, StridedLoop::Run::strided)

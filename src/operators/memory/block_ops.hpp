@@ -22,14 +22,17 @@ Replaced replace_block(const Call& call, DataType type, const Block& input, cons
 /// Writes 0 for each element that matches `ignored`, and 1 for the others.
 void presence_block(const Call& call, DataType type, const Block& input, const Block& output,
                     uint64_t ignored);
-/// Whether a block of float32 or float64 is sure to have no NaN and no -0.
-bool is_plain_block(const Call& call, DataType type, const Block& block);
+
+/// Writes a flag for each element of a block, in row-major order: 0 if all its bits are, else 1.
+void flag_block(const Call& call, const Block& entries, uint8_t* flags);
+/// Writes `bits` over each element of a block whose flag is not set.
+void blank_block(const Call& call, const Block& block, const uint8_t* flags, uint64_t bits);
 
 /// A block of halves as dense floats in `buffer`.
-Block widen_block(const Kernels& kernels, const Block& halves, const Buffer& buffer);
+Block widen_block(const MoveKernels& kernels, const Block& halves, const Buffer& buffer);
 
 /// Copies pixels that lie apart into a dense block, which has `gather_slack` bytes to spare. A
 /// pixel is the last axis.
-void gather_block(const Kernels& kernels, const Block& input, const Block& output);
+void gather_block(const MoveKernels& kernels, const Block& input, const Block& output);
 
 }  // namespace poolpack::detail

@@ -15,6 +15,8 @@ namespace poolpack::detail {
 /// A tensor's axes, and one more for the channels that it may lack.
 inline constexpr size_t max_axes = max_rank + 1;
 
+inline constexpr int64_t cache_line = 64;
+
 using Sizes = std::array<int64_t, max_axes>;
 /// Unsigned, so that the step of an axis that is never stepped along may wrap.
 using Steps = std::array<size_t, max_axes>;

@@ -76,7 +76,7 @@ void Passage::for_each_line(Visit visit) const {
   }
 }
 
-bool Passage::transpose(const Kernels& kernels, std::byte* tensor, Direction direction) const {
+bool Passage::transpose(const MoveKernels& kernels, std::byte* tensor, Direction direction) const {
   const Axis& along = axes_[0];
   if (along.stride != 1 || static_cast<ptrdiff_t>(along.step) < 0) return false;
   Axis across{};
@@ -103,7 +103,7 @@ bool Passage::transpose(const Kernels& kernels, std::byte* tensor, Direction dir
   return true;
 }
 
-void Passage::copy(const Kernels& kernels, std::byte* tensor, Direction direction) const {
+void Passage::copy(const MoveKernels& kernels, std::byte* tensor, Direction direction) const {
   if (transpose(kernels, tensor, direction)) return;
   const size_t size = run_ * item_;
   // The gathering kernel may write junk after its runs, so the last few are left to cover that.
@@ -148,7 +148,7 @@ void Passage::cross(Remote& remote, Direction direction) const {
                               !are_close(size, uint64_t{first.stride} * item_);
   if (rank_ == 0 || 2 * size >= tuning::crossing_cost || is_sparse_line)
     return cross(remote, direction);
-  alignas(tuning::cache_line) std::byte room[tuning::relay_bytes];
+  alignas(cache_line) std::byte room[tuning::relay_bytes];
   relay(call, remote, direction, room);
 }
 
@@ -175,7 +175,7 @@ void Passage::relay(const Call& call, Remote& remote, Direction direction, std::
       far.add({count, stride, pitch * item_});
   }
 
-  if (rank_ != 0 && held > static_cast<size_t>(call.scaled(tuning::relay_bytes)) / item_) {
+  if (rank_ != 0 && held > static_cast<size_t>(cache_budget(tuning::relay_bytes)) / item_) {
     Passage rest = *this;
     const auto [count, stride, step] = axes_[--rest.rank_];
     for (const size_t share : {count / 2, count - count / 2}) {
@@ -188,7 +188,7 @@ void Passage::relay(const Call& call, Remote& remote, Direction direction, std::
     return;
   }
   if (direction == Direction::in || held > wanted) far.cross(remote, Direction::in);
-  near.copy(call.kernels(), room, direction);
+  near.copy(call.moves(), room, direction);
   if (direction == Direction::out) far.cross(remote, Direction::out);
 }
 

@@ -13,7 +13,7 @@ class Passage {
  public:
   Passage(const StridedTensor::Piece& piece, const Block& block);
 
-  void copy(const Kernels& kernels, std::byte* tensor, Direction direction) const;
+  void copy(const MoveKernels& kernels, std::byte* tensor, Direction direction) const;
   void copy(const Call& call, Remote& remote, Direction direction) const;
 
  private:
@@ -34,7 +34,7 @@ class Passage {
   void for_each_line(Visit visit) const;
   /// Copies planes with one side contiguous in the tensor and the other in the staging area. False
   /// if there are none that are large enough.
-  bool transpose(const Kernels& kernels, std::byte* tensor, Direction direction) const;
+  bool transpose(const MoveKernels& kernels, std::byte* tensor, Direction direction) const;
   void cross(Remote& remote, Direction direction) const;
   void relay(const Call& call, Remote& remote, Direction direction, std::byte* room) const;
 

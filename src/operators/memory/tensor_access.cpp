@@ -9,7 +9,7 @@ bool has_long_runs(const Call& call, const ConstTensor& tensor, const StridedTen
   const int64_t run = strided.run_length();
   return run == static_cast<int64_t>(element_count(tensor.shape)) ||
          (run > 1 && run * static_cast<int64_t>(size_of(tensor.type)) >=
-                         call.scaled(tuning::least_run_in_place));
+                         cache_budget(tuning::least_run_in_place));
 }
 
 }  // namespace
@@ -32,47 +32,43 @@ uint32_t seams_of(const Call& call, const ConstTensor& tensor, const Box& whole)
 }
 
 TensorAccess::TensorAccess(const Call& call, const ConstTensor& tensor, const Box& whole,
-                           const Box& largest, Scratch& scratch, Spacing loosest)
-    : TensorAccess(call, tensor, whole, Buffer{}, loosest) {
-  if (is_staged()) staging_ = scratch.buffer(largest.volume(), tensor_.item);
-}
-
-TensorAccess::TensorAccess(const Call& call, const ConstTensor& tensor, const Box& whole,
-                           const Buffer& staging, Spacing loosest)
-    : call_(call),
-      remote_(call.remote_of(tensor)),
+                           Spacing loosest)
+    : remote_(call.remote_of(tensor)),
       // Blocks do not track constness; only an output is ever opened.
       tensor_(Block::dense(const_cast<void*>(tensor.data), size_of(tensor.type), whole)) {
   const Placement placement(call, tensor, whole, loosest);
-  if (placement.staged) {
+  spacing_ = placement.spacing;
+  if (placement.staged)
     strided_.emplace(tensor, whole);
-    staging_ = staging;
-  } else if (placement.spacing != Spacing::dense) {
+  else if (spacing_ != Spacing::dense)
     tensor_.steps = StridedTensor(tensor, whole).steps(tensor_.item);
-  }
 }
 
-Block TensorAccess::open(const Box& box) const {
-  return is_staged() ? staging_.block(tensor_.item, box) : tensor_.part(box);
+void TensorAccess::stage(Plan& plan, const Box& largest) {
+  if (is_staged()) staging_ = plan.reserve(largest.volume(), tensor_.item);
 }
 
-Block TensorAccess::read(const Box& box) const {
-  const Block block = open(box);
-  if (is_staged()) transfer(block, Direction::in);
+Block TensorAccess::open(const Task& task, const Box& box) const {
+  return is_staged() ? task[staging_].block(tensor_.item, box) : tensor_.part(box);
+}
+
+Block TensorAccess::read(const Task& task, const Box& box) const {
+  const Block block = open(task, box);
+  if (is_staged()) transfer(task.call(), block, Direction::in);
   return block;
 }
 
-void TensorAccess::close(const Block& block) const {
-  if (is_staged()) transfer(block, Direction::out);
+void TensorAccess::close(const Task& task, const Block& block) const {
+  if (is_staged()) transfer(task.call(), block, Direction::out);
 }
 
-void TensorAccess::transfer(const Block& block, Direction direction) const {
+void TensorAccess::transfer(const Call& call, const Block& block, Direction direction) const {
   strided_->for_each_piece(block, [&](const StridedTensor::Piece& piece) {
     const Passage passage(piece, block);
     if (remote_ != nullptr)
-      passage.copy(call_, *remote_, direction);
+      passage.copy(call, *remote_, direction);
     else
-      passage.copy(call_.kernels(), tensor_.data, direction);
+      passage.copy(call.moves(), tensor_.data, direction);
   });
 }
 

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "operators/memory/passage.hpp"
-#include "operators/memory/scratch.hpp"
+#include "operators/memory/plan.hpp"
 #include "operators/memory/strided_tensor.hpp"
 
 namespace poolpack::detail {
@@ -33,35 +33,45 @@ struct Placement {
 /// worked on in place be staged.
 uint32_t seams_of(const Call& call, const ConstTensor& tensor, const Box& whole);
 
-/// A task's way to a tensor: in place where it can be, else through a staging area.
+/// A plan's way to a tensor: in place where it can be, else through a staging area.
 class TensorAccess {
  public:
-  /// `whole` is the tensor's shape as the operator sees it, and `largest` the largest box to come.
-  TensorAccess(const Call& call, const ConstTensor& tensor, const Box& whole, const Box& largest,
-               Scratch& scratch, Spacing loosest = Spacing::sliced);
-  /// With a staging area that the caller provides.
-  TensorAccess(const Call& call, const ConstTensor& tensor, const Box& whole, const Buffer& staging,
+  /// `whole` is the tensor's shape as the operator sees it. It cannot be used until it has a
+  /// staging area, should it need one.
+  TensorAccess(const Call& call, const ConstTensor& tensor, const Box& whole,
                Spacing loosest = Spacing::sliced);
+  /// The same, and `stage`.
+  TensorAccess(const Call& call, Plan& plan, const ConstTensor& tensor, const Box& whole,
+               const Box& largest, Spacing loosest = Spacing::sliced)
+      : TensorAccess(call, tensor, whole, loosest) {
+    stage(plan, largest);
+  }
+
+  /// If it is staged, reserves room for the largest box to come.
+  void stage(Plan& plan, const Box& largest);
+  /// Or takes room that the caller has other uses for too.
+  void stage_in(const Slot& staging) { staging_ = staging; }
 
   [[nodiscard]] bool is_staged() const { return strided_.has_value(); }
-  /// Empty unless the tensor is staged.
-  [[nodiscard]] const Buffer& staging() const { return staging_; }
+  [[nodiscard]] Spacing spacing() const { return spacing_; }
+  [[nodiscard]] size_t item() const { return tensor_.item; }
+  [[nodiscard]] const Slot& staging() const { return staging_; }
 
-  /// A block stays valid until the next `read` or `open`.
-  [[nodiscard]] Block read(const Box& box) const;
+  /// A block stays valid until the task's next `read` or `open`.
+  [[nodiscard]] Block read(const Task& task, const Box& box) const;
   /// Gives a block to write, which `close` then delivers.
-  [[nodiscard]] Block open(const Box& box) const;
-  void close(const Block& block) const;
+  [[nodiscard]] Block open(const Task& task, const Box& box) const;
+  void close(const Task& task, const Block& block) const;
 
  private:
-  void transfer(const Block& block, Direction direction) const;
+  void transfer(const Call& call, const Block& block, Direction direction) const;
 
-  const Call& call_;
   Remote* remote_;
   /// Of a staged tensor, only `data` and `item` count.
   Block tensor_;
+  Spacing spacing_;
   std::optional<StridedTensor> strided_;
-  Buffer staging_;
+  Slot staging_;
 };
 
 }  // namespace poolpack::detail

@@ -1,3 +1,4 @@
+#ifdef POOLPACK_PENDING
 #include "operators/pooling/windows.hpp"
 #include "poolpack/pooling.hpp"
 
@@ -53,3 +54,4 @@ Status adaptive_average_pool(const ConstTensor& input, const AdaptivePoolOptions
 }
 
 }  // namespace poolpack
+#endif

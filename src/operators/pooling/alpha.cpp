@@ -1,3 +1,4 @@
+#ifdef POOLPACK_PENDING
 #include "operators/pooling/alpha.hpp"
 
 #include "operators/fold/runner.hpp"
@@ -97,7 +98,7 @@ class AlphaWorker {
  private:
   void average(const Block& chunk, const Block& output) {
     if (!counts_padding(output.box) && is_opaque(chunk)) {
-      call_.note(Method::alpha_opaque);
+      note_path("alpha opaque");
       opaque_.average(chunk, output, *divider_, sums_);
       return;
     }
@@ -111,7 +112,7 @@ class AlphaWorker {
 
   /// For windows of more taps than one chunk has.
   void average_by_totals(const Block& output) {
-    call_.note(Method::alpha_totals);
+    note_path("alpha totals");
     const Block totals = totals_.block(sizeof(int64_t), output.box);
     fill_block(call_, totals, 0);
     tiling_.for_each_chunk(geometry_, output.box, [&](const Box& chunk) {
@@ -161,7 +162,7 @@ class AlphaWorker {
   }
 
   [[nodiscard]] Block weighted_sums(const Block& chunk, const Box& outputs) const {
-    call_.note(Method::alpha_weighted);
+    note_path("alpha weighted");
     const Block terms = premultiplied_.block(sizeof(uint16_t), chunk.box);
     const Block sums = sums_.block(sizeof(int32_t), outputs);
     for_lines(chunk, terms, call_.kernels().alpha.premultiply);
@@ -242,3 +243,4 @@ Status average_with_alpha(const Call& call, const ConstTensor& input, const Spat
 }
 
 }  // namespace poolpack::detail
+#endif

@@ -1,3 +1,4 @@
+#ifdef POOLPACK_PENDING
 #include "operators/pooling/windows.hpp"
 #include "operators/windows/drivers.hpp"
 #include "poolpack/pooling.hpp"
@@ -44,3 +45,4 @@ Status arg_min_pool(const ConstTensor& input, const PoolOptions& options, const 
 }
 
 }  // namespace poolpack
+#endif

@@ -1,3 +1,4 @@
+#ifdef POOLPACK_PENDING
 #include "operators/pooling/footprint.hpp"
 
 #include "operators/windows/footprint.hpp"
@@ -75,3 +76,4 @@ Status pool_footprint(const Call& call, Order order, const ConstTensor& input,
 }
 
 }  // namespace poolpack::detail
+#endif

@@ -1,3 +1,4 @@
+#ifdef POOLPACK_PENDING
 // An index may point anywhere in its image, but most point near those before them. So the values go
 // in chunks, and the output is filled only as far as each chunk points, just before it is
 // scattered.
@@ -72,12 +73,12 @@ struct UnpoolJob {
   void plan(const Call& call) {
     const int64_t pixels = tiles.whole[1].end;
     const int64_t sources = std::max<int64_t>(pooled[1].end, 1);
-    const int64_t channels = balanced(pooled[2].end, call.scaled(tuning::unpool_channels));
+    const int64_t channels = balanced(pooled[2].end, cache_budget(tuning::unpool_channels));
     const int64_t pixel_bytes = channels * static_cast<int64_t>(size_of(output.type));
     // As many pooled pixels as fit in a chunk, and have their share of the output fit in a tile.
     const int64_t fitting = std::max<int64_t>(
-        std::min(call.scaled(tuning::unpool_chunk) / channels,
-                 call.scaled(tuning::tile_bytes) * sources / (pixels * pixel_bytes)),
+        std::min(cache_budget(tuning::unpool_chunk) / channels,
+                 cache_budget(tuning::tile_bytes) * sources / (pixels * pixel_bytes)),
         1);
     const int64_t images = std::clamp<int64_t>(fitting / sources, 1, pooled[0].end);
     tiles.cell = {images, pixels, channels};
@@ -85,7 +86,7 @@ struct UnpoolJob {
     band = Box::of(3, tiles.cell);
     if (images == 1 && Placement(call, output, tiles.whole).staged) {
       band[1].end =
-          std::clamp<int64_t>(call.scaled(tuning::unpool_band_bytes) / pixel_bytes, 1, pixels);
+          std::clamp<int64_t>(cache_budget(tuning::unpool_band_bytes) / pixel_bytes, 1, pixels);
     }
 
     limit = indexing == Indexing::window ? 1 : pixels;
@@ -336,3 +337,4 @@ Status max_unpool(const ConstTensor& values, const ConstTensor& indices,
 }
 
 }  // namespace poolpack
+#endif

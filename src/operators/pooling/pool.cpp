@@ -1,3 +1,4 @@
+#ifdef POOLPACK_PENDING
 #include "operators/pooling/windows.hpp"
 #include "poolpack/pooling.hpp"
 
@@ -44,3 +45,4 @@ Status l2_pool(const ConstTensor& input, const PoolOptions& options, const Tenso
 }
 
 }  // namespace poolpack
+#endif

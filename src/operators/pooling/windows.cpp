@@ -1,3 +1,4 @@
+#ifdef POOLPACK_PENDING
 #include "operators/pooling/windows.hpp"
 
 #include "operators/pooling/alpha.hpp"
@@ -64,3 +65,4 @@ Status pool_windows(Call& call, Pool pool, const ConstTensor& input, const Spati
 }
 
 }  // namespace poolpack::detail
+#endif

@@ -1,3 +1,4 @@
+#ifdef POOLPACK_PENDING
 #include "operators/reduction/reduced_axes.hpp"
 #include "operators/reduction/small_call.hpp"
 #include "operators/windows/drivers.hpp"
@@ -75,3 +76,4 @@ Status arg_min(const ConstTensor& input, const ArgOptions& options, const Tensor
 }
 
 }  // namespace poolpack
+#endif

@@ -1,3 +1,4 @@
+#ifdef POOLPACK_PENDING
 #include "operators/base/checks.hpp"
 #include "operators/reduction/small_call.hpp"
 #include "operators/windows/drivers.hpp"
@@ -67,7 +68,7 @@ Status check_envelope(const Call& call, const ConstTensor& input, const Envelope
 void fold_small_rows(const Call& call, const ConstTensor& input, const Window& window,
                      const Tensor& min, const Tensor& max) {
   std::array<Bounds, tuning::bounds_at_once> bounds;
-  window.list_bounds(call.kernels(), {0, window.outputs}, {0, window.inputs}, bounds.data());
+  window.list_bounds(call.moves(), {0, window.outputs}, {0, window.inputs}, bounds.data());
   const size_t item = size_of(input.type);
   const auto length = static_cast<size_t>(window.inputs);
   const auto count = static_cast<size_t>(window.outputs);
@@ -165,3 +166,4 @@ Status arg_envelope(const ConstTensor& input, const EnvelopeOptions& options, co
 }
 
 }  // namespace poolpack
+#endif

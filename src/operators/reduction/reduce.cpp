@@ -1,3 +1,4 @@
+#ifdef POOLPACK_PENDING
 #include <limits>
 
 #include "operators/reduction/reduced_axes.hpp"
@@ -102,3 +103,4 @@ Status reduce_mean(const ConstTensor& input, const ReduceOptions& options, const
 }
 
 }  // namespace poolpack
+#endif

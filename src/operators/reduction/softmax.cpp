@@ -1,3 +1,4 @@
+#ifdef POOLPACK_PENDING
 // Three passes over a tile, which stays in cache: maxima, exponentials and their sums, division.
 // A tile of over a million elements is cut into chunks, and each pass goes through all of them.
 #include "operators/base/checks.hpp"
@@ -157,7 +158,7 @@ Status softmax_in_parts(const Call& call, const SoftmaxJob& job, const SoftmaxPa
 }
 
 Status softmax_in_chunks(const Call& call, const SoftmaxJob& job) {
-  call.note(Method::softmax_chunks);
+  note_path("softmax chunks");
   Scratch scratch;
   const SoftmaxParts parts(job, scratch);
   if (scratch.failed()) return call.out_of_memory();
@@ -194,8 +195,8 @@ Status run_softmax(const char* name, bool logarithm, const ConstTensor& input,
   TileLimits limits{.item = sizeof(float),
                     .bytes = tuning::softmax_tile_bytes,
                     .run_bytes = tuning::softmax_run_bytes};
-  const int64_t columns = std::min(inner, call.scaled(limits.run_bytes / int64_t{sizeof(float)}));
-  if (geometry[1].inputs * columns <= call.scaled(tuning::softmax_unchunked))
+  const int64_t columns = std::min(inner, cache_budget(limits.run_bytes / int64_t{sizeof(float)}));
+  if (geometry[1].inputs * columns <= cache_budget(tuning::softmax_unchunked))
     limits.chunk_taps = never_chunk;
   const Tiling tiling(call, geometry, limits);
   call.note(inner == 1 ? Method::softmax_runs : Method::softmax_rows);
@@ -235,3 +236,4 @@ Status log_softmax(const ConstTensor& input, const SoftmaxOptions& options, cons
 }
 
 }  // namespace poolpack
+#endif

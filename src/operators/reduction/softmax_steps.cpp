@@ -1,3 +1,4 @@
+#ifdef POOLPACK_PENDING
 #include "operators/reduction/softmax_steps.hpp"
 
 #include <utility>
@@ -59,7 +60,7 @@ SoftmaxTensors::SoftmaxTensors(const Call& call, const SoftmaxJob& job, Scratch&
 Block SoftmaxTensors::read(const Box& box) const {
   const Block block = input_.read(box);
   return job_.input.type == DataType::float32 ? block
-                                              : widen_block(call_.kernels(), block, floats_);
+                                              : widen_block(call_.moves(), block, floats_);
 }
 
 Block SoftmaxTensors::open(const Box& box) const {
@@ -183,3 +184,4 @@ void SoftmaxSteps::broadcast(const Block& input, const Block& output,
 }
 
 }  // namespace poolpack::detail
+#endif

@@ -1,3 +1,4 @@
+#ifdef POOLPACK_PENDING
 #include "operators/base/checks.hpp"
 #include "operators/reduction/top_k_job.hpp"
 #include "operators/windows/drivers.hpp"
@@ -84,3 +85,4 @@ Status top_k(const ConstTensor& input, const TopKOptions& options, const Tensor&
 }
 
 }  // namespace poolpack
+#endif

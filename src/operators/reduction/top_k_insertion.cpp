@@ -1,3 +1,4 @@
+#ifdef POOLPACK_PENDING
 // Many short lines are sorted side by side in the lanes.
 #include <cmath>
 
@@ -73,7 +74,7 @@ class InsertionWorker {
                           k_, ranking_.flip);
     };
     if (borrows_columns_) {
-      const TapSource source = TapSource::deinterleaved(call_.kernels(), input, window, gathered_);
+      const TapSource source = TapSource::deinterleaved(call_.moves(), input, window, gathered_);
       return sort_lines(gathered_.data, source.phase_step, winners_, rows * columns);
     }
     for (size_t row = 0; row < rows; ++row)
@@ -133,8 +134,9 @@ class InsertionWorker {
 }  // namespace
 
 Status top_by_insertion(const Call& call, const TopJob& job, const Tiling& tiling) {
-  call.note(Method::top_insertion);
+  note_path("top insertion");
   return run_tiles<InsertionWorker>(call, tiling.tiles, job, tiling);
 }
 
 }  // namespace poolpack::detail
+#endif

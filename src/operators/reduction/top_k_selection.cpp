@@ -1,3 +1,4 @@
+#ifdef POOLPACK_PENDING
 // A long line is filtered against the k-th best so far, and only the few that pass meet a selector.
 #include <memory>
 #include <numeric>
@@ -140,7 +141,7 @@ class SelectionWorker {
     if (!chunked_) writer_.open(results);
     Grid{reach, chunk_}.for_each([&](const Box& chunk) {
       held_ = input_.read(chunk);
-      for_each_plane(call_.kernels(), held_, gathered_, [&](const Block& plane) {
+      for_each_plane(call_.moves(), held_, gathered_, [&](const Block& plane) {
         for (int64_t row = chunk[0].begin; row < chunk[0].end; ++row) {
           const Line line{row, plane.box[2].begin};
           const int64_t slot = slot_of(tile, line);
@@ -275,16 +276,17 @@ Status top_by_segments(const Call& call, const TopJob& job, Tiling tiling, int64
 }  // namespace
 
 Status top_by_selection(const Call& call, const TopJob& job) {
-  call.note(Method::top_selection);
+  note_path("top selection");
   const Tiling tiling = selection_tiling(call, job);
   const auto threads = static_cast<int64_t>(call.threads());
   const auto tiles = static_cast<int64_t>(tiling.tiles.count());
   // The last segment is shorter by less than `threads`, and must still have k elements.
   const int64_t shortest = std::max(tuning::top_segment_per_place * job.k + threads,
-                                    call.scaled(tuning::top_segment) / tiling.tile.volume());
+                                    cache_budget(tuning::top_segment) / tiling.tile.volume());
   const int64_t segments = std::min(divide_up(threads, tiles), job.geometry[1].inputs / shortest);
   if (threads > 1 && segments > 1) return top_by_segments(call, job, tiling, segments);
   return run_tiles<SelectionWorker>(call, tiling.tiles, job, tiling);
 }
 
 }  // namespace poolpack::detail
+#endif

@@ -62,10 +62,10 @@ Argument::Argument(const Array& contents, const Storage& storage)
   });
 }
 
-Tensor Argument::tensor(detail::Hooks* hooks) {
+Tensor Argument::tensor(detail::Remotes* remotes) {
   Tensor tensor{buffer_.data() + static_cast<size_t>(extent_.origin) * size_of(type_), type_,
                 shape_};
-  if (storage_.remote) tensor.data = hooks->add(*this);
+  if (storage_.remote) tensor.data = remotes->add(*this);
   if (storage_.view) {
     tensor.strides = extent_.strides;
   } else if (!extent_.strides.empty()) {

@@ -5,7 +5,7 @@
 
 #include "harness/conditions.hpp"
 #include "harness/fenced_buffer.hpp"
-#include "operators/base/hooks.hpp"
+#include "operators/base/remote.hpp"
 #include "reference/array.hpp"
 
 namespace poolpack::test {
@@ -17,8 +17,8 @@ class Argument final : public detail::Remote {
   Argument(DataType type, const Shape& shape, const Storage& storage);
   Argument(const Array& contents, const Storage& storage);
 
-  /// A remote one needs the hooks of its call.
-  [[nodiscard]] Tensor tensor(detail::Hooks* hooks = nullptr);
+  /// A remote one needs the remotes of its call.
+  [[nodiscard]] Tensor tensor(detail::Remotes* remotes = nullptr);
   [[nodiscard]] Array contents() const;
   /// Whether it still has the contents that it was made from.
   [[nodiscard]] bool holds(const Array& contents) const;

@@ -9,7 +9,7 @@
 #include "harness/argument.hpp"
 #include "harness/float_mode.hpp"
 #include "harness/invoke.hpp"
-#include "operators/base/hooks.hpp"
+#include "operators/base/remote.hpp"
 
 namespace poolpack::test {
 namespace {
@@ -61,14 +61,14 @@ Outcome run(const Case& call, const Conditions& conditions) {
   Outcome outcome;
   detail::Probe probe;
   probe.shrink = conditions.shrink;
-  detail::Hooks hooks;
+  detail::Remotes remotes;
   std::list<Argument> arguments;
   Argument& input = arguments.emplace_back(call.input, conditions.tensors[0]);
-  Operands operands{input.tensor(&hooks)};
+  Operands operands{input.tensor(&remotes)};
   Argument* second = nullptr;
   if (call.second) {
     second = &arguments.emplace_back(*call.second, conditions.tensors[1]);
-    operands.second = second->tensor(&hooks);
+    operands.second = second->tensor(&remotes);
   }
 
   Shape shape;
@@ -84,7 +84,7 @@ Outcome run(const Case& call, const Conditions& conditions) {
           &arguments.emplace_back(type, shape, conditions.tensors[2 + outputs.size()]));
     }
   }
-  for (size_t i = 0; i < outputs.size(); ++i) operands.outputs[i] = outputs[i]->tensor(&hooks);
+  for (size_t i = 0; i < outputs.size(); ++i) operands.outputs[i] = outputs[i]->tensor(&remotes);
 
   ShuffledExecutor shuffled(conditions);
   const Context context{conditions.backend,

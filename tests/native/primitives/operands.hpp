@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "kernels/lanes.hpp"
+#include "kernels/common/lanes.hpp"
 #include "primitives/probe.hpp"
 
 namespace poolpack::POOLPACK_ISA::checks {

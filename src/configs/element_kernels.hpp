@@ -1,0 +1,58 @@
+// The kernels that move, convert and mark elements one by one.
+#pragma once
+
+#include "configs/jobs.hpp"
+
+namespace poolpack::detail {
+
+struct Replaced {
+  /// Some element matched.
+  bool any;
+  /// Some element that did not match has the very bits of the substitute.
+  bool ambiguous;
+};
+
+/// For one element type.
+struct ElementKernels {
+  /// Works in place on the output.
+  void (*clamp)(const Lines&, uint64_t low, uint64_t high);
+  /// Copies, with a substitute for each element that matches `ignored`. A NaN matches every NaN,
+  /// and a zero both zeros. It may work in place.
+  Replaced (*replace)(const Lines&, uint64_t ignored, uint64_t substitute);
+  /// Writes 0 for each element that matches and 1 for the others, in this type. It may work in
+  /// place.
+  void (*presence)(const Lines&, uint64_t ignored);
+};
+
+/// For elements of one width. A flag is a byte of 0 or 1.
+struct MaskKernels {
+  /// Writes 0 for each element whose bits are all 0, and 1 for the others.
+  void (*flag)(const Lines&);
+  /// Each line is a pixel, which is copied if its flag is set and else filled with `bits`. The
+  /// output is dense. It may be the input if the pixels are single elements.
+  void (*blank)(const Lines&, const uint8_t* flags, uint64_t bits);
+};
+
+/// For any element type.
+struct MoveKernels {
+  /// Repeats the pattern, lowest byte first, in each line of the output. `length` counts bytes.
+  void (*fill)(const Lines&, uint64_t pattern);
+  /// Packs `length` pixels of `size` bytes, which start `stride` bytes apart and may overlap. It
+  /// may write junk to the `gather_slack` bytes after each line.
+  void (*gather)(const Lines&, size_t size, size_t stride);
+  /// Copies lines of bytes that lie end to end to ones a few bytes apart, and rewrites the gaps
+  /// between those as they are. Returns how many lines it did, which may be none.
+  size_t (*spread)(const Lines&);
+  /// Writes columns as lines: `length` of them, each `count` long. For 1, 2, 4 and 8 bytes.
+  void (*transpose[4])(const Lines&);
+  /// Narrows indices below 256.
+  void (*to_bytes)(const Lines&);
+  /// Rounds floats.
+  void (*to_halves)(const Lines&);
+  void (*from_halves)(const Lines&);
+  /// For 1, 2, 4 and 8 bytes.
+  MaskKernels masks[4];
+};
+inline constexpr size_t gather_slack = 16;
+
+}  // namespace poolpack::detail

@@ -1,0 +1,32 @@
+// Between the 32-bit lanes that kernels compute in and the narrower elements that users have.
+#pragma once
+
+#include "kernels/common/stretch.hpp"
+
+namespace poolpack::POOLPACK_ISA {
+
+/// Writes `map(x)` for each x. The narrower of the two types has the low lanes.
+template <class In, class Out, class Map>
+POOLPACK_INLINE void map_elements(const Lines& job, Map map) {
+  using Lane = std::conditional_t<(sizeof(In) > sizeof(Out)), In, Out>;
+  const size_t length = job.length;
+  for_each_line<In, Out>(job, [&](size_t, const In* input, Out* output) {
+    for_each_stretch<Lane>(length, Tail::exact, [&]<class S>(S stretch) {
+      POOLPACK_UNROLL(v, S::vectors) stretch.put(output, v, map(stretch.get(input, v)));
+    });
+  });
+}
+
+POOLPACK_KERNEL void to_halves(const Lines& job) {
+  map_elements<float, int16_t>(job, [](F32 x) { return float_to_half(x); });
+}
+
+POOLPACK_KERNEL void from_halves(const Lines& job) {
+  map_elements<int16_t, float>(job, [](I16 x) { return half_to_float(x); });
+}
+
+POOLPACK_KERNEL void to_bytes(const Lines& job) {
+  map_elements<int32_t, uint8_t>(job, [](I32 index) { return narrow_low<uint8_t>(index); });
+}
+
+}  // namespace poolpack::POOLPACK_ISA

@@ -1,0 +1,86 @@
+// De-interleaving: packs every n-th pixel of a row, so that strided windows become plain rows.
+#pragma once
+
+#include "kernels/common/stretch.hpp"
+
+namespace poolpack::POOLPACK_ISA {
+
+template <class Pixel>
+POOLPACK_KERNEL void gather_every_other(const Lines& job) {
+  constexpr size_t width = lanes<Pixel>;
+  const size_t length = job.length;
+  // Pixels may be less aligned than a Pixel, which loads and stores allow.
+  for_each_line<std::byte, std::byte>(job, [&](size_t, const std::byte* from, std::byte* to) {
+    const auto* input = advance<Pixel>(from, 0);
+    auto* output = advance<Pixel>(to, 0);
+    size_t left = length;
+    for (; left > width; left -= width) {
+      store(output, evens(load(input), load(input + width)));
+      input += 2 * width;
+      output += width;
+    }
+    // The row ends with a pixel that we want, not with the one to skip after it.
+    const size_t span = 2 * left - 1;
+    const auto a = span < width ? load_partial(input, span) : load(input);
+    const auto b = span > width ? load_partial(input + width, span - width) : a;
+    if (left == width)
+      store(output, evens(a, b));
+    else
+      store_partial(output, evens(a, b), left);
+  });
+}
+
+/// Moves `pixels` pixels at a time with `move`, which reads `reach` bytes. Pixels too near the end
+/// of the row for that go byte by byte.
+template <class Move>
+POOLPACK_INLINE void gather_by(const Lines& job, size_t size, size_t stride, size_t pixels,
+                               size_t reach, Move move) {
+  const size_t length = job.length;
+  const size_t span = (length - 1) * stride + size;
+  size_t moves = 0;
+  if (span >= reach) moves = stride == 0 ? length : (span - reach) / (pixels * stride) + 1;
+  for_each_line<std::byte, std::byte>(job, [&](size_t, const std::byte* input, std::byte* output) {
+    for (size_t i = 0; i < moves; ++i)
+      move(output + i * pixels * size, input + i * pixels * stride);
+    for (size_t pixel = moves * pixels; pixel < length; ++pixel) {
+      for (size_t byte = 0; byte < size; ++byte)
+        output[pixel * size + byte] = input[pixel * stride + byte];
+    }
+  });
+}
+
+template <size_t Reach>
+POOLPACK_KERNEL void gather_one_by_one(const Lines& job, size_t size, size_t stride) {
+  gather_by(job, size, stride, 1, Reach,
+            [](void* to, const void* from) { std::memcpy(to, from, Reach); });
+}
+
+POOLPACK_KERNEL void gather_pixels(const Lines& job, size_t size, size_t stride) {
+  POOLPACK_ASSERT(size >= 1);
+  if constexpr (lanes<float> > 1) {
+    if (stride == 2 * size) {
+      if (size == 1) return gather_every_other<uint8_t>(job);
+      if (size == 2) return gather_every_other<uint16_t>(job);
+      if (size == 4) return gather_every_other<uint32_t>(job);
+      if (size == 8) return gather_every_other<uint64_t>(job);
+    }
+  }
+#ifdef POOLPACK_HAS_BYTE_SHUFFLE
+  if (size <= stride && stride + size <= 16) {
+    const size_t pixels = (16 - size) / stride + 1;
+    uint8_t order[16] = {};
+    for (size_t i = 0; i < pixels * size; ++i)
+      order[i] = static_cast<uint8_t>(i / size * stride + i % size);
+    return gather_by(job, size, stride, pixels, 16,
+                     [&](void* to, const void* from) { shuffle_16_bytes(to, from, order); });
+  }
+#endif
+  if (size <= 4) return gather_one_by_one<4>(job, size, stride);
+  if (size <= 16) return gather_one_by_one<16>(job, size, stride);
+  gather_by(job, size, stride, 1, size, [size](std::byte* to, const std::byte* from) {
+    for (size_t at = 0; at + 16 < size; at += 16) std::memcpy(to + at, from + at, 16);
+    std::memcpy(to + size - 16, from + size - 16, 16);
+  });
+}
+
+}  // namespace poolpack::POOLPACK_ISA

@@ -1,0 +1,113 @@
+// Sums of elements or of their squares.
+#pragma once
+
+#include "kernels/folds/few_rows.hpp"
+#include "kernels/folds/short_runs.hpp"
+#include "kernels/common/stretch.hpp"
+
+namespace poolpack::POOLPACK_ISA {
+
+/// The type that sums of T are made in.
+template <class T>
+using Sum = std::conditional_t<is<T, float> || is<T, Half>, float,
+                               std::conditional_t<sizeof(Stored<T>) < 4, int32_t, double>>;
+
+enum class Term : uint8_t { element, square };
+
+template <class T, Term term, class Lane, class S>
+inline Vec<Lane> get_term(S stretch, const Stored<T>* row, size_t v) {
+  Vec<Lane> x;
+  if constexpr (is<T, Half>)
+    x = half_to_float(stretch.get(row, v));
+  else
+    x = stretch.get_widened(row, v);
+  if constexpr (term == Term::square) x = mul(x, x);
+  return x;
+}
+
+template <size_t N, class T>
+POOLPACK_INLINE Vec<T> sum_of_all(const Vec<T>* x) {
+  if constexpr (N == 1)
+    return *x;
+  else
+    return add(sum_of_all<N / 2>(x), sum_of_all<N - N / 2>(x + N / 2));
+}
+
+/// Converting to a float or squaring outweighs the loop, so blocks would add only size there.
+template <class T, Term term, class Lane>
+inline constexpr bool sums_in_blocks = term == Term::element && (is<T, Lane> || Integer<Lane>);
+
+template <class T, Term term = Term::element, class Lane = Sum<T>>
+POOLPACK_KERNEL void sum_rows(const Rows& given) {
+  expect<Stored<T>, Lane>(given);
+  const Rows job = given;  // A copy, which stores cannot alias.
+  const auto fold = []<size_t Taps>(const Vec<Lane>(&x)[Taps]) { return sum_of_all<Taps>(x); };
+  constexpr size_t few = is<T, Lane> && term == Term::element ? detail::most_fixed_taps : 0;
+  if (fold_few_rows<Lane, few>(job, fold)) return;
+  const void* const* const end = job.rows + job.taps;
+  const Tail tail = job.accumulate ? Tail::exact : Tail::overlap;
+
+  for_each_line<Lane>(job, [&](size_t, size_t offset, Lane* output) {
+    const auto* head = advance<Stored<T>>(job.rows[0], offset);
+    for_each_stretch<Lane, sums_in_blocks<T, term, Lane>>(
+        job.length, tail, [&]<class S>(S stretch) {
+          Vec<Lane> sum[S::vectors];
+          POOLPACK_UNROLL(v, S::vectors) sum[v] = get_term<T, term, Lane>(stretch, head, v);
+          for (const void* const* row = job.rows + 1; row != end; ++row) {
+            const auto* tap = advance<Stored<T>>(*row, offset);
+            POOLPACK_UNROLL(v, S::vectors)
+              sum[v] = add(sum[v], get_term<T, term, Lane>(stretch, tap, v));
+          }
+          // The running result comes last, so that its rounding errors grow by passes, not by taps.
+          if (job.accumulate) {
+            POOLPACK_UNROLL(v, S::vectors) sum[v] = add(sum[v], stretch.get(output, v));
+          }
+          POOLPACK_UNROLL(v, S::vectors) stretch.put(output, v, sum[v]);
+        });
+  });
+}
+
+POOLPACK_INLINE void sum_short_runs(const Lines& job) {
+  const size_t fresh = (job.length - 1) % 4 + 1;
+  fold_short_runs(
+      job,
+      [&](F32(&x)[4]) {
+        POOLPACK_UNROLL(v, 3)
+          x[v + 1] = bit_and(x[v + 1], splat_bits<float>(v + 1 < fresh ? -1 : 0));
+        return sum_of_all<4>(x);
+      },
+      [](F32& sum, const F32(&x)[4]) { sum = add(sum, sum_of_all<4>(x)); },
+      [](F32 sum) { return sum; });
+}
+
+template <class T, Term term = Term::element, class Lane = Sum<T>>
+POOLPACK_KERNEL void sum_runs(const Lines& job) {
+  // Only the plain sum has a loop in registers.
+  using Transposed = std::conditional_t<term == Term::element, Stored<T>, Signed<Stored<T>>>;
+  expect<Stored<T>, Lane>(job);
+  if (fold_as_rows<Transposed, Lane>(job, sum_rows<T, term, Lane>)) return;
+  if (fold_in_registers<Transposed>(job)) return sum_short_runs(job);
+  // Each lane takes at most 32 roundings before its sum moves on to a double.
+  constexpr size_t piece = 32 * lanes<Lane> * (sums_in_blocks<T, term, Lane> ? block_vectors : 1);
+  const size_t length = job.length;
+  const auto plus = [](Vec<Lane> a, Vec<Lane> b) { return add(a, b); };
+
+  for_each_line<Stored<T>, Lane>(job, [&](size_t, const Stored<T>* run, Lane* output) {
+    std::conditional_t<Real<Lane>, double, int32_t> total = 0;
+    size_t at = 0;
+    do {
+      const auto zero = splat(Lane{0});
+      Vec<Lane> sum[block_vectors] = {zero, zero, zero, zero};
+      for_each_stretch<Lane, sums_in_blocks<T, term, Lane>>(
+          lesser(length - at, piece), Tail::exact, [&]<class S>(S stretch) {
+            POOLPACK_UNROLL(v, S::vectors)
+              sum[v] = plus(sum[v], get_term<T, term, Lane>(stretch, run + at, v));
+          });
+      const auto merged = sum_of_all<block_vectors>(sum);
+      total += static_cast<decltype(total)>(first(fold_lanes(merged, plus)));
+    } while ((at += piece) < length);
+    *output = static_cast<Lane>(total);
+  });
+}
+
+}  // namespace poolpack::POOLPACK_ISA
