@@ -6,8 +6,7 @@ target_sources(poolpack PRIVATE platform.cpp)
 file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
 add_executable(poolpack_module EXCLUDE_FROM_ALL ${bindings})
 target_link_libraries(poolpack_module PRIVATE poolpack poolpack_internal)
-target_compile_options(poolpack_module PRIVATE -fno-exceptions -fno-rtti ${simd_flags}
-                                               "${POOLPACK_FOR_SIZE}")
+target_compile_options(poolpack_module PRIVATE -fno-exceptions -fno-rtti ${simd_flags})
 target_compile_definitions(
   poolpack_module PRIVATE EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0 POOLPACK_VERSION="${PROJECT_VERSION}")
 
@@ -20,29 +19,18 @@ set_target_properties(
              # Parsing Embind's headers takes longer than the rest.
              UNITY_BUILD ON)
 
-# Binaryen's -O2 makes the module no faster, and a tenth larger once gzipped: by inlining and
-# renumbering locals it takes the likeness from a template's instances. These passes keep it, and
-# the last one puts the instances side by side, within gzip's window.
-set(passes
-    optimize-level=2 shrink-level=2 strip-target-features duplicate-function-elimination dae
-    precompute dce rse simplify-locals vacuum remove-unused-names remove-unused-brs merge-blocks
-    optimize-instructions vacuum
-    # The first kilobyte is the stack's far end, so small offsets can go into loads and stores.
-    low-memory-unused optimize-added-constants reorder-functions-by-name)
-list(JOIN passes , passes)
-list(TRANSFORM POOLPACK_SPARED_PASSES PREPEND -Wl,-mllvm= OUTPUT_VARIABLE spared_passes)
-
 target_link_options(
   poolpack_module
   PRIVATE
   --no-entry
-  $<$<CONFIG:Release>:-O1>
-  ${spared_passes}
-  -sBINARYEN_EXTRA_PASSES=${passes}
-  # Keeps the names to sort by, which unless mangled would start with their return types. For
-  # profilers, poolpack.js.symbols lists them by index.
+  # -O3 would also rename each module's imports in its own way, and they share one glue.
+  $<$<CONFIG:Release>:-O2>
+  # Binaryen would inline any function that has one caller. Engines allocate registers worse in long
+  # functions, and move a call to optimised code only when it enters one.
+  -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=0
+  # poolpack.js.symbols names the functions by index. LDFLAGS=--profiling-funcs puts the names in
+  # the module itself.
   --emit-symbol-map
-  -Wl,--no-demangle
   -fno-rtti
   -lembind
   --js-library=${imports}

@@ -7,12 +7,10 @@
 extern "C" {
 
 // In imports.js.
-void* poolpack_borrow(void* earlier, size_t bytes);
+void* poolpack_borrow(size_t bytes);
 void poolpack_give_back(void* block);
 
-void* malloc(size_t bytes) { return poolpack_borrow(nullptr, bytes); }
-
-void* realloc(void* earlier, size_t bytes) { return poolpack_borrow(earlier, bytes); }
+void* malloc(size_t bytes) { return poolpack_borrow(bytes); }
 
 void free(void* block) {
   if (block != nullptr) poolpack_give_back(block);

@@ -3,7 +3,7 @@
 
 export interface Block {
   readonly address: number;
-  bytes: number;
+  readonly bytes: number;
   /** Any other block belongs to the running call, or is gone. */
   isResident: boolean;
 }
@@ -43,15 +43,6 @@ export class Blocks {
     if (index === this.#list.length) this.#list.push(block);
     else this.#list.splice(index, 0, block);
     return block;
-  }
-
-  /** Makes a block larger, if there is room after it. */
-  extend(block: Block, bytes: number): boolean {
-    const next = this.#list.at(this.#indexAt(block.address) + 1);
-    const end = block.address + spaced(bytes);
-    if (next ? end > next.address : !this.#fits(end)) return false;
-    block.bytes = Math.max(block.bytes, bytes);
-    return true;
   }
 
   remove(address: number): void {

@@ -94,16 +94,9 @@ export class Heap {
     return status;
   }
 
-  /** The core's `malloc` and `realloc`. */
-  borrow(earlier: number, bytes: number): number {
-    const old = earlier ? this.#blocks.at(earlier) : undefined;
-    if (old && this.#blocks.extend(old, bytes)) return earlier;
-    const block = this.#blocks.add(bytes);
-    if (block && old) {
-      this.views.bytes.copyWithin(block.address, earlier, earlier + old.bytes);
-      this.#blocks.remove(earlier);
-    }
-    return block?.address ?? 0;
+  /** The core's `malloc`. */
+  borrow(bytes: number): number {
+    return this.#blocks.add(bytes)?.address ?? 0;
   }
 
   /** The core's `free`. */

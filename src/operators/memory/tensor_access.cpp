@@ -5,7 +5,7 @@
 namespace poolpack::detail {
 namespace {
 
-bool has_long_runs(const Call& call, const ConstTensor& tensor, const StridedTensor& strided) {
+bool has_long_runs(const ConstTensor& tensor, const StridedTensor& strided) {
   const int64_t run = strided.run_length();
   return run == static_cast<int64_t>(element_count(tensor.shape)) ||
          (run > 1 && run * static_cast<int64_t>(size_of(tensor.type)) >=
@@ -21,14 +21,14 @@ Placement::Placement(const Call& call, const ConstTensor& tensor, const Box& who
   const int64_t run = strided.run_length();
   const int64_t row = whole[whole.rank - 1].end * (whole.rank > 1 ? whole[whole.rank - 2].end : 1);
   if (run < whole.volume()) spacing = run >= row ? Spacing::dense_rows : Spacing::sliced;
-  staged = spacing > loosest || !strided.is_regular() || !has_long_runs(call, tensor, strided);
+  staged = spacing > loosest || !strided.is_regular() || !has_long_runs(tensor, strided);
   if (staged) spacing = Spacing::dense;
 }
 
 uint32_t seams_of(const Call& call, const ConstTensor& tensor, const Box& whole) {
   if (is_plain(tensor) || call.remote_of(tensor) != nullptr) return 0;
   const StridedTensor strided(tensor, whole);
-  return strided.is_regular() && has_long_runs(call, tensor, strided) ? strided.seams() : 0;
+  return strided.is_regular() && has_long_runs(tensor, strided) ? strided.seams() : 0;
 }
 
 TensorAccess::TensorAccess(const Call& call, const ConstTensor& tensor, const Box& whole,
