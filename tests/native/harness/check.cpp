@@ -13,7 +13,7 @@
 namespace poolpack::test {
 namespace {
 
-uint64_t methods_reached = 0;
+Paths paths_reached;
 const Case* running_case = nullptr;
 const Conditions* running_conditions = nullptr;
 
@@ -109,7 +109,7 @@ std::string check(const Case& call, const Answer& answer, const Conditions& cond
   running_case = &call;
   running_conditions = &conditions;
   const Outcome outcome = run(call, conditions);
-  methods_reached |= outcome.methods;
+  paths_reached.insert(outcome.paths.begin(), outcome.paths.end());
   std::string found = difference(outcome, answer);
   const bool plain =
       conditions.shuffled == 0 && conditions.executor == nullptr && !conditions.altered_float_mode;
@@ -130,7 +130,7 @@ std::string check_every_backend(const Case& call, const Answer& answer, Conditio
   return "";
 }
 
-uint64_t take_methods_reached() { return std::exchange(methods_reached, 0); }
+Paths take_paths_reached() { return std::exchange(paths_reached, {}); }
 
 void report_crashes() {
   for (const int signal : {SIGSEGV, SIGILL, SIGFPE, SIGABRT}) std::signal(signal, report_crash);

@@ -2,10 +2,10 @@
 // or an empty string.
 #pragma once
 
-#include <cstdint>
 #include <string>
 
 #include "harness/conditions.hpp"
+#include "harness/watcher.hpp"
 #include "reference/reference.hpp"
 
 namespace poolpack::test {
@@ -20,8 +20,8 @@ std::string check(const Case& call, const Answer& answer, const Conditions& cond
 
 std::string check_every_backend(const Case& call, const Answer& answer, Conditions conditions);
 
-/// The `Probe` bits of all checks since the last call.
-uint64_t take_methods_reached();
+/// Of all checks since the last call.
+Paths take_paths_reached();
 
 /// Makes a crash during a check print the case first, where the platform has signals.
 void report_crashes();

@@ -12,7 +12,9 @@ bool takes_slices(const Case& call) {
 }  // namespace
 
 Conditions random_conditions(Choices& choices, const Case& call) {
-  Conditions conditions{.shrink = choices.pick<size_t>({1, 16, 256, 4096})};
+  Conditions conditions{
+      .cache_divisor = choices.pick<int64_t>({1, 16, 256, 4096}),
+      .memory_divisor = choices.pick<int64_t>({1, 1, 1, 1 << 8, 1 << 12, 1 << 16})};
   const bool staged = choices.one_in(3);
   const bool strided = choices.one_in(3);
   const bool sliced = !staged && takes_slices(call) && choices.one_in(3);
@@ -35,7 +37,8 @@ Conditions random_conditions(Choices& choices, const Case& call) {
 
 std::string describe(const Conditions& conditions) {
   std::string text = conditions.backend != nullptr ? conditions.backend->name : "default backend";
-  text += ", shrink " + std::to_string(conditions.shrink);
+  text += ", cache / " + std::to_string(conditions.cache_divisor);
+  text += ", memory / " + std::to_string(conditions.memory_divisor);
   if (conditions.shuffled != 0)
     text += ", shuffled executor of " + std::to_string(conditions.shuffled);
   if (conditions.executor != nullptr) {

@@ -30,7 +30,9 @@ struct Storage {
 struct Conditions {
   const Backend* backend = nullptr;
   /// Divides the sizes of tiles.
-  size_t shrink = 1;
+  int64_t cache_divisor = 1;
+  /// Divides the bound on working memory. Alone of all these, it may change the last bits of sums.
+  int64_t memory_divisor = 1;
   /// The input, the mask or indices, and the outputs.
   std::array<Storage, 6> tensors{};
   /// Unless 0, the concurrency of an executor that runs its tasks in a shuffled order.

@@ -4,7 +4,8 @@
 #include <list>
 
 #include "harness/invoke.hpp"
-#include "operators/base/hooks.hpp"
+#include "harness/watcher.hpp"
+#include "operators/base/remote.hpp"
 
 namespace poolpack::test {
 namespace {
@@ -27,12 +28,12 @@ class Void final : public detail::Remote {
 }  // namespace
 
 Rehearsal rehearse(const Case& call, const Shape& shape) {
-  detail::Probe probe;
-  probe.rehearses = true;
-  detail::Hooks hooks;
+  Watcher watcher;
+  watcher.stops_plans = true;
+  detail::Remotes known;
   std::list<Void> remotes;
   const auto remote = [&](DataType type, const Shape& sizes) {
-    return Tensor{hooks.add(remotes.emplace_back(type)), type, sizes};
+    return Tensor{known.add(remotes.emplace_back(type)), type, sizes};
   };
 
   Operands operands{remote(call.input.type(), shape)};
@@ -50,7 +51,7 @@ Rehearsal rehearse(const Case& call, const Shape& shape) {
 
   Peaks peaks;
   const Status status = invoke(call, operands, peaks, {});
-  return {status, probe.most_scratch};
+  return {status, static_cast<size_t>(watcher.most_bytes)};
 }
 
 }  // namespace poolpack::test

@@ -59,8 +59,9 @@ Array copy_of(const ConstTensor& tensor) {
 
 Outcome run(const Case& call, const Conditions& conditions) {
   Outcome outcome;
-  detail::Probe probe;
-  probe.shrink = conditions.shrink;
+  Watcher watcher;
+  watcher.cache_divisor = conditions.cache_divisor;
+  watcher.memory_divisor = conditions.memory_divisor;
   detail::Remotes remotes;
   std::list<Argument> arguments;
   Argument& input = arguments.emplace_back(call.input, conditions.tensors[0]);
@@ -94,7 +95,7 @@ Outcome run(const Case& call, const Conditions& conditions) {
     outcome.status = invoke(call, operands, peaks, context);
   });
 
-  outcome.methods = probe.methods;
+  outcome.paths = std::move(watcher.paths);
   for (const Argument* output : outputs) outcome.outputs.push_back(output->contents());
   if (call.op == Operator::find_peaks) {
     outcome.outputs = {copy_of(peaks.values()), copy_of(peaks.coordinates())};

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <vector>
 
 #include "harness/conditions.hpp"
+#include "harness/watcher.hpp"
 #include "poolpack/status.hpp"
 #include "reference/case.hpp"
 
@@ -15,8 +15,7 @@ struct Outcome {
   std::vector<Array> outputs;
   /// A broken promise other than a wrong result, such as a stray write. Empty if there was none.
   std::string fault;
-  /// The `Probe`'s bits.
-  uint64_t methods = 0;
+  Paths paths;
 };
 
 /// Makes the call in the library.

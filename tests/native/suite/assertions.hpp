@@ -7,9 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "configs/kernel_table.hpp"
 #include "harness/check.hpp"
-#include "operators/base/method.hpp"
 
 namespace poolpack::test {
 
@@ -24,15 +22,6 @@ inline constexpr std::array element_types{DataType::float32, DataType::float16, 
                                           DataType::int16,   DataType::uint32,  DataType::int32};
 
 inline bool has_vectors() { return std::string_view(backends().front()->name) != "scalar"; }
-
-inline bool slides_float_maxima(const Backend& backend) {
-  return backend.kernels->types[DataType::float32].max.slide != nullptr;
-}
-
-/// Whether a check has used a method since this or `take_methods_reached` was last called.
-inline bool was_reached(detail::Method method) {
-  return (take_methods_reached() >> static_cast<int>(method) & 1) != 0;
-}
 
 inline Array row_of(DataType type, std::initializer_list<double> values) {
   return Array::of(type, {std::ssize(values)}, values);

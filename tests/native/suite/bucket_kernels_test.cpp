@@ -1,8 +1,4 @@
-// The row kernels of uneven windows and of packing, called directly on every backend.
-#include <algorithm>
-#include <bit>
-#include <cmath>
-
+// The row kernels of uneven windows, called directly on every backend.
 #include "suite/kernel_lines.hpp"
 
 namespace poolpack::test::rows {
@@ -70,8 +66,8 @@ TEST(RowKernels, BestOfBuckets) {
     const double identity = order == Order::max ? lowest_of(trial.type) : highest_of(trial.type);
     const Placed input(trial.choices, pixels.array);
     const Placed output = pixels.output(trial, trial.type);
-    (order == Order::max ? trial.typed.max : trial.typed.min)
-        .buckets(pixels.job(input, output, bits_of(trial.type, identity)));
+    trial.kernels<detail::ExtremeKernels>()[order].buckets(
+        pixels.job(input, output, bits_of(trial.type, identity)));
     EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
       std::vector<double> values = pixels.operands(i);
       values.push_back(identity);
@@ -82,47 +78,16 @@ TEST(RowKernels, BestOfBuckets) {
 
 TEST(RowKernels, SumsOfBuckets) {
   try_kernels(element_types, 24, [](const Trial& trial) {
-    if (trial.typed.sum.buckets == nullptr) {
+    if (trial.kernels<detail::SumKernels>().sum.buckets == nullptr) {
       EXPECT_EQ(trial.type, DataType::float16) << "only halves are widened first";
       return;
     }
     const Pixels pixels(trial, 70);
     const Placed input(trial.choices, pixels.array);
     const Placed output = pixels.output(trial, sum_type(trial.type));
-    trial.typed.sum.buckets(pixels.job(input, output, 0));
+    trial.kernels<detail::SumKernels>().sum.buckets(pixels.job(input, output, 0));
     EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
       return is_sum(actual[i], trial.type, pixels.operands(i), false, false);
-    }));
-  });
-}
-
-TEST(RowKernels, EntriesOrderAsTheirElementsDoAndNameTheirPositions) {
-  try_kernels(element_types, 24, [](const Trial& trial) {
-    Choices& choices = trial.choices;
-    const Order order = random_order(trial);
-    const Array array = trial.random(1, random_length(choices));
-    const size_t item = size_of(trial.type);
-    const bool wide = item > 2 || (item == 2 && choices.one_in(2));
-    const auto ticket = choices.pick<uint32_t>({511, wide ? 0xFFFFFU : 0xFFFFU});
-    const Placed input(choices, array);
-    const Placed output = trial.output(wide ? DataType::float64 : DataType::int32, 1,
-                                       array.size() + detail::packing_slack);
-    trial.typed.pack({input.at(), output.at(), array.size(), ticket, order, wide});
-
-    // Greater if better. Of a float64, only what is left beside a ticket.
-    const auto kept = [&](size_t i) {
-      const double x = order == Order::max ? array[i] : -array[i];
-      if (item < 8 || std::isnan(x)) return x;
-      const double clamped = std::clamp(x, -0x1p1023, 0x1p1023);
-      const auto cut = std::bit_cast<double>(std::bit_cast<uint64_t>(clamped) & ~uint64_t{ticket});
-      return clamped < 0 ? std::nextafter(cut, -1e308) : cut;
-    };
-    EXPECT_TRUE(output.all([&](const Array& entries, size_t i) {
-      if (i >= array.size()) return true;
-      const uint64_t bits = wide && std::signbit(entries[i]) ? ~entries.bits(i) : entries.bits(i);
-      const size_t earlier = choices.below(i + 1);
-      const bool wins = first_best(std::array{kept(earlier), kept(i)}, 1) == 1;
-      return (bits & ticket) == ticket - i && wins == (entries[i] > entries[earlier]);
     }));
   });
 }

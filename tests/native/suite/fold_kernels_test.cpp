@@ -61,7 +61,7 @@ TEST(RowKernels, BestOfRows) {
     const Order order = random_order(trial);
     const Taps taps(trial, trial.type);
     const Placed output(trial.choices, taps.before);
-    (order == Order::max ? trial.typed.max : trial.typed.min).rows(taps.to(output));
+    trial.kernels<detail::ExtremeKernels>()[order].rows(taps.to(output));
     EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
       return actual.bits(i) == extreme(trial.type, order, taps.operands(i));
     }));
@@ -74,7 +74,7 @@ TEST(RowKernels, BestOfRuns) {
     const Array runs = random_runs(trial);
     const Placed input(trial.choices, runs);
     const Placed output = trial.output(trial.type, input.count, 1);
-    (order == Order::max ? trial.typed.max : trial.typed.min).runs(input.to(output));
+    trial.kernels<detail::ExtremeKernels>()[order].runs(input.to(output));
     EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
       return actual.bits(i) == extreme(trial.type, order, run_of(runs, i));
     }));
@@ -86,7 +86,7 @@ TEST(RowKernels, ZerosAndNansAnywhereInALargeJob) {
   try_kernels(std::array{DataType::float32, DataType::float64}, 8, [](const Trial& trial) {
     const DataType type = trial.type;
     const Order order = random_order(trial);
-    const detail::FoldKernels& fold = order == Order::max ? trial.typed.max : trial.typed.min;
+    const detail::FoldKernels& fold = trial.kernels<detail::ExtremeKernels>()[order];
     const double sign = order == Order::max ? 1 : -1;
     const auto length = trial.choices.pick<size_t>({5, 70, 4001});
     const size_t count = 2 * (12004 / length / 2 + 1);
@@ -124,10 +124,10 @@ TEST(RowKernels, PlainFloatsAreToldFromOthersAndFoldBare) {
     for (size_t i = 0; i < array.size(); ++i)
       array.set(i, trial.choices.pick({0.0, 1.5, -2.0, -inf, 1 + 0x1p-21}));
     const Placed input(trial.choices, array);
-    EXPECT_TRUE(trial.typed.is_plain(input.to(input)));
+    EXPECT_TRUE(trial.kernels<detail::ExtremeKernels>().is_plain(input.to(input)));
 
     const Order order = random_order(trial);
-    if (const auto bare = (order == Order::max ? trial.typed.max : trial.typed.min).bare) {
+    if (const auto bare = trial.kernels<detail::ExtremeKernels>()[order].bare) {
       const Placed output = trial.output(trial.type, 1, length);
       const void* rows[] = {input.at(0), input.at(1), input.at(2)};
       bare({rows, 3, 0, 0, output.at(), 0, length, 1, false});
@@ -140,7 +140,7 @@ TEST(RowKernels, PlainFloatsAreToldFromOthersAndFoldBare) {
     const size_t at = trial.choices.below(array.size());
     array.set(at, trial.choices.pick({-0.0, not_a_number}));
     const Placed spoiled(trial.choices, array);
-    EXPECT_FALSE(trial.typed.is_plain(spoiled.to(spoiled)));
+    EXPECT_FALSE(trial.kernels<detail::ExtremeKernels>().is_plain(spoiled.to(spoiled)));
   });
 }
 
@@ -160,9 +160,9 @@ TEST(RowKernels, WinnersOfRows) {
     const Placed ramp(choices, slope);
     const Placed values(choices, taps.before);
     const Placed indices(choices, earlier);
-    (order == Order::max ? trial.typed.arg_max : trial.typed.arg_min)
-        .rows(taps.to(values), {labels.data(), indices.words(), indices.step, 5, 1000,
-                                sloped ? ramp.words() : nullptr, ramp.step});
+    trial.kernels<detail::SearchKernels>()[order].rows(
+        taps.to(values), {labels.data(), indices.words(), indices.step, 5, 1000,
+                          sloped ? ramp.words() : nullptr, ramp.step});
 
     Array best = taps.before;
     Array where = earlier;
@@ -183,7 +183,7 @@ TEST(RowKernels, WinnersOfRuns) {
     const Array runs = random_runs(trial);
     const Placed input(trial.choices, runs);
     const Placed output = trial.output(DataType::uint32, input.count, 1);
-    (order == Order::max ? trial.typed.arg_max : trial.typed.arg_min).runs(input.to(output));
+    trial.kernels<detail::SearchKernels>()[order].runs(input.to(output));
     EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
       return actual.bits(i) == first_best(run_of(runs, i), order == Order::max ? 1 : -1);
     }));
@@ -192,28 +192,26 @@ TEST(RowKernels, WinnersOfRuns) {
 
 TEST(RowKernels, SumsOfRows) {
   try_kernels(element_types, 16, [](const Trial& trial) {
-    const bool squares = trial.typed.sum_squares.rows != nullptr && trial.choices.one_in(3);
     Taps taps(trial, trial.type);
     const Array seeds = taps.before;
     taps.before = Array(sum_type(trial.type), seeds.shape());
     for (size_t i = 0; i < seeds.size(); ++i) taps.before.set(i, seeds[i]);
     const Placed output(trial.choices, taps.before);
-    (squares ? trial.typed.sum_squares : trial.typed.sum).rows(taps.to(output));
+    trial.kernels<detail::SumKernels>().sum.rows(taps.to(output));
     EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
-      return is_sum(actual[i], trial.type, taps.operands(i), squares, taps.accumulate);
+      return is_sum(actual[i], trial.type, taps.operands(i), false, taps.accumulate);
     }));
   });
 }
 
 TEST(RowKernels, SumsOfRuns) {
   try_kernels(element_types, 16, [](const Trial& trial) {
-    const bool squares = trial.typed.sum_squares.runs != nullptr && trial.choices.one_in(3);
     const Array runs = random_runs(trial);
     const Placed input(trial.choices, runs);
     const Placed output = trial.output(sum_type(trial.type), input.count, 1);
-    (squares ? trial.typed.sum_squares : trial.typed.sum).runs(input.to(output));
+    trial.kernels<detail::SumKernels>().sum.runs(input.to(output));
     EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
-      return is_sum(actual[i], trial.type, run_of(runs, i), squares, false);
+      return is_sum(actual[i], trial.type, run_of(runs, i), false, false);
     }));
   });
 }

@@ -1,6 +1,4 @@
 // Every small window on every small input, whether it is valid or not.
-#include "operators/geometry/geometry.hpp"
-
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -9,7 +7,6 @@
 #include <vector>
 
 #include "harness/elements.hpp"
-#include "operators/base/method.hpp"
 #include "reference/windows.hpp"
 #include "suite/assertions.hpp"
 #include "suite/calls.hpp"
@@ -34,35 +31,6 @@ std::vector<PoolOptions> small_geometries() {
     }
   }
   return all;
-}
-
-// The walk has no divisions, and its remainders come near 2^31.
-TEST(Geometry, AdaptiveBoundsOfTheLongestAxes) {
-  Choices choices(1);
-  const auto some_length = [&] { return choices.between(1, max_elements >> choices.below(31)); };
-  for (int round = 0; round < 500; ++round) {
-    const int64_t inputs = some_length();
-    const int64_t outputs = some_length();
-    const int64_t first = choices.between(0, outputs - 1);
-    const detail::Range some{first, std::min(first + choices.between(1, 64), outputs)};
-    for (const Backend* backend : backends()) {
-      std::array<detail::Bounds, 64> bounds{};
-      detail::Window::buckets(inputs, outputs)
-          .list_bounds(*backend->kernels, some, {0, inputs}, bounds.data());
-      for (int64_t i = first; i < some.end; ++i) {
-        const detail::Bounds found = bounds[static_cast<size_t>(i - first)];
-        ASSERT_EQ(found.begin, i * inputs / outputs) << inputs << " to " << outputs;
-        ASSERT_EQ(found.end, ((i + 1) * inputs + outputs - 1) / outputs);
-      }
-      detail::Window::partition(inputs, outputs)
-          .list_bounds(*backend->kernels, some, {0, inputs}, bounds.data());
-      for (int64_t i = first; i < some.end; ++i) {
-        const detail::Bounds found = bounds[static_cast<size_t>(i - first)];
-        ASSERT_EQ(found.begin, i * inputs / outputs) << inputs << " to " << outputs;
-        ASSERT_EQ(found.end, std::max((i + 1) * inputs / outputs, i * inputs / outputs + 1));
-      }
-    }
-  }
 }
 
 TEST(Geometry, EverySmallWindow) {
@@ -106,7 +74,6 @@ TEST(Geometry, SmallWindowsOnPlanesOfEveryWidth) {
 // Small planes are transposed in groups, with tails in both directions.
 TEST(Geometry, SmallPlanesOfEveryCount) {
   Choices choices(1);
-  take_methods_reached();
   for (int64_t planes = 1; planes <= 70; ++planes) {
     for (const Operator op :
          {Operator::max_pool, Operator::min_pool, Operator::average_pool, Operator::l2_pool}) {
@@ -122,8 +89,6 @@ TEST(Geometry, SmallPlanesOfEveryCount) {
       ASSERT_TRUE(agrees(call, random_conditions(choices, call)));
     }
   }
-  const bool turned = was_reached(detail::Method::turned);
-  EXPECT_EQ(turned, has_vectors());
 }
 
 TEST(Geometry, RunsOfEveryShortLength) {

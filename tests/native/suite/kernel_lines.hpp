@@ -6,7 +6,10 @@
 #include <memory>
 #include <vector>
 
-#include "configs/kernel_table.hpp"
+#include "configs/element_kernels.hpp"
+#include "configs/fold_kernels.hpp"
+#include "configs/search_kernels.hpp"
+#include "configs/tables.hpp"
 #include "harness/elements.hpp"
 #include "harness/fenced_buffer.hpp"
 #include "reference/numbers.hpp"
@@ -95,8 +98,15 @@ inline size_t random_length(Choices& choices, size_t most = 300) {
 struct Trial {
   Choices& choices;
   DataType type;
-  const detail::Kernels& kernels;
-  const detail::TypeKernels& typed;
+  const detail::Target& target;
+
+  template <class Kernels>
+  [[nodiscard]] const Kernels& kernels() const {
+    return detail::table_of<Kernels>(target, type);
+  }
+  [[nodiscard]] const detail::MoveKernels& moves() const {
+    return detail::table_of<detail::MoveKernels>(target);
+  }
 
   [[nodiscard]] Array random(size_t count, size_t length) const {
     return random_array(choices, type, grid(count, length));
@@ -157,7 +167,7 @@ inline void try_kernels(std::span<const DataType> types, uint64_t cases,
     for (const DataType type : types) {
       for (uint64_t seed = 0; seed < cases && !testing::Test::HasFailure(); ++seed) {
         Choices choices(seed + 1000 * size_of(type) * std::strlen(backend->name));
-        test({choices, type, *backend->kernels, backend->kernels->types[type]});
+        test({choices, type, *backend->target});
         EXPECT_FALSE(testing::Test::HasFailure())
             << backend->name << ", " << name_of(type) << ", case " << seed;
       }

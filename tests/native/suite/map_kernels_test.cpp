@@ -30,10 +30,11 @@ TEST(RowKernels, ReplaceAndPresence) {
 
     const Placed input(trial.choices, array);
     const Placed other = trial.output(type, input.count, input.length);
-    trial.typed.presence(input.to(other), ignored);
+    trial.kernels<detail::ElementKernels>().presence(input.to(other), ignored);
     EXPECT_TRUE(other.equals(present));
     const Placed& output = trial.choices.one_in(2) ? input : other;
-    const detail::Replaced found = trial.typed.replace(input.to(output), ignored, substitute);
+    const detail::Replaced found =
+        trial.kernels<detail::ElementKernels>().replace(input.to(output), ignored, substitute);
     EXPECT_TRUE(output.equals(replaced));
     EXPECT_EQ(found.any, expected.any);
     EXPECT_EQ(found.ambiguous, expected.ambiguous);
@@ -46,7 +47,8 @@ TEST(RowKernels, Clamp) {
     const Array array = trial.random_lines();
     const Clamp clamp = random_clamp(trial.choices, type);
     const Placed lines(trial.choices, array);
-    trial.typed.clamp(lines.to(lines), bits_of(type, clamp.low), bits_of(type, clamp.high));
+    trial.kernels<detail::ElementKernels>().clamp(lines.to(lines), bits_of(type, clamp.low),
+                                                  bits_of(type, clamp.high));
     EXPECT_TRUE(lines.all([&](const Array& actual, size_t i) {
       const double x = minimum(maximum(array[i], clamp.low), clamp.high);
       return actual.bits(i) == (std::isnan(x) ? array.bits(i) : bits_of(type, x));
@@ -78,8 +80,8 @@ TEST(RowKernels, FilterListsEveryKeyFromTheBarUp) {
     }
     const Placed equals(choices, others);
     const bool compares = choices.one_in(2);
-    const size_t count = trial.typed.rank.filter(input.at(), compares ? equals.at() : nullptr,
-                                                 array.size(), bar, flip, output.words());
+    const size_t count = trial.kernels<detail::SearchKernels>().rank.filter(
+        input.at(), compares ? equals.at() : nullptr, array.size(), bar, flip, output.words());
     size_t next = 0;
     for (size_t i = 0; i < array.size(); ++i) {
       const bool listed = next < count && output.words()[next] == i;
@@ -109,7 +111,8 @@ TEST(RowKernels, TopLines) {
       for (size_t i = 0; i < k; ++i) expected.set_bits(i * length + column, order[i]);
     }
     const Placed output = trial.output(DataType::uint32, k, length);
-    trial.typed.rank.top_lines(Placed(choices, array).to(output), k, largest ? 0 : -1);
+    trial.kernels<detail::SearchKernels>().rank.top_lines(Placed(choices, array).to(output), k,
+                                                          largest ? 0 : -1);
     EXPECT_TRUE(output.equals(expected));
   });
 }
@@ -117,7 +120,7 @@ TEST(RowKernels, TopLines) {
 TEST(RowKernels, FillRepeatsEightBytes) {
   try_kernels(std::array{DataType::uint8}, 24, [](const Trial& trial) {
     const Placed lines(trial.choices, trial.random_lines());
-    trial.kernels.fill(lines.to(lines), 0x0706'0504'0302'0100);
+    trial.moves().fill(lines.to(lines), 0x0706'0504'0302'0100);
     EXPECT_TRUE(lines.all(
         [&](const Array& actual, size_t i) { return actual.bits(i) == i % lines.length % 8; }));
   });
@@ -131,7 +134,7 @@ TEST(RowKernels, GatherPacksPixels) {
     const Array array = trial.random(1, (pixels - 1) * stride + size);
     const Placed input(trial.choices, array);
     const Placed output = trial.output(trial.type, 1, pixels * size + detail::gather_slack);
-    trial.kernels.gather({input.at(), 0, output.at(), 0, pixels, 1}, size, stride);
+    trial.moves().gather({input.at(), 0, output.at(), 0, pixels, 1}, size, stride);
     EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
       return i >= pixels * size || actual.bits(i) == array.bits(i / size * stride + i % size);
     }));
@@ -147,8 +150,8 @@ TEST(RowKernels, SpreadPlacesPixelsAndKeepsTheGaps) {
     const Array ground = trial.random(1, (pixels - 1) * step + size);
     const Placed input(trial.choices, array);
     const Placed output(trial.choices, ground);
-    const size_t done = trial.kernels.spread({input.at(), size, output.at(), step, size, pixels});
-    if (trial.kernels.has_byte_shuffle && step <= 8) {
+    const size_t done = trial.moves().spread({input.at(), size, output.at(), step, size, pixels});
+    if (trial.target.has_byte_shuffle && step <= 8) {
       EXPECT_LT(pixels - done, 32U);
     }
     EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
@@ -164,7 +167,7 @@ TEST(RowKernels, Transpose) {
     const size_t length = random_length(trial.choices, 11);
     const Array array = trial.random(count, length);
     const Placed output = trial.output(trial.type, length, count);
-    trial.kernels.transpose[2](Placed(trial.choices, array).to(output));
+    trial.moves().transpose[2](Placed(trial.choices, array).to(output));
     EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
       return actual.bits(i) == array.bits(i % count * length + i / count);
     }));
@@ -178,27 +181,8 @@ TEST(RowKernels, IndicesToBytes) {
     for (size_t i = 0; i < bytes.size(); ++i) indices.set(i, bytes[i]);
     const Placed input(trial.choices, indices);
     const Placed output = trial.output(trial.type, input.count, input.length);
-    trial.kernels.to_bytes(input.to(output));
+    trial.moves().to_bytes(input.to(output));
     EXPECT_TRUE(output.equals(bytes));
-  });
-}
-
-TEST(RowKernels, TotalsAndMagnitudes) {
-  try_kernels(only_float32, 16, [](const Trial& trial) {
-    const size_t length = random_length(trial.choices);
-    Array array(trial.type, grid(1, length));
-    for (size_t i = 0; i < length; ++i) array.set(i, -1.5 - static_cast<double>(i));
-    const Placed input(trial.choices, array);
-    const Placed totals = trial.output(DataType::float64, 1, length);
-    trial.kernels.total(reinterpret_cast<double*>(totals.at()),
-                        reinterpret_cast<const float*>(input.at()), length);
-    EXPECT_TRUE(
-        totals.all([&](const Array& actual, size_t i) { return actual[i] == 77 + array[i]; }));
-
-    const auto bits =
-        static_cast<uint32_t>(bits_of(trial.type, -array[trial.choices.below(length)]));
-    EXPECT_TRUE(trial.kernels.has_magnitude(input.to(input), bits, bits));
-    EXPECT_FALSE(trial.kernels.has_magnitude(input.to(input), bits + 1, bits + 9));
   });
 }
 

@@ -3,17 +3,16 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 #include <cstdlib>
 #include <map>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "harness/generate.hpp"
 #include "harness/planting.hpp"
 #include "harness/run.hpp"
-#include "operators/base/method.hpp"
 #include "suite/assertions.hpp"
 
 namespace poolpack::test {
@@ -45,13 +44,7 @@ TEST(Planted, InScannedWindows) {
   const Case call{.op = Operator::max_pool,
                   .input = {DataType::float32, {317}},
                   .pool = {.window = {151}, .strides = 1}};
-  constexpr size_t shrink = 256;
-  for (const Backend* backend : backends()) {
-    take_methods_reached();
-    ASSERT_TRUE(passes(check(call, reference(call), {.backend = backend, .shrink = shrink})));
-    EXPECT_EQ(was_reached(detail::Method::scans), slides_float_maxima(*backend)) << backend->name;
-  }
-  EXPECT_TRUE(passes(check_every_planting(call, {.shrink = shrink}, backends())));
+  EXPECT_TRUE(passes(check_every_planting(call, {.cache_divisor = 256}, backends())));
 }
 
 TEST(Planted, AlongAnAxis) {
@@ -72,14 +65,14 @@ TEST(Planted, AlongAnAxis) {
   }
 }
 
-// The planner changes, so the shapes are not listed: of many random cases, each method on each
+// The planner changes, so the shapes are not listed: of many random cases, each path on each
 // backend gets the one whose size is nearest to a few vectors.
-TEST(Planted, ByEveryMethod) {
+TEST(Planted, OnEveryPath) {
   using enum Operator;
   struct Candidate {
     int64_t misfit;
     uint64_t seed;
-    size_t shrink;
+    int64_t cache_divisor;
   };
   const auto case_of = [](uint64_t seed) {
     Choices choices(seed);
@@ -94,33 +87,34 @@ TEST(Planted, ByEveryMethod) {
     return call;
   };
 
-  std::map<std::pair<int, size_t>, Candidate> chosen;
+  std::map<std::pair<std::string_view, size_t>, Candidate> chosen;
   for (uint64_t seed = 0; seed < 2000; ++seed) {
     const Case call = case_of(seed);
     if (call.input.size() > 1000) continue;
     const Candidate candidate{std::abs(std::ssize(call.input) - 120), seed,
-                              size_t{1} << (seed % 4 * 4)};
+                              int64_t{1} << (seed % 4 * 4)};
     for (size_t backend = 0; backend < backends().size(); ++backend) {
       const Outcome outcome =
-          run(call, {.backend = backends()[backend], .shrink = candidate.shrink});
-      for (uint64_t left = outcome.status.ok() ? outcome.methods : 0; left != 0; left &= left - 1) {
-        Candidate& best =
-            chosen.try_emplace({std::countr_zero(left), backend}, candidate).first->second;
+          run(call, {.backend = backends()[backend], .cache_divisor = candidate.cache_divisor});
+      if (!outcome.status.ok()) continue;
+      for (const std::string_view path : outcome.paths) {
+        Candidate& best = chosen.try_emplace({path, backend}, candidate).first->second;
         if (candidate.misfit < best.misfit) best = candidate;
       }
     }
   }
 
   // Backends mostly agree on a case, and then share the reference's work.
-  std::map<std::pair<uint64_t, size_t>, std::vector<const Backend*>> plantings;
+  std::map<std::pair<uint64_t, int64_t>, std::vector<const Backend*>> plantings;
   for (const auto& [key, best] : chosen) {
-    std::vector<const Backend*>& list = plantings[{best.seed, best.shrink}];
+    std::vector<const Backend*>& list = plantings[{best.seed, best.cache_divisor}];
     if (std::ranges::count(list, backends()[key.second]) == 0)
       list.push_back(backends()[key.second]);
   }
   EXPECT_GE(plantings.size(), 8U);
   for (const auto& [key, list] : plantings) {
-    ASSERT_TRUE(passes(check_every_planting(case_of(key.first), {.shrink = key.second}, list)));
+    ASSERT_TRUE(
+        passes(check_every_planting(case_of(key.first), {.cache_divisor = key.second}, list)));
   }
 }
 

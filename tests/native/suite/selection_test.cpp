@@ -15,12 +15,13 @@ Array counting(DataType type, const Shape& shape, double (*value_at)(size_t)) {
 }
 
 /// In place on several threads, and remote.
-void expect_right(const Case& call, size_t shrink) {
+void expect_right(const Case& call, int64_t divisor) {
   const Answer answer = reference(call);
   ASSERT_FALSE(answer.empty()) << describe(call);
-  Conditions remote{.shrink = shrink};
+  Conditions remote{.cache_divisor = divisor, .memory_divisor = divisor};
   remote.tensors.fill({.remote = true});
-  EXPECT_TRUE(passes(check(call, answer, {.shrink = shrink, .shuffled = 3})));
+  EXPECT_TRUE(passes(
+      check(call, answer, {.cache_divisor = divisor, .memory_divisor = divisor, .shuffled = 3})));
   EXPECT_TRUE(passes(check(call, answer, remote)));
 }
 

@@ -48,7 +48,7 @@ void check_operators_with(Executor& executor, size_t cases_of_each) {
   for (uint64_t seed = 0; seed < cases_of_each * operator_count; ++seed) {
     const Trial trial = trial_of_seed(seed);
     const Conditions conditions{.backend = all[seed / operator_count % all.size()],
-                                .shrink = 4096,
+                                .cache_divisor = 4096,
                                 .executor = &executor,
                                 .altered_float_mode = trial.conditions.altered_float_mode,
                                 .in_place = trial.conditions.in_place};

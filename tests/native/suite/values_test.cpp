@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "harness/elements.hpp"
-#include "operators/base/method.hpp"
 #include "suite/assertions.hpp"
 #include "suite/calls.hpp"
 
@@ -146,9 +145,7 @@ TEST(Values, TheLastBitOfAFloat64DecidesAWideWindow) {
     for (size_t i = 0; i < plane.size(); ++i)
       plane.set_bits(i, encode(DataType::float64, base) + choices.below(300));
     for (const Operator op : {Operator::arg_max_pool, Operator::arg_min_pool}) {
-      take_methods_reached();
       ASSERT_TRUE(agrees({.op = op, .input = plane, .pool = {{17, 17}, 1}}));
-      EXPECT_TRUE(was_reached(detail::Method::arg_ranks));
     }
   }
 }

@@ -1,11 +1,10 @@
-// The conveyors have a loop for each small square, and code for both ends of a row. Random cases
+// Small squares have loops of their own, and code for both ends of a row. Random cases
 // reach few of those combinations, so these tests go through them.
 #include <gtest/gtest.h>
 
 #include <cstdint>
 #include <utility>
 
-#include "configs/kernel_table.hpp"
 #include "harness/elements.hpp"
 #include "harness/planting.hpp"
 #include "suite/assertions.hpp"
@@ -13,14 +12,13 @@
 namespace poolpack::test {
 namespace {
 
-/// Whether a check since the last call used a conveyor, or no backend has slides for it.
-bool was_conveyed(Operator op, DataType type) {
-  const detail::TypeKernels& kernels = backends().front()->kernels->types[type];
-  return was_reached(detail::Method::conveyor) ||
-         (op == Operator::average_pool ? kernels.sum : kernels.max).slide == nullptr;
-}
+struct Square {
+  int64_t size;
+  int64_t stride;
+};
+constexpr Square small_squares[] = {{2, 1}, {2, 2}, {3, 1}, {3, 2}, {3, 3}, {4, 4}, {5, 1}, {5, 2}};
 
-PoolOptions options_of(detail::Square square, Pad padding) {
+PoolOptions options_of(Square square, Pad padding) {
   return {.window = {square.size, square.size},
           .strides = square.stride,
           .padding = {padding, padding},
@@ -36,8 +34,8 @@ Array plain_array(Choices& choices, DataType type, const Shape& shape) {
 }
 
 /// Runs a case with any padding that leaves each window a tap, under any conditions.
-testing::AssertionResult agrees_somehow(Choices& choices, Operator op, DataType type,
-                                        detail::Square square, const Shape& shape) {
+testing::AssertionResult agrees_somehow(Choices& choices, Operator op, DataType type, Square square,
+                                        const Shape& shape) {
   const auto some_padding = [&] {
     return choices.one_in(4) ? choices.between(0, square.size - 1)
                              : choices.pick<int64_t>({0, (square.size - 1) / 2});
@@ -52,45 +50,40 @@ testing::AssertionResult agrees_somehow(Choices& choices, Operator op, DataType 
   return agrees(call, choices.one_in(2) ? random_conditions(choices, call) : Conditions{});
 }
 
-TEST(Conveyor, PlanesOfEveryWidth) {
+TEST(Squares, PlanesOfEveryWidth) {
   Choices choices(1);
-  for (const detail::Square square : detail::unrolled_windows) {
+  for (const Square square : small_squares) {
     for (const DataType type : {DataType::float32, DataType::uint8}) {
-      take_methods_reached();
       // Past two of the widest vectors.
       for (int64_t width = 5; width < (type == DataType::uint8 ? 140 : 70); ++width) {
         const Operator op = choices.pick({Operator::max_pool, Operator::min_pool});
         ASSERT_TRUE(
             agrees_somehow(choices, op, type, square, {2, choices.between(5, 8), width, 1}));
       }
-      EXPECT_TRUE(was_conveyed(Operator::max_pool, type));
     }
   }
 }
 
-TEST(Conveyor, PixelsOfEveryLength) {
+TEST(Squares, PixelsOfEveryLength) {
   Choices choices(1);
-  for (const detail::Square square : {detail::Square{3, 1}, {3, 2}}) {
+  for (const Square square : {Square{3, 1}, {3, 2}}) {
     for (const Operator op : {Operator::max_pool, Operator::average_pool}) {
-      take_methods_reached();
       for (int64_t channels = 4; channels < 140; ++channels) {
         const DataType type =
             choices.one_in(2) ? DataType::float32 : element_types[choices.below(9)];
         const Shape shape{2, choices.between(3, 5), choices.between(3, 7), channels};
         ASSERT_TRUE(agrees_somehow(choices, op, type, square, shape));
       }
-      EXPECT_TRUE(was_conveyed(op, DataType::float32));
     }
   }
 }
 
-TEST(Conveyor, HalvesOfEveryWidth) {
+TEST(Squares, HalvesOfEveryWidth) {
   Choices choices(1);
   for (const auto& [type, channels] : {std::pair<DataType, int64_t>{DataType::float32, 1},
                                        {DataType::float16, 1},
                                        {DataType::uint8, 1},
                                        {DataType::uint8, 4}}) {
-    take_methods_reached();
     for (int64_t width = 2; width < 280 / channels; ++width) {
       const Case call{
           .op = Operator::average_pool,
@@ -98,23 +91,20 @@ TEST(Conveyor, HalvesOfEveryWidth) {
           .pool = options_of({2, 2}, 0)};
       ASSERT_TRUE(agrees(call));
     }
-    EXPECT_TRUE(was_conveyed(Operator::average_pool, type));
   }
 }
 
 // With no padding, a stride of 2 skips the last row and column of these.
-TEST(Conveyor, SeesANaNAndANegativeZeroAtEveryPosition) {
-  const auto expect_watchful = [](Operator op, detail::Square square, const Shape& shape) {
-    take_methods_reached();
-    for (const int64_t padding : {0, (square.size - 1) / 2}) {
+TEST(Squares, SeesANaNAndANegativeZeroAtEveryPosition) {
+  const auto expect_watchful = [](Operator op, Square square, const Shape& shape) {
+    for (const int64_t padding : {int64_t{0}, (square.size - 1) / 2}) {
       const Case call{
           .op = op, .input = {DataType::float32, shape}, .pool = options_of(square, padding)};
       ASSERT_TRUE(passes(check_every_planting(call, {}, backends())));
       if (square.size == 2) break;
     }
-    EXPECT_TRUE(was_conveyed(op, DataType::float32));
   };
-  for (const detail::Square square : detail::unrolled_windows) {
+  for (const Square square : small_squares) {
     expect_watchful(Operator::max_pool, square, {square.size + 3, square.size + 33, 1});
     if (square.size != 3) continue;
     expect_watchful(Operator::max_pool, square, {4, 4, 17});
