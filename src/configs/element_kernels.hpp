@@ -33,6 +33,13 @@ struct MaskKernels {
   void (*blank)(const Lines&, const uint8_t* flags, uint64_t bits);
 };
 
+struct IndexRange {
+  int32_t least;
+  int32_t most;
+  /// The least with its sign bit cleared, which puts -1 after all others.
+  int32_t first;
+};
+
 /// For any element type.
 struct MoveKernels {
   /// Repeats the pattern, lowest byte first, in each line of the output. `length` counts bytes.
@@ -47,6 +54,7 @@ struct MoveKernels {
   void (*transpose[4])(const Lines&);
   /// Narrows indices below 256.
   void (*to_bytes)(const Lines&);
+  IndexRange (*index_range)(const int32_t* indices, size_t count);
   /// Rounds floats.
   void (*to_halves)(const Lines&);
   void (*from_halves)(const Lines&);
@@ -54,5 +62,7 @@ struct MoveKernels {
   MaskKernels masks[4];
 };
 inline constexpr size_t gather_slack = 16;
+/// `transpose` takes so many bytes of each line at once.
+inline constexpr size_t transposed_bytes = 16;
 
 }  // namespace poolpack::detail

@@ -12,8 +12,9 @@ struct Samples {
   const float* weights;
 };
 
-/// Both need lengths that are a multiple of `Target::block_bytes`.
 struct ResizeKernels {
+  /// Both kernels need lengths that are a multiple of this.
+  size_t block;
   void (*resample)(const Lines&, const Samples&);
   /// Blends each line with the one `below` bytes on, and writes each column's best line; and
   /// its value to `best`, unless that is null.

@@ -62,24 +62,22 @@ template <class T>
 inline void store(T* to, Vec<T> v) {
   wasm_v128_store(to, v.raw);
 }
-// Narrow types take many branches, which all kernels share to keep the module small.
-[[gnu::noinline]] inline v128_t load_bytes(const void* from, size_t bytes) {
-  const Words words = read_words<uint8_t>(from, bytes);
-  return wasm_u64x2_make(words.low, words.high);
-}
-[[gnu::noinline]] inline void store_bytes(void* to, v128_t v, size_t bytes) {
-  write_words<uint8_t>(to, {wasm_u64x2_extract_lane(v, 0), wasm_u64x2_extract_lane(v, 1)}, bytes);
-}
 template <Number T>
 inline Vec<T> load_partial(const T* from, size_t count) {
-  if constexpr (sizeof(T) < 4) return {load_bytes(from, count * sizeof(T))};
+  if constexpr (sizeof(T) < 4) {
+    const Words words = read_words<T>(from, count * sizeof(T));
+    return {wasm_u64x2_make(words.low, words.high)};
+  }
   if (sizeof(T) == 4 && count == 1) return {wasm_v128_load32_zero(from)};
   const v128_t two = wasm_v128_load64_zero(from);
   return {sizeof(T) == 8 || count == 2 ? two : wasm_v128_load32_lane(from + 2, two, 2)};
 }
 template <class T>
 inline void store_partial(T* to, Vec<T> v, size_t count) {
-  if constexpr (sizeof(T) < 4) return store_bytes(to, v.raw, count * sizeof(T));
+  if constexpr (sizeof(T) < 4) {
+    const Words words{wasm_u64x2_extract_lane(v.raw, 0), wasm_u64x2_extract_lane(v.raw, 1)};
+    return write_words<T>(to, words, count * sizeof(T));
+  }
   if (sizeof(T) == 4 && count == 1) return wasm_v128_store32_lane(to, v.raw, 0);
   wasm_v128_store64_lane(to, v.raw, 0);
   if (sizeof(T) == 4 && count == 3) wasm_v128_store32_lane(to + 2, v.raw, 2);

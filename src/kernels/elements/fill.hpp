@@ -54,8 +54,7 @@ POOLPACK_KERNEL void fill_lines(const Lines& given, uint64_t pattern) {
   const auto* input = static_cast<const uint8_t*>(job.input);
   auto* output = static_cast<uint8_t*>(job.output);
   U8 ground = load_16(output);
-  size_t move = 0;
-  do {
+  for (size_t move = 0; move < moves; ++move) {
     uint8_t placed[16];
     shuffle_16_bytes(placed, input, order);
     const U8 merged = select(is_pixel, load_16(placed), ground);
@@ -64,7 +63,7 @@ POOLPACK_KERNEL void fill_lines(const Lines& given, uint64_t pattern) {
     store_16(output, merged);
     input += pixels * size;
     output += pixels * step;
-  } while (++move != moves);
+  }
   return moves * pixels;
 #else
   return 0;

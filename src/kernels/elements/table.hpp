@@ -6,6 +6,7 @@
 #include "kernels/elements/convert.hpp"
 #include "kernels/elements/fill.hpp"
 #include "kernels/elements/gather.hpp"
+#include "kernels/elements/index_range.hpp"
 #include "kernels/elements/mask.hpp"
 #include "kernels/elements/missing.hpp"
 #include "kernels/elements/transpose.hpp"
@@ -33,12 +34,15 @@ const detail::MoveKernels* table(Host /*host*/) {
       .fill = fill_lines,
       .gather = gather_pixels,
       .spread = spread_pixels,
-      .transpose = {transpose<uint8_t>, transpose<uint16_t>, transpose<uint32_t>, transpose<uint64_t>},
+      .transpose = {transpose<uint8_t>, transpose<uint16_t>, transpose<uint32_t>,
+                    transpose<uint64_t>},
       .to_bytes = to_bytes,
+      .index_range = index_range,
       .to_halves = to_halves,
       .from_halves = from_halves,
-      .masks = {mask_kernels<uint8_t>, mask_kernels<uint16_t>, mask_kernels<uint32_t>, mask_kernels<uint64_t>},
-};
+      .masks = {mask_kernels<uint8_t>, mask_kernels<uint16_t>, mask_kernels<uint32_t>,
+                mask_kernels<uint64_t>},
+  };
   return &kernels;
 }
 

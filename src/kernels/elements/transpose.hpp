@@ -1,13 +1,14 @@
 // Turns lines into columns: planes into channels and back, and short runs into rows.
 #pragma once
 
+#include "configs/element_kernels.hpp"
 #include "kernels/common/preconditions.hpp"
 
 namespace poolpack::POOLPACK_ISA {
 
 /// The columns that are transposed at once.
 template <class Word>
-inline constexpr size_t group_columns = 16 / sizeof(Word);
+inline constexpr size_t group_columns = detail::transposed_bytes / sizeof(Word);
 
 template <class Word>
 POOLPACK_KERNEL void transpose(const Lines& given) {

@@ -8,7 +8,8 @@ namespace poolpack::POOLPACK_ISA {
 
 template <>
 const detail::ResizeKernels* table(Host /*host*/) {
-  static constexpr detail::ResizeKernels kernels{resample, blend_arg_max<>};
+  static constexpr detail::ResizeKernels kernels{block_vectors * lanes<float>, resample,
+                                                 blend_arg_max<>};
   return exact_float_arithmetic ? &kernels : nullptr;
 }
 

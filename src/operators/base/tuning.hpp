@@ -29,8 +29,6 @@ inline constexpr int64_t least_run_in_place = 64;
 
 /// A line of so many runs repays the call that copies it.
 inline constexpr size_t long_line = 64;
-/// The transposing kernel takes planes with both sides this long: a vector of bytes.
-inline constexpr size_t least_transposed_side = 16;
 /// What JavaScript's two ways to copy cost, as the bytes that a long run moves in the same time:
 /// each word of a short run, and the start of a long one. Time both loops of web/js/transfer.ts.
 inline constexpr size_t looped_word_cost = 128;
@@ -40,23 +38,29 @@ inline constexpr int64_t relay_bytes = 32 * kib;
 
 // Filling and unpooling. Xeon Skylake, Node 20; the sweep's pad, fill and maxUnpool.
 
-/// Runs this short are copied from a swatch of the value, rather than given to the fill kernel.
-inline constexpr size_t short_run_bytes = 16;
 /// The most that a colour is repeated to.
 inline constexpr size_t swatch_bytes = 3 * kib;
-/// With fewer lines than these in a batch, another axis had better be the lines.
-inline constexpr int64_t least_lines = 16;
-/// Where the input's runs are this short, padding paints the whole tile and then copies over it.
-inline constexpr int64_t overpainted_run_bytes = 64;
 /// Pixels this short are moved whole, to fill some channels of a remote tensor.
 inline constexpr int64_t whole_pixel_bytes = 128;
-/// The values that are unpooled at once, the most channels among them, and the taps with a table.
+/// The values that are unpooled at once, and the most channels among them.
 inline constexpr int64_t unpool_chunk = 16 * kib;
 inline constexpr int64_t unpool_channels = 1024;
-inline constexpr int64_t unpool_taps = 1024;
 /// The most of a remote output that is held. Indices that point all over a larger one are read once
 /// for each such band.
 inline constexpr int64_t unpool_band_bytes = 8192 * kib;
+
+// Label maps. Zen 5, Node 20; label-map.
+
+/// What a tile's scores should fit in, and must; and the fewest source rows that it then spans.
+inline constexpr int64_t label_source_bytes = 512 * kib;
+inline constexpr int64_t most_label_source_bytes = 4096 * kib;
+inline constexpr int64_t least_label_source_rows = 9;
+/// Source rows this long are worth a tile for each output row, if some can be skipped that way.
+inline constexpr int64_t skipped_label_row_bytes = 2 * kib;
+/// The most classes that are compared at once.
+inline constexpr int64_t label_classes = 1024;
+/// Two resized rows of a strip of columns, for the first-level cache.
+inline constexpr int64_t label_strip_bytes = 24 * kib;
 
 // top_k and find_peaks. Xeon Skylake, Node 20; llm-top50, top5-batch and centernet-peaks.
 
@@ -95,7 +99,7 @@ inline constexpr int64_t most_peak_chunk_bytes = 1536 * kib;
 /// The peaks that there is room for at first. If there are more, the search is done again.
 inline constexpr int64_t uncounted_peaks = 512 * kib;
 
-// Softmax and label maps. Zen 5, Node 20; llm-softmax, softmax-planes and label-map.
+// Softmax. Zen 5, Node 20; llm-softmax and softmax-planes.
 
 inline constexpr int64_t softmax_tile_bytes = 128 * kib;
 inline constexpr int64_t softmax_run_bytes = 2 * kib;
@@ -105,18 +109,6 @@ inline constexpr int64_t softmax_unchunked = 1024 * kib;
 inline constexpr size_t softmax_piece = 2048;
 /// The parts of a chunked tile that threads can share. They set the order of its sums.
 inline constexpr int64_t softmax_parts = 32;
-/// What a tile's scores should fit in, and must; and the fewest source rows that it then spans.
-inline constexpr int64_t label_source_bytes = 512 * kib;
-inline constexpr int64_t most_label_source_bytes = 4096 * kib;
-inline constexpr int64_t least_label_source_rows = 9;
-/// Source rows this long are worth a tile for each output row, if some can be skipped that way.
-inline constexpr int64_t skipped_label_row_bytes = 2 * kib;
-/// The most pixels, columns and classes that are labelled at once.
-inline constexpr int64_t label_pixels = 64 * kib;
-inline constexpr int64_t label_columns = 8 * kib;
-inline constexpr int64_t label_classes = 1024;
-/// Two resized rows of a strip of columns, for the first-level cache.
-inline constexpr int64_t label_strip_bytes = 24 * kib;
 
 // Windows.
 

@@ -1,5 +1,6 @@
-#ifdef POOLPACK_PENDING
+#include "operators/base/checks.hpp"
 #include "operators/filling/painter.hpp"
+#include "operators/memory/tensor_access.hpp"
 #include "poolpack/filling.hpp"
 
 namespace poolpack {
@@ -14,7 +15,7 @@ Status find_box(const Call& call, const Shape& shape, const FillOptions& options
     POOLPACK_TRY(check_count(call, "start", options.start.size(), shape.size(), "axis"));
   if (!options.size.empty())
     POOLPACK_TRY(check_count(call, "size", options.size.size(), shape.size(), "axis"));
-  box = box_of(shape);
+  box = whole_box(shape);
   for (size_t axis = 0; axis < shape.size(); ++axis) {
     const int64_t start = options.start.empty() ? 0 : options.start[axis];
     box[axis] = {start,
@@ -29,35 +30,43 @@ Status find_box(const Call& call, const Shape& shape, const FillOptions& options
 
 /// The box with its short last axes whole. To set a few channels of a remote image, whole pixels go
 /// there and back, since a transfer for each would cost far more.
-Box with_whole_pixels(Box box, const Box& whole, size_t item) {
-  auto bytes = static_cast<int64_t>(item);
+Box with_whole_pixels(Box box, const ConstTensor& tensor) {
+  auto bytes = static_cast<int64_t>(size_of(tensor.type));
   for (size_t axis = box.rank - 1; axis > 0; --axis) {
-    bytes *= whole[axis].end;
+    bytes *= tensor.shape[axis];
     if (bytes > tuning::whole_pixel_bytes) break;
-    box[axis] = whole[axis];
+    box[axis] = {0, tensor.shape[axis]};
   }
   return box;
 }
 
-class FillWorker {
+class FillPlan final : public Plan {
  public:
-  FillWorker(const Call& call, const Tensor& tensor, const FillValue& value, const Box& box,
-             const Box& largest, Scratch& scratch)
+  FillPlan(const Call& call, const Tensor& tensor, const FillValue& value, const Box& box)
       : box_(box),
-        access_(call, tensor, box_of(tensor.shape), largest, scratch),
-        painter_(call, value, tensor.type, largest[largest.rank - 1].end, scratch) {}
-
-  void run(const Box& tile) {
-    const Box painted = tile.within(box_);
-    if (painted.empty()) return;
-    const Block block = box_.contains(tile) ? access_.open(tile) : access_.read(tile);
-    painter_.paint(block.part(painted));
-    access_.close(block);
+        tiles_(Grid::of_at_most(
+            cache_budget(tuning::tile_bytes) / static_cast<int64_t>(size_of(tensor.type)),
+            call.remote_of(tensor) != nullptr ? with_whole_pixels(box, tensor) : box)),
+        tensor_(call, *this, tensor, whole_box(tensor.shape), tiles_.largest()),
+        painter_(call, *this, value, tensor.type, box.volume()) {
+    share_out(call, tiles_.count());
   }
 
  private:
-  const Box& box_;
-  TensorAccess access_;
+  Status run(const Task& lead) const override {
+    lead.for_each_tile(tiles_, [this](const Task& task, const Box& tile) {
+      const Box painted = tile.within(box_);
+      if (painted.empty()) return;
+      const Block block = box_.contains(tile) ? tensor_.open(task, tile) : tensor_.read(task, tile);
+      painter_.paint(block.part(painted));
+      tensor_.close(task, block);
+    });
+    return {};
+  }
+
+  Box box_;
+  Grid tiles_;
+  TensorAccess tensor_;
   Painter painter_;
 };
 
@@ -72,14 +81,7 @@ Status fill(const Tensor& tensor, const FillOptions& options, const Context& con
   POOLPACK_TRY(find_box(call, tensor.shape, options, box));
   POOLPACK_TRY(call.start());
   if (box.empty()) return {};
-
-  const size_t item = size_of(tensor.type);
-  const bool remote = call.remote_of(tensor) != nullptr;
-  const Grid tiles =
-      tiles_of(call, remote ? with_whole_pixels(box, box_of(tensor.shape), item) : box, item);
-  return run_tiles<FillWorker>(call, tiles, tensor, options.value, box,
-                               Box::of(box.rank, tiles.cell));
+  return plan_and_run<FillPlan>(call, tensor, options.value, box);
 }
 
 }  // namespace poolpack
-#endif

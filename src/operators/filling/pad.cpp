@@ -1,5 +1,6 @@
-#ifdef POOLPACK_PENDING
+#include "operators/base/checks.hpp"
 #include "operators/filling/painter.hpp"
+#include "operators/memory/tensor_access.hpp"
 #include "poolpack/filling.hpp"
 
 namespace poolpack {
@@ -23,19 +24,31 @@ Status find_padded(const Call& call, const Shape& input, const PadOptions& optio
   return {};
 }
 
-class PadWorker {
+class PadPlan final : public Plan {
  public:
-  PadWorker(const Call& call, const ConstTensor& input, const PadOptions& options,
-            const Tensor& output, const Box& largest, Scratch& scratch)
-      : call_(call),
+  PadPlan(const Call& call, const ConstTensor& input, const PadOptions& options,
+          const Tensor& output)
+      : kernels_(call.moves()),
         padding_(options.padding),
-        inside_(shifted(box_of(input.shape), 1)),
-        input_(call, input, box_of(input.shape), largest, scratch),
-        output_(call, output, box_of(output.shape), largest, scratch),
-        painter_(call, options.value, input.type, largest[largest.rank - 1].end, scratch) {}
+        inside_(shifted(whole_box(input.shape), 1)),
+        tiles_(Grid::of_at_most(
+            cache_budget(tuning::tile_bytes) / static_cast<int64_t>(size_of(input.type)),
+            whole_box(output.shape))),
+        input_(call, *this, input, whole_box(input.shape),
+               tiles_.largest().within(whole_box(input.shape))),
+        output_(call, *this, output, tiles_.whole, tiles_.largest()),
+        painter_(call, *this, options.value, input.type, tiles_.whole.volume()) {
+    share_out(call, tiles_.count());
+  }
 
-  void run(const Box& tile) {
-    const Block block = output_.open(tile);
+ private:
+  Status run(const Task& lead) const override {
+    lead.for_each_tile(tiles_, [this](const Task& task, const Box& tile) { pad_tile(task, tile); });
+    return {};
+  }
+
+  void pad_tile(const Task& task, const Box& tile) const {
+    const Block block = output_.open(task, tile);
     const Box copied = tile.within(inside_);
     // Margins between short runs cost more to paint one by one than the whole tile does.
     if (copied.empty() || has_short_runs(tile, copied, block.item))
@@ -44,25 +57,24 @@ class PadWorker {
       for_each_margin(tile, copied, [&](const Box& margin) { painter_.paint(block.part(margin)); });
     if (!copied.empty()) {
       const bool owns_gaps = block.is_dense();
-      for_runs(input_.read(shifted(copied, -1)), block.part(copied), [&](Lines lines) {
+      for_long_lines(input_.read(task, shifted(copied, -1)), block.part(copied), [&](Lines lines) {
         lines.length *= block.item;
         // The gaps in any other block may be another tile's, or not the output's at all.
-        const size_t done = owns_gaps ? call_.kernels().spread(lines) : 0;
+        const size_t done = owns_gaps ? kernels_.spread(lines) : 0;
         lines.input = static_cast<const std::byte*>(lines.input) + done * lines.input_step;
         lines.output = static_cast<std::byte*>(lines.output) + done * lines.output_step;
         lines.count -= done;
         copy_lines(lines);
       });
     }
-    output_.close(block);
+    output_.close(task, block);
   }
 
- private:
   static bool has_short_runs(const Box& tile, const Box& copied, size_t item) {
     auto bytes = static_cast<int64_t>(item);
     for (size_t axis = tile.rank; axis-- > 0;) {
       bytes *= copied[axis].size();
-      if (copied[axis] != tile[axis]) return bytes <= tuning::overpainted_run_bytes;
+      if (copied[axis] != tile[axis]) return bytes <= cache_line;
     }
     return false;
   }
@@ -76,9 +88,10 @@ class PadWorker {
     return box;
   }
 
-  const Call& call_;
-  const List<Pad>& padding_;
+  const MoveKernels& kernels_;
+  List<Pad> padding_;
   Box inside_;
+  Grid tiles_;
   TensorAccess input_;
   TensorAccess output_;
   Painter painter_;
@@ -100,11 +113,7 @@ Status pad(const ConstTensor& input, const PadOptions& options, const Tensor& ou
   POOLPACK_TRY(check_output(call, "the output", output, input.type, shape, {&input}));
   POOLPACK_TRY(call.start());
   if (element_count(shape) == 0) return {};
-
-  const Grid tiles = tiles_of(call, box_of(shape), size_of(input.type));
-  return run_tiles<PadWorker>(call, tiles, input, options, output,
-                              Box::of(tiles.whole.rank, tiles.cell));
+  return plan_and_run<PadPlan>(call, input, options, output);
 }
 
 }  // namespace poolpack
-#endif

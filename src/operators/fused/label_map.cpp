@@ -1,4 +1,3 @@
-#ifdef POOLPACK_PENDING
 #include <cmath>
 
 #include "operators/fused/label_tiles.hpp"
@@ -88,4 +87,3 @@ Status label_map(const ConstTensor& input, const LabelMapOptions& options, const
 }
 
 }  // namespace poolpack
-#endif

@@ -1,4 +1,3 @@
-#ifdef POOLPACK_PENDING
 // Within a tile, a strip of columns keeps two source rows of every class, resized along the width,
 // in the first-level cache, and blends each output row from them. Small images lie side by side, as
 // the columns of one.
@@ -6,29 +5,28 @@
 
 #include <utility>
 
+#include "configs/resize_kernels.hpp"
 #include "operators/base/element_bits.hpp"
 #include "operators/memory/block_ops.hpp"
-#include "operators/memory/tasks.hpp"
 #include "operators/memory/tensor_access.hpp"
 
 namespace poolpack::detail {
 namespace {
 
-struct LabelPlan {
-  LabelPlan(const Call& call, const LabelJob& job)
-      // The last backend is then the scalar one, which rounds as all the others do.
-      : kernels(call.kernels().flushes_subnormals ? *backends().back()->kernels : call.kernels()),
-        class_axis(job.channels_last ? 3 : 1),
+/// How a label map is cut into tiles, and those into strips.
+struct LabelTiling {
+  LabelTiling(const LabelJob& job, size_t kernel_block)
+      : class_axis(job.channels_last ? 3 : 1),
         row_axis(job.channels_last ? 1 : 2),
         column_axis(row_axis + 1),
-        block(static_cast<int64_t>(kernels.block_bytes / sizeof(float))) {
+        block(static_cast<int64_t>(kernel_block)) {
     const LinearAxis& height = job.height;
     const LinearAxis& width = job.width;
     const int64_t classes = balanced(job.classes, cache_budget(tuning::label_classes));
     const int64_t pixel_bytes = classes * int64_t{sizeof(float)};
     const int64_t budget = cache_budget(tuning::label_source_bytes);
-    const int64_t most_pixels = cache_budget(tuning::label_pixels);
-    const int64_t most_columns = cache_budget(tuning::label_columns);
+    const int64_t most_pixels = cache_budget(tuning::tile_bytes / int64_t{sizeof(uint32_t)});
+    const int64_t most_columns = cache_budget(tuning::tile_bytes / column_bytes);
 
     int64_t images = std::min({budget / (pixel_bytes * height.inputs * width.inputs),
                                most_pixels / (height.outputs * width.outputs),
@@ -69,7 +67,9 @@ struct LabelPlan {
                            : Box::of(4, {images, rows, columns, classes});
   }
 
-  const MoveKernels& kernels;
+  /// A column's sample, as it is listed and as the kernel takes it, and its leader.
+  static constexpr int64_t column_bytes = 2 * sizeof(Sample) + sizeof(uint32_t) + sizeof(float);
+
   size_t class_axis;
   size_t row_axis;
   size_t column_axis;
@@ -86,16 +86,74 @@ struct LabelPlan {
   int64_t strip = 0;
 };
 
+class LabelPlan final : public Plan {
+ public:
+  LabelPlan(const Call& call, const LabelJob& job)
+      : resize(call.kernels<ResizeKernels>()),
+        moves(call.moves()),
+        height(job.height),
+        width(job.width),
+        tiling(job, resize.block),
+        input(call, *this, job.input, tiling.whole, tiling.source, tiling.loosest),
+        output(call, *this, job.output, tiling.tiles.whole, tiling.tiles.largest()),
+        threshold(job.options.threshold),
+        background(static_cast<uint32_t>(job.options.background.value_or(0))) {
+    if (!job.options.labels.empty()) labels = own<uint32_t>(job.options.labels.size());
+    for (size_t i = 0; i < labels.size(); ++i)
+      labels[i] = static_cast<uint32_t>(job.options.labels[i]);
+
+    const int64_t classes = tiling.source[tiling.class_axis].end;
+    const bool chunked = classes < job.classes;
+    const int64_t pixels = tiling.tiles.cell[1] * tiling.pitch;
+    if (job.input.type == DataType::float16)
+      widened = reserve(tiling.source.volume(), sizeof(float));
+    row_samples = reserve(tiling.tiles.cell[1], sizeof(Sample));
+    column_samples = reserve(tiling.tiles.cell[2], sizeof(Sample));
+    lefts = reserve(tiling.pitch, sizeof(int32_t));
+    rights = reserve(tiling.pitch, sizeof(int32_t));
+    weights = reserve(tiling.pitch, sizeof(float));
+    resized = reserve(2 * tiling.strip * classes, sizeof(float));
+    leader_classes = reserve(pixels, sizeof(uint32_t));
+    if (chunked || threshold) leader_scores = reserve(pixels, sizeof(float));
+    if (chunked) {
+      rival_classes = reserve(tiling.strip, sizeof(uint32_t));
+      rival_scores = reserve(tiling.strip, sizeof(float));
+    }
+    share_out(call, tiling.tiles.count());
+  }
+
+  const ResizeKernels& resize;
+  const MoveKernels& moves;
+  LinearAxis height;
+  LinearAxis width;
+  LabelTiling tiling;
+  TensorAccess input;
+  TensorAccess output;
+  std::optional<double> threshold;
+  uint32_t background;
+  std::span<uint32_t> labels;
+
+  /// Scores of float16, as float32.
+  Slot widened;
+  Slot row_samples, column_samples, lefts, rights, weights;
+  /// Two source rows of a strip.
+  Slot resized;
+  Slot leader_classes, leader_scores, rival_classes, rival_scores;
+
+ private:
+  Status run(const Task& lead) const override;
+};
+
 /// Where each column of a tile takes its scores from, as offsets into a block's rows.
 class ColumnSamples {
  public:
-  ColumnSamples(const LinearAxis& width, const LabelPlan& plan, Scratch& scratch)
-      : width_(width),
-        plan_(plan),
-        samples_(scratch.take<Sample>(plan.tiles.cell[2])),
-        left_(scratch.take<int32_t>(plan.pitch)),
-        right_(scratch.take<int32_t>(plan.pitch)),
-        weights_(scratch.take<float>(plan.pitch)) {}
+  ColumnSamples(const LabelPlan& plan, const Task& task)
+      : width_(plan.width),
+        tiling_(plan.tiling),
+        samples_(task.array<Sample>(plan.column_samples)),
+        left_(task.array<int32_t>(plan.lefts)),
+        right_(task.array<int32_t>(plan.rights)),
+        weights_(task.array<float>(plan.weights)) {}
 
   /// Returns the source columns that these need.
   Range move_to(Range columns) {
@@ -108,13 +166,13 @@ class ColumnSamples {
   }
 
   void lay_over(const Block& scores) {
-    const size_t pixel_step = scores.steps[plan_.column_axis] / sizeof(float);
+    const size_t pixel_step = scores.steps[tiling_.column_axis] / sizeof(float);
     const int64_t images = scores.box[0].size();
     if (pixel_step == pixel_step_ && images == images_) return;
     pixel_step_ = pixel_step;
     images_ = images;
 
-    const auto first = static_cast<size_t>(scores.box[plan_.column_axis].begin);
+    const auto first = static_cast<size_t>(scores.box[tiling_.column_axis].begin);
     int64_t at = 0;
     for (size_t image = 0; image < static_cast<size_t>(images); ++image) {
       const size_t origin = image * (scores.steps[0] / sizeof(float)) - first * pixel_step;
@@ -125,7 +183,7 @@ class ColumnSamples {
         weights_[at] = sample.weight;
       }
     }
-    for (; at % plan_.block != 0; ++at) {
+    for (; at % tiling_.block != 0; ++at) {
       left_[at] = right_[at] = right_[at - 1];
       weights_[at] = 0;
     }
@@ -137,7 +195,7 @@ class ColumnSamples {
 
  private:
   const LinearAxis& width_;
-  const LabelPlan& plan_;
+  const LabelTiling& tiling_;
   Sample* samples_;
   int32_t* left_;
   int32_t* right_;
@@ -148,47 +206,41 @@ class ColumnSamples {
   int64_t images_ = 0;
 };
 
-class LabelWorker {
+/// Labels some tiles on one thread.
+class Labeller {
  public:
-  LabelWorker(const Call& call, const LabelJob& job, const LabelPlan& plan, Scratch& scratch)
-      : job_(job),
-        plan_(plan),
-        kernels_(plan.kernels),
-        strip_(static_cast<size_t>(plan.strip)),
-        pitch_(static_cast<size_t>(plan.pitch)),
-        classes_(plan.source[plan.class_axis].end),
-        input_(call, job.input, plan.whole, plan.source, scratch, plan.loosest),
-        output_(call, job.output, plan.tiles.whole, Box::of(3, plan.tiles.cell), scratch),
-        widened_(scratch.buffer(job.input.type == DataType::float16 ? plan.source.volume() : 0,
-                                sizeof(float))),
-        columns_(job.width, plan, scratch),
-        rows_(scratch.take<Sample>(plan.tiles.cell[1])),
-        resized_(scratch.take<float>(2 * plan.strip * classes_)) {
-    const int64_t pixels = plan.tiles.cell[1] * plan.pitch;
-    const bool chunked = classes_ < job.classes;
-    leaders_ = {scratch.take<uint32_t>(pixels),
-                scratch.take<float>(chunked || job.options.threshold ? pixels : 0)};
-    if (chunked) rivals_ = {scratch.take<uint32_t>(plan.strip), scratch.take<float>(plan.strip)};
-  }
+  Labeller(const LabelPlan& plan, const Task& task)
+      : plan_(plan),
+        tiling_(plan.tiling),
+        task_(task),
+        strip_(static_cast<size_t>(tiling_.strip)),
+        pitch_(static_cast<size_t>(tiling_.pitch)),
+        columns_(plan, task),
+        rows_(task.array<Sample>(plan.row_samples)),
+        resized_(task.array<float>(plan.resized)),
+        leaders_{task.array<uint32_t>(plan.leader_classes), task.array<float>(plan.leader_scores)},
+        rivals_{task.array<uint32_t>(plan.rival_classes), task.array<float>(plan.rival_scores)} {}
 
   void run(const Box& tile) {
     const auto rows = static_cast<size_t>(tile[1].size());
     const auto columns =
-        static_cast<size_t>(round_up(tile[0].size() * tile[2].size(), plan_.block));
-    job_.height.list(tile[1], rows_);
-    Box box = plan_.whole;
+        static_cast<size_t>(round_up(tile[0].size() * tile[2].size(), tiling_.block));
+    plan_.height.list(tile[1], rows_);
+    Box box = tiling_.whole;
     box[0] = tile[0];
     // An axis is read whole if there is room, since that makes for longer runs.
     const auto narrow = [&](size_t axis, Range needed) {
-      if (plan_.source[axis] != box[axis]) box[axis] = needed;
+      if (tiling_.source[axis] != box[axis]) box[axis] = needed;
     };
-    narrow(plan_.row_axis, {rows_[0].left, rows_[rows - 1].right + 1});
-    narrow(plan_.column_axis, columns_.move_to(tile[2]));
+    narrow(tiling_.row_axis, {rows_[0].left, rows_[rows - 1].right + 1});
+    narrow(tiling_.column_axis, columns_.move_to(tile[2]));
 
-    for (int64_t first = 0; first < job_.classes; first += classes_) {
-      box[plan_.class_axis] = {first, std::min(first + classes_, job_.classes)};
-      Block scores = input_.read(box);
-      if (job_.input.type == DataType::float16) scores = widen_block(kernels_, scores, widened_);
+    const int64_t classes = box[tiling_.class_axis].end;
+    const int64_t chunk = tiling_.source[tiling_.class_axis].end;
+    for (int64_t first = 0; first < classes; first += chunk) {
+      box[tiling_.class_axis] = {first, std::min(first + chunk, classes)};
+      Block scores = plan_.input.read(task_, box);
+      if (plan_.widened) scores = widen_block(plan_.moves, scores, task_[plan_.widened]);
       columns_.lay_over(scores);
       for (size_t x = 0; x < columns; x += strip_)
         run_strip(scores, rows, x, std::min(strip_, columns - x));
@@ -208,7 +260,7 @@ class LabelWorker {
   };
 
   void run_strip(const Block& scores, size_t rows, size_t x, size_t length) const {
-    const Range classes = scores.box[plan_.class_axis];
+    const Range classes = scores.box[tiling_.class_axis];
     const auto count = static_cast<size_t>(classes.size());
     const size_t step = strip_ * sizeof(float);
     // Even source rows go in one half of the buffer, and odd ones in the other.
@@ -217,10 +269,10 @@ class LabelWorker {
       const auto half = static_cast<size_t>(row % 2);
       float* buffer = resized_ + half * strip_ * count;
       if (std::exchange(held[half], row) != row) {
-        const auto down = static_cast<size_t>(row - scores.box[plan_.row_axis].begin);
-        kernels_.resize.resample({scores.data + down * scores.steps[plan_.row_axis],
-                                  scores.steps[plan_.class_axis], buffer, step, length, count},
-                                 columns_.from(x));
+        const auto down = static_cast<size_t>(row - scores.box[tiling_.row_axis].begin);
+        plan_.resize.resample({scores.data + down * scores.steps[tiling_.row_axis],
+                               scores.steps[tiling_.class_axis], buffer, step, length, count},
+                              columns_.from(x));
       }
       return buffer;
     };
@@ -230,9 +282,9 @@ class LabelWorker {
       const float* below = resized(rows_[y].right);
       const Leaders leaders = leaders_.from(y * pitch_ + x);
       const Leaders best = classes.begin == 0 ? leaders : rivals_;
-      kernels_.resize.blend_arg_max({above, step, best.classes, 0, length, count},
-                                    static_cast<size_t>(below - above) * sizeof(float),
-                                    rows_[y].weight, best.scores);
+      plan_.resize.blend_arg_max({above, step, best.classes, 0, length, count},
+                                 static_cast<size_t>(below - above) * sizeof(float),
+                                 rows_[y].weight, best.scores);
       if (classes.begin != 0) challenge(leaders, length, static_cast<uint32_t>(classes.begin));
     }
   }
@@ -250,14 +302,12 @@ class LabelWorker {
 
   /// Turns classes into what is to be written for them.
   void relabel(Leaders leaders, size_t length) const {
-    const LabelMapOptions& options = job_.options;
-    if (const int64_t* labels = options.labels.data(); !options.labels.empty()) {
-      for (size_t i = 0; i < length; ++i)
-        leaders.classes[i] = static_cast<uint32_t>(labels[leaders.classes[i]]);
+    if (const std::span labels = plan_.labels; !labels.empty()) {
+      for (size_t i = 0; i < length; ++i) leaders.classes[i] = labels[leaders.classes[i]];
     }
-    if (!options.threshold) return;
-    const double threshold = *options.threshold;
-    const auto background = static_cast<uint32_t>(*options.background);
+    if (!plan_.threshold) return;
+    const double threshold = *plan_.threshold;
+    const uint32_t background = plan_.background;
     for (size_t i = 0; i < length; ++i) {
       const uint32_t above = static_cast<double>(leaders.scores[i]) > threshold ? UINT32_MAX : 0;
       leaders.classes[i] = (leaders.classes[i] & above) | (background & ~above);
@@ -265,7 +315,7 @@ class LabelWorker {
   }
 
   void write(const Box& tile) const {
-    const Block output = output_.open(tile);
+    const Block output = plan_.output.open(task_, tile);
     const auto images = static_cast<size_t>(tile[0].size());
     const auto width = static_cast<size_t>(tile[2].size());
     for (size_t y = 0; y < static_cast<size_t>(tile[1].size()); ++y) {
@@ -277,26 +327,21 @@ class LabelWorker {
                   output.steps[0],
                   width,
                   images};
-      if (job_.output.type == DataType::uint8) {
-        kernels_.to_bytes(lines);
+      if (output.item == sizeof(uint8_t)) {
+        plan_.moves.to_bytes(lines);
       } else {
         lines.length *= sizeof(uint32_t);
         copy_lines(lines);
       }
     }
-    output_.close(output);
+    plan_.output.close(task_, output);
   }
 
-  const LabelJob& job_;
   const LabelPlan& plan_;
-  const MoveKernels& kernels_;
+  const LabelTiling& tiling_;
+  const Task& task_;
   size_t strip_;
   size_t pitch_;
-  /// The most in a chunk.
-  int64_t classes_;
-  TensorAccess input_;
-  TensorAccess output_;
-  Buffer widened_;
   ColumnSamples columns_;
   Sample* rows_;
   float* resized_;
@@ -305,12 +350,18 @@ class LabelWorker {
   Leaders rivals_;
 };
 
+Status LabelPlan::run(const Task& lead) const {
+  lead.for_each_range(tiling.tiles.count(), [this](const Task& task, size_t first, size_t end) {
+    Labeller labeller(*this, task);
+    tiling.tiles.for_each(first, end, [&](const Box& tile) { labeller.run(tile); });
+  });
+  return {};
+}
+
 }  // namespace
 
 Status label_tiles(const Call& call, const LabelJob& job) {
-  const LabelPlan plan(call, job);
-  return run_tiles<LabelWorker>(call, plan.tiles, job, plan);
+  return plan_and_run<LabelPlan>(call, job);
 }
 
 }  // namespace poolpack::detail
-#endif

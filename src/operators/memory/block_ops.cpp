@@ -26,9 +26,8 @@ void for_lines(const Block& input, const Block& output, FunctionRef<void(const L
 }
 
 void fill_lines(const Call& call, const Lines& lines, size_t item, uint64_t bits) {
-  call.moves().fill(
-      {nullptr, 0, lines.output, lines.output_step, lines.length * item, lines.count},
-      pattern_of(item, bits));
+  call.moves().fill({nullptr, 0, lines.output, lines.output_step, lines.length * item, lines.count},
+                    pattern_of(item, bits));
 }
 
 void fill_block(const Call& call, const Block& block, uint64_t bits) {
@@ -41,11 +40,10 @@ void copy_lines(const Lines& lines) {
   auto* to = static_cast<std::byte*>(lines.output);
   const auto for_each_line = [=, count = lines.count, from_step = lines.input_step,
                               to_step = lines.output_step](auto copy) {
-    size_t line = 0;
-    do {
+    for (size_t line = 0; line < count; ++line) {
       copy(to + static_cast<ptrdiff_t>(line * to_step),
            from + static_cast<ptrdiff_t>(line * from_step));
-    } while (++line != count);
+    }
   };
   // One move, or two that overlap, take a pixel in less time than a call of memcpy does.
   const auto copy_with = [&]<class Word>(Word) {
@@ -56,7 +54,8 @@ void copy_lines(const Lines& lines) {
       store(a + last, load<Word>(b + last));
     });
   };
-  if (bytes <= 16) return with_word_of(std::min<size_t>(std::bit_floor(bytes), 8), copy_with);
+  if (bytes <= short_copy_bytes)
+    return with_word_of(std::min<size_t>(std::bit_floor(bytes), 8), copy_with);
   for_each_line([bytes](std::byte* a, const std::byte* b) { std::memcpy(a, b, bytes); });
 }
 
@@ -79,8 +78,9 @@ Replaced replace_block(const Call& call, DataType type, const Block& input, cons
 
 void presence_block(const Call& call, DataType type, const Block& input, const Block& output,
                     uint64_t ignored) {
-  for_lines(input, output,
-            [&](const Lines& lines) { call.kernels<ElementKernels>(type).presence(lines, ignored); });
+  for_lines(input, output, [&](const Lines& lines) {
+    call.kernels<ElementKernels>(type).presence(lines, ignored);
+  });
 }
 
 void flag_block(const Call& call, const Block& entries, uint8_t* flags) {

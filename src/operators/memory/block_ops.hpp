@@ -12,8 +12,9 @@ void for_lines(const Block& input, const Block& output, FunctionRef<void(const L
 /// Fills the output of some lines, with an element of `item` bytes.
 void fill_lines(const Call& call, const Lines& lines, size_t item, uint64_t bits);
 void fill_block(const Call& call, const Block& block, uint64_t bits);
-/// The lines' `length` counts bytes.
+/// The lines' `length` counts bytes. Up to `short_copy_bytes`, a line is two moves of a word.
 void copy_lines(const Lines& lines);
+inline constexpr size_t short_copy_bytes = 2 * sizeof(uint64_t);
 void copy_block(const Block& input, const Block& output);
 
 /// Copies a block, with a substitute for each element that matches `ignored`.

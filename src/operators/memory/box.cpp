@@ -44,6 +44,16 @@ void for_each_margin(Box outer, const Box& inner, FunctionRef<void(const Box&)> 
   }
 }
 
+Grid Grid::of_at_most(int64_t volume, const Box& whole) {
+  Grid grid{whole, {}};
+  for (size_t axis = whole.rank; axis-- > 0;) {
+    const int64_t size = whole[axis].size();
+    grid.cell[axis] = size <= volume ? size : balanced(size, std::max<int64_t>(volume, 1));
+    volume /= size;
+  }
+  return grid;
+}
+
 size_t Grid::count() const {
   int64_t cells = 1;
   for (size_t axis = 0; axis < whole.rank; ++axis)

@@ -65,6 +65,10 @@ struct Grid {
   Box whole;
   Sizes cell;
 
+  /// Cells of at most `volume` positions. The first axes give way first, which keeps runs long.
+  static Grid of_at_most(int64_t volume, const Box& whole);
+
+  [[nodiscard]] Box largest() const { return Box::of(whole.rank, cell); }
   [[nodiscard]] size_t count() const;
   void for_each(size_t first, size_t end, FunctionRef<void(const Box&)> visit) const;
   void for_each(FunctionRef<void(const Box&)> visit) const { for_each(0, SIZE_MAX, visit); }

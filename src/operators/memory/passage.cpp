@@ -87,7 +87,7 @@ bool Passage::transpose(const MoveKernels& kernels, std::byte* tensor, Direction
     else
       planes.add(axes_[i]);
   }
-  if (std::min(along.count, across.count) < tuning::least_transposed_side) return false;
+  if (std::min(along.count, across.count) < transposed_bytes) return false;
 
   const size_t pitch = across.stride * item_;
   planes.for_each_line([&](size_t offset, std::byte* staged, const Axis& line) {

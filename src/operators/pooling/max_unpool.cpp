@@ -1,4 +1,3 @@
-#ifdef POOLPACK_PENDING
 // An index may point anywhere in its image, but most point near those before them. So the values go
 // in chunks, and the output is filled only as far as each chunk points, just before it is
 // scattered.
@@ -7,7 +6,6 @@
 #include "operators/base/element_bits.hpp"
 #include "operators/geometry/spatial.hpp"
 #include "operators/memory/block_ops.hpp"
-#include "operators/memory/tasks.hpp"
 #include "operators/memory/tensor_access.hpp"
 #include "operators/pooling/max_unpool_taps.hpp"
 #include "poolpack/pooling.hpp"
@@ -40,41 +38,78 @@ Status find_unpooling(const Call& call, const Shape& values, const UnpoolOptions
 }
 
 /// [images, pixels, channels]. To flat indices, a tensor is one image of one channel.
-Box as_images(const Box& box, Indexing indexing) {
-  if (indexing == Indexing::flat) return Box::of(3, {1, box.volume(), 1});
-  const int64_t images = box[0].end;
-  const int64_t channels = box[box.rank - 1].end;
-  return Box::of(3, {images, box.volume() / (images * channels), channels});
+Box as_images(const Shape& shape, const Spatial& spatial, Indexing indexing) {
+  Box box = Box::of(3, {1, 1, 1});
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    const bool is_pixel = indexing == Indexing::flat ||
+                          (axis >= spatial.first && axis < spatial.first + spatial.count);
+    box[is_pixel ? 1 : axis < spatial.first ? 0 : 2].end *= shape[axis];
+  }
+  return box;
 }
 
-struct UnpoolJob {
-  const ConstTensor& values;
-  const ConstTensor& indices;
-  const Tensor& output;
+class UnpoolPlan final : public Plan {
+ public:
+  UnpoolPlan(const Call& call, const ConstTensor& given_values, const ConstTensor& given_indices,
+             const UnpoolOptions& options, const Spatial& spatial, const Tensor& given_output)
+      : moves(call.moves()),
+        windows(spatial.windows),
+        spatial_axes(spatial.count),
+        fill(encode(given_values.type, options.fill)),
+        is_unsigned(given_indices.type == DataType::uint32),
+        least(ignored_bits(given_values.type, options.pool.ignore) ? -1 : 0),
+        pooled(as_images(given_values.shape, spatial, options.pool.indexing)),
+        tiles{as_images(given_output.shape, spatial, options.pool.indexing), {}},
+        limit(tiles.whole[1].end),
+        values(call, given_values, pooled),
+        indices(call, given_indices, pooled),
+        output(call, given_output, tiles.whole) {
+    cut();
+    values.stage(*this, chunk);
+    indices.stage(*this, chunk);
+    output.stage(*this, band);
+    targets = reserve(chunk.volume(), sizeof(int32_t));
+    if (options.pool.indexing == Indexing::window) {
+      limit = 1;
+      for (size_t i = 0; i < spatial_axes; ++i) limit *= windows[i].size;
+      // A table longer than a chunk would cost more than it saves.
+      tap_offsets = reserve(std::min(limit, chunk.volume()), sizeof(uint32_t));
+      corners = reserve(chunk[1].end * chunk[2].end, sizeof(uint32_t));
+    }
+    share_out(call, tiles.count());
+  }
+
+  const MoveKernels& moves;
   /// From the output to the values, as the pooling went.
-  Geometry geometry;
-  Indexing indexing;
+  std::array<Window, 3> windows;
+  size_t spatial_axes;
   uint64_t fill;
+  bool is_unsigned;
   /// The least index that is no error: -1 is skipped.
   int64_t least;
 
-  Box pooled = as_images(geometry.outputs(), indexing);
+  Box pooled;
   /// A tile has all the pixels of some channels of one image, or several images and one chunk.
-  Grid tiles{as_images(geometry.inputs(), indexing), {}};
+  Grid tiles;
   Box chunk{};
   /// The most of a tile that is open at once.
   Box band{};
   /// Indices must lie below this.
-  int64_t limit = 0;
+  int64_t limit;
 
-  std::atomic_flag failed{};
-  int64_t bad_index = 0;
+  TensorAccess values;
+  TensorAccess indices;
+  TensorAccess output;
+  Slot targets;
+  /// Only for Indexing::window.
+  Slot tap_offsets, corners;
 
-  void plan(const Call& call) {
+ private:
+  void cut() {
     const int64_t pixels = tiles.whole[1].end;
     const int64_t sources = std::max<int64_t>(pooled[1].end, 1);
     const int64_t channels = balanced(pooled[2].end, cache_budget(tuning::unpool_channels));
-    const int64_t pixel_bytes = channels * static_cast<int64_t>(size_of(output.type));
+    const int64_t pixel_bytes = channels * static_cast<int64_t>(output.item());
     // As many pooled pixels as fit in a chunk, and have their share of the output fit in a tile.
     const int64_t fitting = std::max<int64_t>(
         std::min(cache_budget(tuning::unpool_chunk) / channels,
@@ -83,67 +118,74 @@ struct UnpoolJob {
     const int64_t images = std::clamp<int64_t>(fitting / sources, 1, pooled[0].end);
     tiles.cell = {images, pixels, channels};
     chunk = Box::of(3, {images, std::min(fitting, sources), channels});
-    band = Box::of(3, tiles.cell);
-    if (images == 1 && Placement(call, output, tiles.whole).staged) {
+    band = tiles.largest();
+    if (images == 1 && output.is_staged()) {
       band[1].end =
           std::clamp<int64_t>(cache_budget(tuning::unpool_band_bytes) / pixel_bytes, 1, pixels);
     }
-
-    limit = indexing == Indexing::window ? 1 : pixels;
-    for (size_t axis = 0; axis < geometry.rank; ++axis) limit *= geometry[axis].size;
   }
 
-  void refuse(int64_t index) {
-    if (!failed.test_and_set()) bad_index = index;
+  Status run(const Task& lead) const override;
+};
+
+/// The first bad index that any thread of a run comes upon.
+class BadIndex {
+ public:
+  void report(int64_t index) {
+    if (!found_.test_and_set()) index_ = index;
   }
+  [[nodiscard]] bool found() const { return found_.test(); }
+  [[nodiscard]] int64_t index() const { return index_; }
+
+ private:
+  std::atomic_flag found_;
+  int64_t index_ = 0;
+};
+
+/// A dense block of int32 pixels, with -1 for what is skipped.
+struct Targets {
+  Block block;
+  /// From the first of them to the last. It ends at 0 if there are none.
+  Range reach;
 };
 
 /// Reads chunks of indices of any type and convention, checks them, and gives them as pixels.
 class TargetReader {
  public:
-  TargetReader(const Call& call, UnpoolJob& job, Scratch& scratch)
-      : call_(call),
-        job_(job),
-        indices_(call, job.indices, job.pooled, job.chunk, scratch),
-        targets_(scratch.buffer(job.chunk.volume(), sizeof(int32_t))) {
-    if (job.indexing == Indexing::window && !job.pooled.empty())
-      taps_.emplace(job.geometry, std::min({job.limit, job.pooled.volume(), tuning::unpool_taps}),
-                    job.chunk[1].end * job.chunk[2].end, scratch);
+  TargetReader(const UnpoolPlan& plan, const Task& task, BadIndex& bad)
+      : plan_(plan), task_(task), bad_(bad) {
+    if (!plan.tap_offsets || plan.pooled.empty()) return;
+    const size_t listed = static_cast<size_t>(plan.tap_offsets.bytes) / sizeof(uint32_t);
+    taps_.emplace(std::span(plan.windows.data(), plan.spatial_axes),
+                  std::span(task.array<uint32_t>(plan.tap_offsets), listed),
+                  task.array<uint32_t>(plan.corners));
   }
 
-  /// A dense block of int32, with -1 for what is skipped. Nothing, once the job has failed.
-  [[nodiscard]] std::optional<Block> read(const Box& chunk) {
-    const Block given = indices_.read(chunk);
-    const Block own = targets_.block(sizeof(int32_t), chunk);
+  /// Nothing, once a bad index has been found.
+  [[nodiscard]] std::optional<Targets> read(const Box& chunk) {
+    const Block given = plan_.indices.read(task_, chunk);
+    const Block own = task_[plan_.targets].block(sizeof(int32_t), chunk);
     const Block indices = given.item == own.item && given.is_dense() ? given : own;
     if (given.item != own.item)
       narrow(given, own);
     else if (!given.is_dense())
       copy_block(given, own);
 
-    const int32_t least = extreme(indices, call_.kernels(DataType::int32).min);
-    const int32_t most = extreme(indices, call_.kernels(DataType::int32).max);
-    if (least < 0 && job_.indices.type == DataType::uint32)
-      job_.refuse(static_cast<uint32_t>(least));
-    if (least < job_.least) job_.refuse(least);
-    if (most >= job_.limit) job_.refuse(most);
-    if (taps_ && !job_.failed.test()) locate_taps(indices, own);
-    if (job_.failed.test()) return std::nullopt;
-    return taps_ ? own : indices;
-  }
-
-  /// From the first pixel of some targets to the last. It ends at 0 if there are none.
-  [[nodiscard]] Range reach(const Block& targets) const {
-    // As unsigned numbers, -1 is above all others.
-    return {static_cast<uint32_t>(extreme(targets, call_.kernels(DataType::uint32).min)),
-            int64_t{extreme(targets, call_.kernels(DataType::int32).max)} + 1};
+    IndexRange range = range_of(indices);
+    if (range.least < 0 && plan_.is_unsigned) bad_.report(static_cast<uint32_t>(range.least));
+    if (range.least < plan_.least) bad_.report(range.least);
+    if (range.most >= plan_.limit) bad_.report(range.most);
+    if (taps_ && !bad_.found()) {
+      locate_taps(*taps_, indices, own);
+      if (!bad_.found()) range = range_of(own);
+    }
+    if (bad_.found()) return std::nullopt;
+    return Targets{taps_ ? own : indices, {range.first, int64_t{range.most} + 1}};
   }
 
  private:
-  static int32_t extreme(const Block& dense, const FoldKernels& kernels) {
-    int32_t result = 0;
-    kernels.runs({dense.data, 0, &result, 0, static_cast<size_t>(dense.box.volume()), 1});
-    return result;
+  [[nodiscard]] IndexRange range_of(const Block& dense) const {
+    return plan_.moves.index_range(dense.as<int32_t>(), static_cast<size_t>(dense.box.volume()));
   }
 
   void narrow(const Block& wide, const Block& dense) const {
@@ -154,25 +196,24 @@ class TargetReader {
         for (size_t i = 0; i < lines.length; ++i) {
           const auto index = load<int64_t>(from + i * sizeof(int64_t));
           to[i] = static_cast<int32_t>(index);
-          if (to[i] != index) job_.refuse(index);
+          if (to[i] != index) bad_.report(index);
         }
         to += lines.output_step / sizeof(int32_t);
       }
     });
   }
 
-  void locate_taps(const Block& taps, const Block& pixels) {
+  void locate_taps(TapLocator& locator, const Block& taps, const Block& pixels) const {
     const Box& box = taps.box;
     const int32_t* on_padding =
-        taps_->locate(taps.as<int32_t>(), box[0].size(), box[1], static_cast<size_t>(box[2].size()),
-                      pixels.as<int32_t>());
-    if (on_padding != nullptr) job_.refuse(*on_padding);
+        locator.locate(taps.as<int32_t>(), box[0].size(), box[1],
+                       static_cast<size_t>(box[2].size()), pixels.as<int32_t>());
+    if (on_padding != nullptr) bad_.report(*on_padding);
   }
 
-  const Call& call_;
-  UnpoolJob& job_;
-  TensorAccess indices_;
-  Buffer targets_;
+  const UnpoolPlan& plan_;
+  const Task& task_;
+  BadIndex& bad_;
   std::optional<TapLocator> taps_;
 };
 
@@ -189,39 +230,34 @@ void scatter(const Block& values, const uint32_t* targets, const Block& band) {
     const std::byte* from = values.data + image * values.steps[0];
     std::byte* to = band.data + image * band.steps[0];
     if (value_step == sizeof(Word) && pixel_step == sizeof(Word)) {
-      size_t i = 0;
-      do {
+      for (size_t i = 0; i < pixels; ++i) {
         const uint32_t pixel = targets[i] - first;
         if (pixel < count) store(to + pixel * sizeof(Word), load<Word>(from + i * sizeof(Word)));
-      } while (++i != pixels);
+      }
       targets += pixels;
       continue;
     }
     for (size_t left = pixels; left != 0; --left, from += value_step, targets += channels) {
-      size_t i = 0;
-      do {
+      for (size_t i = 0; i < channels; ++i) {
         const uint32_t pixel = targets[i] - first;
         if (pixel < count)
           store(to + pixel * pixel_step + i * sizeof(Word), load<Word>(from + i * sizeof(Word)));
-      } while (++i != channels);
+      }
     }
   }
 }
 
-class UnpoolWorker {
+/// Unpools some tiles on one thread.
+class Unpooler {
  public:
-  UnpoolWorker(const Call& call, UnpoolJob& job, Scratch& scratch)
-      : call_(call),
-        job_(job),
-        values_(call, job.values, job.pooled, job.chunk, scratch),
-        targets_(call, job, scratch),
-        output_(call, job.output, job.tiles.whole, job.band, scratch) {}
+  Unpooler(const UnpoolPlan& plan, const Task& task, BadIndex& bad)
+      : plan_(plan), task_(task), targets_(plan, task, bad) {}
 
   /// A staged output must be read back wherever a batch of chunks points into what has been
   /// written. So a batch grows until that is no more than its own share of the output.
   void run(const Box& tile) {
     const int64_t pixels = tile[1].end;
-    const int64_t sources = job_.pooled[1].end;
+    const int64_t sources = plan_.pooled[1].end;
     tile_ = tile;
     filled_ = 0;
     if (sources == 0) return deliver({0, 0}, {0, pixels}, {});
@@ -229,16 +265,16 @@ class UnpoolWorker {
     Range batch{0, 0};
     Range reach{0, 0};
     while (batch.end < sources) {
-      const Range chunk{batch.end, std::min(batch.end + job_.chunk[1].end, sources)};
-      const std::optional<Block> targets = targets_.read(of_tile(chunk));
+      const Range chunk{batch.end, std::min(batch.end + plan_.chunk[1].end, sources)};
+      const std::optional<Targets> targets = targets_.read(of_tile(chunk));
       if (!targets) return;
-      const Range own = targets_.reach(*targets);
+      const Range own = targets->reach;
       batch.end = chunk.end;
       reach = {std::min(reach.begin, own.begin),
                batch.end == sources ? pixels : std::max(reach.end, own.end)};
       const bool local = (filled_ - reach.begin) * sources <= batch.size() * pixels &&
-                         reach.size() <= job_.band[1].end;
-      if (output_.is_staged() && !local && batch.end < sources) continue;
+                         reach.size() <= plan_.band[1].end;
+      if (plan_.output.is_staged() && !local && batch.end < sources) continue;
       deliver(batch, reach, batch == chunk ? targets : std::nullopt);
       batch.begin = batch.end;
       reach = {filled_, filled_};
@@ -249,20 +285,20 @@ class UnpoolWorker {
   [[nodiscard]] Box of_tile(Range pixels) const { return {3, {tile_[0], pixels, tile_[2]}}; }
 
   /// Scatters a batch over the pixels that it reaches. `at_hand` are its targets, if it is a chunk.
-  void deliver(Range batch, Range reach, const std::optional<Block>& at_hand) {
-    const int64_t chunk = job_.chunk[1].end;
-    for (int64_t begin = reach.begin; begin < reach.end; begin += job_.band[1].end) {
-      const Block band = open({begin, std::min(begin + job_.band[1].end, reach.end)});
+  void deliver(Range batch, Range reach, const std::optional<Targets>& at_hand) {
+    const int64_t chunk = plan_.chunk[1].end;
+    for (int64_t begin = reach.begin; begin < reach.end; begin += plan_.band[1].end) {
+      const Block band = open({begin, std::min(begin + plan_.band[1].end, reach.end)});
       for (int64_t at = batch.begin; at < batch.end; at += chunk) {
         const Box box = of_tile({at, std::min(at + chunk, batch.end)});
-        const std::optional<Block> targets = at_hand ? at_hand : targets_.read(box);
+        const std::optional<Targets> targets = at_hand ? at_hand : targets_.read(box);
         if (!targets) return;
-        const Block values = values_.read(box);
+        const Block values = plan_.values.read(task_, box);
         with_word_of(band.item, [&]<class Word>(Word) {
-          scatter<Word>(values, targets->as<uint32_t>(), band);
+          scatter<Word>(values, targets->block.as<uint32_t>(), band);
         });
       }
-      output_.close(band);
+      plan_.output.close(task_, band);
     }
   }
 
@@ -271,34 +307,35 @@ class UnpoolWorker {
     const Range written = pixels.within({0, filled_});
     const Range fresh = pixels.within({filled_, pixels.end});
     // The tile is one image then, so in the staging area this is the start of the band.
-    if (!written.empty()) static_cast<void>(output_.read(of_tile(written)));
-    const Block band = output_.open(of_tile(pixels));
-    if (!fresh.empty()) fill_block(call_, band.part(of_tile(fresh)), job_.fill);
+    if (!written.empty()) static_cast<void>(plan_.output.read(task_, of_tile(written)));
+    const Block band = plan_.output.open(task_, of_tile(pixels));
+    if (!fresh.empty()) fill_block(task_.call(), band.part(of_tile(fresh)), plan_.fill);
     filled_ = std::max(filled_, pixels.end);
     return band;
   }
 
-  const Call& call_;
-  const UnpoolJob& job_;
-  TensorAccess values_;
+  const UnpoolPlan& plan_;
+  const Task& task_;
   TargetReader targets_;
-  TensorAccess output_;
   Box tile_{};
   /// The tile's pixels before this one have been written.
   int64_t filled_ = 0;
 };
 
-Status unpool(const Call& call, UnpoolJob& job) {
-  job.plan(call);
-  POOLPACK_TRY(run_tiles<UnpoolWorker>(call, job.tiles, job));
-  if (!job.failed.test()) return {};
-  if (job.bad_index >= 0 && job.bad_index < job.limit) {
-    return call.value_error("indices has {} for a window where that tap lies on padding",
-                            {job.bad_index});
+Status UnpoolPlan::run(const Task& lead) const {
+  BadIndex bad;
+  lead.for_each_range(tiles.count(), [&](const Task& task, size_t first, size_t end) {
+    Unpooler unpooler(*this, task, bad);
+    tiles.for_each(first, end, [&](const Box& tile) { unpooler.run(tile); });
+  });
+  if (!bad.found()) return {};
+  if (bad.index() >= 0 && bad.index() < limit) {
+    return lead.call().value_error("indices has {} for a window where that tap lies on padding",
+                                   {bad.index()});
   }
-  return call.value_error(
+  return lead.call().value_error(
       "indices has {}, but with this indexing an index must be from 0 to {}{}",
-      {job.bad_index, job.limit - 1, job.bad_index == -1 ? "; give ignore to skip -1" : ""});
+      {bad.index(), limit - 1, bad.index() == -1 ? "; give ignore to skip -1" : ""});
 }
 
 }  // namespace
@@ -325,16 +362,7 @@ Status max_unpool(const ConstTensor& values, const ConstTensor& indices,
                             {&values, &indices}, spatial.slices()));
   POOLPACK_TRY(call.start());
   if (element_count(output.shape) == 0) return {};
-
-  UnpoolJob job{values,
-                indices,
-                output,
-                spatial.geometry(),
-                options.pool.indexing,
-                encode(values.type, options.fill),
-                ignored_bits(values.type, options.pool.ignore) ? -1 : 0};
-  return unpool(call, job);
+  return plan_and_run<UnpoolPlan>(call, values, indices, options, spatial, output);
 }
 
 }  // namespace poolpack
-#endif

@@ -3,7 +3,6 @@
 
 #include "operators/base/radix.hpp"
 #include "operators/geometry/geometry.hpp"
-#include "operators/memory/scratch.hpp"
 
 namespace poolpack::detail {
 
@@ -11,19 +10,19 @@ namespace poolpack::detail {
 /// table. The other taps are worked out axis by axis.
 class TapLocator {
  public:
-  /// `geometry` is the pooling's, with one to three spatial axes. The table has the first `listed`
-  /// taps, and `locate` takes `most` of one image at once.
-  TapLocator(const Geometry& geometry, int64_t listed, int64_t most, Scratch& scratch)
-      : listed_(static_cast<uint32_t>(listed)),
-        offsets_(scratch.take<uint32_t>(listed)),
-        corners_(scratch.take<uint32_t>(most)) {
+  /// `windows` are the pooling's, one to three. `offsets` has room for a table of the first taps,
+  /// and `corners` for as many taps of one image as `locate` is given.
+  TapLocator(std::span<const Window> windows, std::span<uint32_t> offsets, uint32_t* corners)
+      : listed_(static_cast<uint32_t>(offsets.size())),
+        offsets_(offsets.data()),
+        corners_(corners) {
     uint32_t pitch = 1;
-    for (size_t i = 0; i < geometry.row_axis(); ++i) {
-      const Window& window = geometry[geometry.row_axis() - i];
+    for (size_t i = windows.size(); i-- > 0;) {
+      const Window& window = windows[i];
       axes_[rank_++] = {window, Radix(window.size), Radix(window.outputs), pitch};
       pitch *= static_cast<uint32_t>(window.inputs);
     }
-    for (uint32_t tap = 0; tap < listed_ && offsets_ != nullptr; ++tap) {
+    for (uint32_t tap = 0; tap < listed_; ++tap) {
       uint32_t rest = tap;
       offsets_[tap] = 0;
       for (const Axis& axis : axes())
@@ -106,9 +105,8 @@ class TapLocator {
       int64_t start = across.start_of(column);
       for (int64_t left = length; left != 0; --left, start += across.window.stride) {
         const bool plain = inside && across.holds_window_at(start);
-        const uint32_t* const end = corner + channels;
-        do *corner = plain ? row + static_cast<uint32_t>(start) : on_edge;
-        while (++corner != end);
+        corner =
+            std::fill_n(corner, channels, plain ? row + static_cast<uint32_t>(start) : on_edge);
       }
       at += length;
     }
