@@ -1,9 +1,10 @@
 // The conformance corpus, which every target runs. It needs no test framework.
 //
-//   poolpack_corpus          checks it on every backend; prints a line of JSON for each
-//   poolpack_corpus FOLDER   writes it there for JavaScript, as corpus.json and corpus.bin
+//   poolpack_corpus write FOLDER   writes it for JavaScript, as corpus.json and corpus.bin, and the
+//                                  bits of its float sums for other builds, as sums.bin
+//   poolpack_corpus check FOLDER   checks it on every backend; prints a line of JSON for each
 //
-// Each target makes the cases and their answers anew. Both forms print a digest of them, so the
+// Each build makes the cases and their answers anew. Both forms print a digest of them, so the
 // matrix can tell that all targets were held to the same bits.
 #include <algorithm>
 #include <cstdint>
@@ -23,6 +24,24 @@ namespace {
 constexpr size_t case_count = 100 * operator_count;
 /// Far from the seeds of the property tests.
 constexpr uint64_t first_seed = 1'000'000'000;
+
+Trial corpus_trial(size_t i) {
+  Trial trial = trial_of_seed(first_seed + i);
+  trial.conditions.memory_divisor = 1;
+  return trial;
+}
+
+void write_bytes(std::ofstream& file, const Array& array) {
+  file.write(reinterpret_cast<const char*>(array.bytes().data()), std::ssize(array.bytes()));
+}
+
+/// Narrows an answer to the bits that the writer of the corpus got.
+void read_pinned(std::ifstream& file, Answer& answer) {
+  for (Expected& output : answer) {
+    output.highest.reset();
+    file.read(reinterpret_cast<char*>(output.values.data()), std::ssize(output.values.bytes()));
+  }
+}
 
 class Digest {
  public:
@@ -49,14 +68,20 @@ class Digest {
   uint32_t hash_ = 2166136261;
 };
 
-int check_corpus() {
+int check_corpus(const std::string& folder) {
+  std::ifstream sums(folder + "/sums.bin", std::ios::binary);
   report_crashes();
   const std::span<const Backend* const> all = backends();
   std::vector<unsigned> failures(all.size());
   Digest digest;
   for (unsigned i = 0; i < case_count; ++i) {
-    Trial trial = trial_of_seed(first_seed + i);
+    Trial trial = corpus_trial(i);
     digest.add(trial);
+    if (has_bounds(trial.answer)) read_pinned(sums, trial.answer);
+    if (!sums) {
+      std::fprintf(stderr, "Cannot read the corpus in %s.\n", folder.c_str());
+      return 1;
+    }
     for (size_t b = 0; b < all.size(); ++b) {
       trial.conditions.backend = all[b];
       const std::string report = check(trial.call, trial.answer, trial.conditions);
@@ -76,28 +101,32 @@ int check_corpus() {
 int write_corpus(const std::string& folder) {
   std::ofstream index(folder + "/corpus.json");
   std::ofstream data(folder + "/corpus.bin", std::ios::binary);
+  std::ofstream sums(folder + "/sums.bin", std::ios::binary);
   const auto elements = [&data](const Array& array) {
     const auto offset = static_cast<int64_t>(data.tellp());
-    const std::vector<uint8_t>& bytes = array.bytes();
-    data.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
+    write_bytes(data, array);
     return R"("offset":)" + std::to_string(offset);
   };
 
   Digest digest;
   for (size_t i = 0; i < case_count; ++i) {
-    const Trial trial = trial_of_seed(first_seed + i);
+    Trial trial = corpus_trial(i);
     digest.add(trial);
+    if (has_bounds(trial.answer)) {
+      if (const std::string report = pin(trial.call, trial.answer); !report.empty()) {
+        std::fprintf(stderr, "case %u: %s", static_cast<unsigned>(i), report.c_str());
+        return 1;
+      }
+      for (const Expected& output : trial.answer) write_bytes(sums, output.values);
+    }
     index << (i == 0 ? "[{" : ",\n{") << to_json_members(trial.call, elements) << R"(,"answer":[)";
     for (const Expected& output : trial.answer) {
-      index << (&output == trial.answer.data() ? "" : ",") << R"({"values":)"
-            << to_json(output.values, elements);
-      if (output.highest) index << R"(,"highest":)" << to_json(*output.highest, elements);
-      index << '}';
+      index << (&output == trial.answer.data() ? "" : ",") << to_json(output.values, elements);
     }
     index << "]}";
   }
   index << "]\n";
-  if (!index.flush() || !data.flush()) {
+  if (!index.flush() || !data.flush() || !sums.flush()) {
     std::fprintf(stderr, "Cannot write the corpus to %s.\n", folder.c_str());
     return 1;
   }
@@ -111,5 +140,9 @@ int write_corpus(const std::string& folder) {
 }  // namespace poolpack::test
 
 int main(int argc, char** argv) {
-  return argc > 1 ? poolpack::test::write_corpus(argv[1]) : poolpack::test::check_corpus();
+  const std::string mode = argc == 3 ? argv[1] : "";
+  if (mode == "write") return poolpack::test::write_corpus(argv[2]);
+  if (mode == "check") return poolpack::test::check_corpus(argv[2]);
+  std::fputs("Usage: poolpack_corpus write|check FOLDER\n", stderr);
+  return 2;
 }

@@ -1,5 +1,6 @@
 // A libFuzzer target: the bytes decide the operator, its shapes, options and indices, valid or not,
-// and how it runs. Every backend must agree with the reference.
+// and how it runs. Every backend must agree with the reference, and with the others
+// bit for bit.
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>

@@ -1,4 +1,4 @@
-// Compares a result with the reference's answer: bit for bit, or within the bounds of a float sum.
+// Compares a result with the corpus's answer, bit for bit.
 
 export const ARRAYS = {
   float32: Float32Array,
@@ -30,20 +30,11 @@ function bitsOf({ data, dtype }) {
 
 const show = (number) => (Object.is(number, -0) ? '-0' : String(number));
 
-function outOfBounds(number, { values, highest = values }, i) {
-  const [low, high] = [numberAt(values, i), numberAt(highest, i)];
-  // A float64 sum may overflow, to either infinity or to both.
-  if (low === -Infinity && high === Infinity) return undefined;
-  const within = Object.is(Math.min(Math.max(number, low), high), number);
-  if (within && Number.isNaN(number) === Number.isNaN(low)) return undefined;
-  return `element ${i} is ${show(number)}, not ${show(low)} to ${show(high)}`;
-}
-
 /** Describes the first difference, if there is one. */
-export function difference(actual, expected) {
-  const { values, highest } = expected;
+export function difference(actual, values) {
   if (typeof actual === 'number' && values.shape.length === 0) {
-    return outOfBounds(actual, expected, 0);
+    const wanted = numberAt(values, 0);
+    return Object.is(actual, wanted) ? undefined : `${show(actual)}, not ${show(wanted)}`;
   }
   const form = ({ dtype, shape, data }) => `${dtype}[${shape}] of ${data?.length} elements`;
   if (form(actual) !== form(values)) return `${form(actual)}, not ${form(values)}`;
@@ -51,10 +42,9 @@ export function difference(actual, expected) {
   const [got, wanted] = [bitsOf(actual), bitsOf(values)];
   for (let i = 0; i < wanted.length; i++) {
     if (got[i] === wanted[i]) continue;
-    const found = highest
-      ? outOfBounds(numberAt(actual, i), expected, i)
-      : `element ${i} is ${show(numberAt(actual, i))} (0x${got[i].toString(16)}), ` +
-        `not ${show(numberAt(values, i))} (0x${wanted[i].toString(16)})`;
-    if (found) return found;
+    return (
+      `element ${i} is ${show(numberAt(actual, i))} (0x${got[i].toString(16)}), ` +
+      `not ${show(numberAt(values, i))} (0x${wanted[i].toString(16)})`
+    );
   }
 }

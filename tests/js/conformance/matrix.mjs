@@ -13,7 +13,7 @@ async function writeCorpus() {
   }
   const folder = join(root, 'build/corpus');
   mkdirSync(folder, { recursive: true });
-  return jsonLinesOf(await capture(corpusProgram('native'), [folder]))[0];
+  return jsonLinesOf(await capture(corpusProgram('native'), ['write', folder]))[0];
 }
 
 function faultsOf(target, { results, host, log }, corpus) {

@@ -29,10 +29,13 @@ async function runNative(preset, emulator) {
   if (emulator.length > 0 && !findProgram(emulator[0])) return { missing: emulator[0] };
   if (!existsSync(command.at(-1))) return { missing: `a build: npm test -- ${preset}` };
   // The program fails on a difference, and then its results are in the error.
-  const log = await capture(command[0], command.slice(1)).catch((error) => {
-    if (error instanceof ToolError && /"failures":[1-9]/.test(error.message)) return error.message;
-    throw error;
-  });
+  const log = await capture(command[0], [...command.slice(1), 'check', 'build/corpus']).catch(
+    (error) => {
+      if (error instanceof ToolError && /"failures":[1-9]/.test(error.message))
+        return error.message;
+      throw error;
+    },
+  );
   return { results: jsonLinesOf(log), log };
 }
 

@@ -24,17 +24,14 @@ std::string listed_elements(const Array& array) {
   return text + (array.size() > most ? ",...]" : "]");
 }
 
-std::string context_of(const Case& call, const Conditions& conditions) {
-  return "\n  conditions: " + describe(conditions) + "\n  case: " + describe(call) + '\n';
-}
-
 bool is_allowed(const Array& actual, const Expected& expected, size_t i) {
   if (!expected.highest) return actual.bits(i) == expected.values.bits(i);
   const double value = actual[i];
   const double low = expected.values[i];
   const double high = (*expected.highest)[i];
-  if (std::isnan(low)) return std::isnan(value);
-  if (std::isinf(low) && high == -low) return true;
+  if (std::isnan(low)) {
+    return expected.any_nan ? std::isnan(value) : actual.bits(i) == encode(actual.type(), low);
+  }
   const auto at_most = [](double a, double b) {
     return a < b || (a == b && std::signbit(a) >= std::signbit(b));
   };
@@ -52,15 +49,17 @@ std::string difference(const Outcome& outcome, const Answer& answer) {
   return "";
 }
 
-std::string difference_from_plain_run(const Case& call, const Outcome& outcome,
-                                      Conditions conditions) {
-  conditions.shuffled = 0;
-  conditions.executor = nullptr;
-  conditions.altered_float_mode = false;
-  Answer plain;
-  for (Array& output : run(call, conditions).outputs) plain.push_back({std::move(output)});
-  const std::string found = difference(outcome, plain);
-  return found.empty() ? "" : found + ", as on one thread in the standard float mode";
+/// Leaves what the call gave in `outcome`.
+std::string run_and_compare(const Case& call, const Answer& answer, const Conditions& conditions,
+                            Outcome& outcome) {
+  running_case = &call;
+  running_conditions = &conditions;
+  outcome = run(call, conditions);
+  running_case = nullptr;
+  running_conditions = nullptr;
+  paths_reached.insert(outcome.paths.begin(), outcome.paths.end());
+  const std::string found = difference(outcome, answer);
+  return found.empty() ? "" : found + context_of(call, conditions);
 }
 
 void report_crash(int signal) {
@@ -76,6 +75,10 @@ void report_crash(int signal) {
 
 std::string describe(const Case& call) {
   return '{' + to_json_members(call, listed_elements) + '}';
+}
+
+std::string context_of(const Case& call, const Conditions& conditions) {
+  return "\n  conditions: " + describe(conditions) + "\n  case: " + describe(call) + '\n';
 }
 
 std::string difference(const Array& actual, const Expected& expected) {
@@ -105,29 +108,44 @@ std::string difference(const Array& actual, const Expected& expected) {
   return "";
 }
 
-std::string check(const Case& call, const Answer& answer, const Conditions& conditions) {
-  running_case = &call;
-  running_conditions = &conditions;
-  const Outcome outcome = run(call, conditions);
-  paths_reached.insert(outcome.paths.begin(), outcome.paths.end());
-  std::string found = difference(outcome, answer);
-  const bool plain =
-      conditions.shuffled == 0 && conditions.executor == nullptr && !conditions.altered_float_mode;
-  if (found.empty() && !plain && !answer.empty() && answer[0].highest) {
-    found = difference_from_plain_run(call, outcome, conditions);
+bool has_bounds(const Answer& answer) { return !answer.empty() && answer[0].highest.has_value(); }
+
+std::string pin(const Case& call, Answer& answer, int64_t memory_divisor) {
+  if (!has_bounds(answer)) return "";
+  const Conditions plain{.backend = backends().back(), .memory_divisor = memory_divisor};
+  Outcome outcome;
+  std::string found = run_and_compare(call, answer, plain, outcome);
+  for (size_t i = 0; i < answer.size() && found.empty(); ++i) {
+    answer[i] = {std::move(outcome.outputs[i])};
   }
-  running_case = nullptr;
-  running_conditions = nullptr;
-  return found.empty() ? "" : found + context_of(call, conditions);
+  return found;
 }
 
-std::string check_every_backend(const Case& call, const Answer& answer, Conditions conditions) {
-  for (const Backend* backend : backends()) {
+std::string check_backends(const Case& call, const Answer& answer, Conditions conditions,
+                           std::span<const Backend* const> list) {
+  if (has_bounds(answer)) {
+    Answer pinned = answer;
+    if (std::string found = pin(call, pinned, conditions.memory_divisor); !found.empty())
+      return found;
+    const std::string found = check_backends(call, pinned, conditions, list);
+    return found.empty() ? "" : "unlike a plain run on the scalar backend, " + found;
+  }
+  for (const Backend* backend : list) {
     conditions.backend = backend;
-    std::string found = check(call, answer, conditions);
+    Outcome outcome;
+    std::string found = run_and_compare(call, answer, conditions, outcome);
     if (!found.empty()) return found;
   }
   return "";
+}
+
+std::string check(const Case& call, const Answer& answer, const Conditions& conditions) {
+  return check_backends(call, answer, conditions, {&conditions.backend, 1});
+}
+
+std::string check_every_backend(const Case& call, const Answer& answer,
+                                const Conditions& conditions) {
+  return check_backends(call, answer, conditions, backends());
 }
 
 Paths take_paths_reached() { return std::exchange(paths_reached, {}); }

@@ -14,7 +14,7 @@ bool takes_slices(const Case& call) {
 Conditions random_conditions(Choices& choices, const Case& call) {
   Conditions conditions{
       .cache_divisor = choices.pick<int64_t>({1, 16, 256, 4096}),
-      .memory_divisor = choices.pick<int64_t>({1, 1, 1, 1 << 8, 1 << 12, 1 << 16})};
+      .memory_divisor = choices.pick<int64_t>({1, 1, 1, 1, 1 << 8, 1 << 12, 1 << 16, 1 << 20})};
   const bool staged = choices.one_in(3);
   const bool strided = choices.one_in(3);
   const bool sliced = !staged && takes_slices(call) && choices.one_in(3);

@@ -11,6 +11,7 @@ namespace {
 
 enum class Texture : uint8_t {
   spread,
+  whole,
   ties,
   zeros,
   ramp,
@@ -31,6 +32,8 @@ double element_of(Texture texture, Choices& random, DataType type, double progre
   const bool wide = type == DataType::float64;
   const double scale = is_float(type) ? 8 : highest_of(type);
   switch (texture) {
+    case Texture::whole:
+      return static_cast<double>(random.between(0, 255));
     case Texture::ties:
       return static_cast<double>(random.between(-2, 2));
     case Texture::zeros:
@@ -38,7 +41,7 @@ double element_of(Texture texture, Choices& random, DataType type, double progre
     case Texture::ramp:
       return progress * scale;
     case Texture::huge:
-      if (wide) return fraction(random) * 1e300;
+      if (wide) return fraction(random) * random.pick({1e300, 1.7e308});
       return (1 - std::fabs(fraction(random)) / 64) *
              (is_float(type) ? (half ? 65504 : 3.4e38) : scale);
     case Texture::tiny:
@@ -107,8 +110,8 @@ Array random_array(Choices& choices, DataType type, const Shape& shape) {
   const size_t size = array.size();
   if (size == 0) return array;
   using enum Texture;
-  const Texture texture = choices.pick(
-      {spread, spread, ties, ties, zeros, ramp, constant, noise, huge, tiny, masked, close});
+  const Texture texture = choices.pick({spread, spread, spread, whole, ties, ties, zeros, ramp,
+                                        constant, noise, huge, tiny, masked, close});
   const double sign = choices.one_in(3) && lowest_of(type) < 0 ? -1 : 1;
   // Tiny float32 values either lose their squares, or are subnormal themselves.
   const double gain =
@@ -132,6 +135,11 @@ Array random_array(Choices& choices, DataType type, const Shape& shape) {
     array.set_bits(at, specials[choices.below(specials.size())]);
   }
   return array;
+}
+
+void draw_fractions(Choices& choices, Array& array) {
+  Choices random(choices.below(65536));
+  for (size_t i = 0; i < array.size(); ++i) array.set(i, fraction(random) / 0.3);
 }
 
 void plant_alphas(Choices& choices, Array& pixels) {

@@ -16,6 +16,9 @@ std::vector<uint64_t> special_bits(DataType type);
 /// Elements in one of several textures, most of them rich in ties, with special values among them.
 Array random_array(Choices& choices, DataType type, const Shape& shape);
 
+/// Overwrites floats with small numbers that use every bit, so that nearly each addition rounds.
+void draw_fractions(Choices& choices, Array& array);
+
 /// Mostly makes RGBA pixels opaque, but for one, some or all of them.
 void plant_alphas(Choices& choices, Array& pixels);
 

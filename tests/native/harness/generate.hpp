@@ -18,6 +18,8 @@ void spoil(Choices& choices, Case& call);
 
 void choose_spatial_case(Choices& choices, DataType type, int64_t budget, Case& call);
 void choose_axis_case(Choices& choices, DataType type, int64_t budget, Case& call);
+/// Gives a pooling its layout and its window or output size, and returns a shape for its input.
+Shape choose_layer(Choices& choices, Case& call);
 
 /// Gives the case its input, and perhaps an `ignore`.
 void choose_input(Choices& choices, DataType type, const Shape& shape, Case& call);

@@ -229,8 +229,10 @@ void choose_spatial_case(Choices& choices, DataType type, int64_t budget, Case& 
   const Operator op = call.op;
   const size_t rank = op == label_map ? 2 : choices.pick<size_t>({1, 2, 2, 3});
   const bool alpha = call.pool.alpha = is_average(op) && choices.one_in(4);
-  const Image image =
-      random_image(choices, rank, op == label_map ? budget / 4 : budget, alpha, call.pool.layout);
+  const bool is_layer = op < max_unpool && choices.one_in(2);
+  const Image image = is_layer ? Image{.shape = choose_layer(choices, call), .spatial = {}}
+                               : random_image(choices, rank, op == label_map ? budget / 4 : budget,
+                                              alpha, call.pool.layout);
   if (alpha) {
     type = DataType::uint8;
     call.input = random_array(choices, type, image.shape);
@@ -241,7 +243,8 @@ void choose_spatial_case(Choices& choices, DataType type, int64_t budget, Case& 
 
   if (op == find_peaks) {
     choose_peaks(choices, image, call);
-  } else if (op == label_map || (op >= adaptive_max_pool && op <= adaptive_average_pool)) {
+  } else if (op == label_map || is_adaptive(op)) {
+    // A layer lists no spatial sizes, and has chosen these.
     for (const int64_t size : image.spatial) {
       const int64_t most = op == label_map ? 3 * size + 4 : size + 3;
       call.size.push_back(
@@ -249,7 +252,9 @@ void choose_spatial_case(Choices& choices, DataType type, int64_t budget, Case& 
     }
     if (op == label_map) choose_labels(choices, image, call);
   } else {
-    if (op <= min_pool && choices.one_in(4)) {
+    if (is_layer) {
+      call.pool.ceil_mode = choices.one_in(6);
+    } else if (op <= min_pool && choices.one_in(3)) {
       choose_footprint(choices, image, call);
     } else {
       choose_geometry(choices, image, call.pool);

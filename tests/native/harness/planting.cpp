@@ -9,7 +9,15 @@
 namespace poolpack::test {
 namespace {
 
-/// The axes along which neighbours may share a window.
+bool seeks_least(const Case& call) {
+  using enum Operator;
+  const Operator op = call.op;
+  return op == min_pool || op == arg_min_pool || op == adaptive_min_pool || op == reduce_min ||
+         op == arg_min || !call.largest;
+}
+
+}  // namespace
+
 std::vector<size_t> folded_axes(const Case& call) {
   const Shape& shape = call.input.shape();
   const List<int64_t>& spatial = call.pool.window.empty() ? call.size : call.pool.window;
@@ -21,21 +29,12 @@ std::vector<size_t> folded_axes(const Case& call) {
     for (const int64_t given : listed) {
       folded |= (given + std::ssize(shape)) % std::ssize(shape) == static_cast<int64_t>(axis);
     }
-    if (folded && shape[axis] > 1) axes.push_back(axis);
+    if (folded) axes.push_back(axis);
   }
   return axes;
 }
 
-bool seeks_least(const Case& call) {
-  using enum Operator;
-  const Operator op = call.op;
-  return op == min_pool || op == arg_min_pool || op == adaptive_min_pool || op == reduce_min ||
-         op == arg_min || !call.largest;
-}
-
-}  // namespace
-
-std::string check_every_planting(Case call, Conditions conditions,
+std::string check_every_planting(Case call, const Conditions& conditions,
                                  std::span<const Backend* const> backends) {
   Array& input = call.input;
   Choices choices(1);
@@ -53,13 +52,11 @@ std::string check_every_planting(Case call, Conditions conditions,
   const auto check_input = [&] {
     const Answer answer = reference(call);
     if (answer.empty()) report = "the reference refuses " + describe(call);
-    for (const Backend* backend : backends) {
-      conditions.backend = backend;
-      if (report.empty()) report = check(call, answer, conditions);
-    }
+    if (report.empty()) report = check_backends(call, answer, conditions, backends);
   };
 
-  const std::vector<size_t> axes = folded_axes(call);
+  std::vector<size_t> axes = folded_axes(call);
+  std::erase_if(axes, [&](size_t axis) { return input.shape()[axis] <= 1; });
   // Quiet or signalling, and never the canonical one.
   const std::vector<uint64_t> specials = special_bits(input.type());
   for (size_t i = 0; i < input.size() && report.empty(); ++i) {

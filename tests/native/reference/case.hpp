@@ -44,6 +44,9 @@ inline bool is_pool(Operator op) { return op <= Operator::arg_min_pool; }
 inline bool is_arg_pool(Operator op) {
   return op == Operator::arg_max_pool || op == Operator::arg_min_pool;
 }
+inline bool is_adaptive(Operator op) {
+  return op >= Operator::adaptive_max_pool && op <= Operator::adaptive_average_pool;
+}
 inline bool is_average(Operator op) {
   return op == Operator::average_pool || op == Operator::adaptive_average_pool;
 }

@@ -145,7 +145,7 @@ Answer reference_top_k(const Case& call) {
     }
   });
   // Widening is exact, but leaves a NaN's payload open.
-  return {call.widen ? Expected{values, values} : Expected{values}, {indices}};
+  return {call.widen ? Expected{values, values, true} : Expected{values}, {indices}};
 }
 
 Answer reference_softmax(const Case& call) {

@@ -14,10 +14,12 @@ namespace poolpack::test {
 
 /// One output of an operator.
 struct Expected {
-  /// The exact bits; or, with `highest`, the lower bounds, where a NaN stands for any NaN.
+  /// The exact bits; or, with `highest`, the lower bounds.
   Array values;
-  /// The upper bounds of a float sum. Bounds of -infinity and infinity allow a NaN too.
+  /// The upper bounds of a float sum.
   std::optional<Array> highest{};
+  /// A NaN among the bounds stands for any NaN, and not only the canonical one.
+  bool any_nan = false;
 };
 
 /// An operator's outputs in the order of its arguments, or none if it must refuse the call.

@@ -37,30 +37,54 @@ void apply(const Filter& filter, Window& window) {
 }
 
 /// The bound is too tight for a plain sum to judge, so each addition's error is carried along.
-/// Nothing is promised where the sum may overflow.
-std::optional<Interval> mean_of_float64(std::span<const double> values, double divisor) {
+Interval mean_of_float64(std::span<const double> values, double divisor) {
+  const bool may_overflow =
+      std::ranges::any_of(values, [](double x) { return std::fabs(x) > 1e290; });
+  const double scale = may_overflow ? 0x1p-64 : 1;
   double sum = 0;
   double lost = 0;
   double sizes = 0;
-  for (const double x : values) {
+  for (const double value : values) {
+    const double x = value * scale;
     const double next = sum + x;
     lost += std::fabs(sum) >= std::fabs(x) ? (sum - next) + x : (x - next) + sum;
     sum = next;
-    if (std::isfinite(x)) sizes += std::fabs(x);
+    sizes += std::fabs(x);
   }
-  if (sizes > 1e308) return {};
-  return around((std::isfinite(sum) ? sum + lost : sum) / divisor,
-                1e-12 * sizes / divisor + 1e-300);
+  const Interval scaled = around((std::isfinite(sum) ? sum + lost : sum) / divisor,
+                                 1e-12 * sizes / divisor + 1e-300 * scale);
+  return {scaled.low / scale, scaled.high / scale};
+}
+
+/// Whole numbers have an exact sum while the type counts their sizes' total, and then one division.
+std::optional<Interval> mean_of_whole_floats(std::span<const double> values, DataType type,
+                                             double divisor) {
+  double sum = 0;
+  double sizes = 0;
+  for (const double x : values) {
+    if (x != std::floor(x)) return {};
+    sum += x;
+    sizes += std::fabs(x);
+  }
+  if (values.empty() || sizes >= (type == DataType::float64 ? 0x1p53 : 0x1p24)) return {};
+  if (sum == 0) return Interval{sizes == 0 ? -0.0 : 0.0, 0.0};
+  const double mean = sum / divisor;
+  // Halves may be divided in float32.
+  const double other = type == DataType::float16 ? static_cast<float>(mean) : mean;
+  return Interval{std::min(mean, other), std::max(mean, other)};
 }
 
 // A float64 sum of n terms is within n * 2^-53 of the sum of their sizes: for ten million terms,
 // a ten-thousandth of the error that is allowed. Sums of up to a million integers are exact.
-std::optional<Interval> fold_values(std::span<const double> values, Fold fold, DataType type,
-                                    double divisor) {
+Interval fold_values(std::span<const double> values, Fold fold, DataType type, double divisor) {
   if (fold == Fold::max || fold == Fold::min) {
     double best = fold == Fold::max ? lowest_of(type) : highest_of(type);
     for (const double x : values) best = fold == Fold::max ? maximum(best, x) : minimum(best, x);
-    return Interval{best, best};
+    return {best, best};
+  }
+  if (is_float(type) && fold != Fold::l2) {
+    if (const std::optional<Interval> exact = mean_of_whole_floats(values, type, divisor))
+      return *exact;
   }
   if (type == DataType::float64) return mean_of_float64(values, divisor);
   double sum = 0;
@@ -72,7 +96,7 @@ std::optional<Interval> fold_values(std::span<const double> values, Fold fold, D
   if (fold == Fold::l2) return around(std::sqrt(sum), 1e-5 * std::sqrt(sum) + 1e-37);
   if (is_float(type)) return around(sum / divisor, 1e-5 * sizes / divisor + 1e-37);
   const double quotient = fold == Fold::mean ? sum / divisor : std::round(sum / divisor);
-  return Interval{quotient, quotient};
+  return {quotient, quotient};
 }
 
 /// An integer average of elements that are left never equals `ignore`.
@@ -171,15 +195,15 @@ Expected fold_windows(const Array& input, const Spans& spans, const Filter& filt
       for (const Span& span : window.spans) divisor *= static_cast<double>(span.padded_count);
       divisor -= static_cast<double>(window.dropped);
     }
-    std::optional<Interval> result = fold_values(window.values, fold, input.type(), divisor);
+    Interval result = fold_values(window.values, fold, input.type(), divisor);
     if (options.alpha && window.index % 4 != 3) result = weighted_by_alpha(input, window);
-    if (fold == Fold::average && !is_float(type) && result && result->low == filter.ignored)
-      result = stepped_off(result->low, window.values, divisor);
-    if (const std::optional<Clamp>& clamp = options.clamp; clamp && result) {
-      result = {minimum(maximum(result->low, clamp->low), clamp->high),
-                minimum(maximum(result->high, clamp->low), clamp->high)};
+    if (fold == Fold::average && !is_float(type) && result.low == filter.ignored)
+      result = stepped_off(result.low, window.values, divisor);
+    if (const std::optional<Clamp>& clamp = options.clamp; clamp) {
+      result = {minimum(maximum(result.low, clamp->low), clamp->high),
+                minimum(maximum(result.high, clamp->low), clamp->high)};
     }
-    allow(expected, window.index, result.value_or(Interval{lowest_of(type), highest_of(type)}));
+    allow(expected, window.index, result);
   });
   return expected;
 }

@@ -22,12 +22,27 @@ TEST(Harness, ExactResultsDifferByASignOrAPayload) {
 
 TEST(Harness, SumsHaveTheDocumentedTolerance) {
   const Expected mean =
-      reference({.op = Operator::reduce_mean, .input = floats({1, 1}), .keep_dims = true})[0];
+      reference({.op = Operator::reduce_mean, .input = floats({0.5, 1.5}), .keep_dims = true})[0];
   for (const double near : {1 - 0.9e-5, 1 + 0.9e-5})
     EXPECT_EQ(difference(floats({near}), mean), "");
   for (const double far : {1 - 1.1e-5, 1 + 1.1e-5, not_a_number}) {
     EXPECT_NE(difference(floats({far}), mean), "");
   }
+}
+
+TEST(Harness, WholeNumbersAndNansHaveNoTolerance) {
+  const auto mean_of = [](const Array& row) {
+    return reference({.op = Operator::reduce_mean, .input = row, .keep_dims = true})[0];
+  };
+  EXPECT_NE(difference(floats({1 - 0x1p-24}), mean_of(floats({1, 1}))), "");
+  Array nan = floats({not_a_number});
+  EXPECT_EQ(difference(nan, mean_of(floats({inf, -inf}))), "");
+  nan.set_bits(0, 0xFFC00000);
+  EXPECT_NE(difference(nan, mean_of(floats({inf, -inf}))), "");
+  const auto doubles = [](double x) { return row_of(DataType::float64, {x}); };
+  const Expected huge = mean_of(row_of(DataType::float64, {1e308, 1e308}));
+  EXPECT_EQ(difference(doubles(1e308), huge), "");
+  EXPECT_NE(difference(doubles(inf), huge), "");
 }
 
 TEST(Harness, AnInfiniteTermDecidesASum) {

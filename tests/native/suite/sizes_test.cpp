@@ -154,7 +154,49 @@ TEST(Sizes, LongWindowsSlideAlongOneAxis) {
   }
 }
 
-TEST(Sizes, LongFloatWindowsAreScanned) {
+// Methods for long windows work in blocks or by doubling, so each length has its own remainders.
+TEST(Sizes, WindowsOfEveryLength) {
+  using enum Operator;
+  Choices choices(1);
+  for (int64_t window = 1; window <= 150; ++window) {
+    for (const Operator op : {max_pool, min_pool, average_pool, arg_max_pool, arg_min_pool}) {
+      const DataType type = choices.one_in(2) ? DataType::float32 : element_types[choices.below(9)];
+      const Shape shape{window + choices.between(0, 160), choices.pick({1, 1, 1, 5})};
+      const Case call{.op = op,
+                      .input = random_array(choices, type, shape),
+                      .pool = {.window = {window}, .strides = 1, .layout = Layout::nhwc}};
+      ASSERT_TRUE(agrees(call));
+    }
+  }
+}
+
+// A search may pack an element and its position into one number, whose fields these fill.
+TEST(Sizes, TheFirstBestOfAWideWindowWins) {
+  Choices choices(1);
+  for (const DataType type : element_types) {
+    for (const Shape& window : {Shape{15, 17}, Shape{16, 16}, Shape{23, 23}, Shape{257, 256}}) {
+      for (const Operator op : {Operator::arg_max_pool, Operator::arg_min_pool}) {
+        const int64_t spare = window[0] > 100 ? 1 : 12;
+        const Array plane = random_array(choices, type, {window[0] + spare, window[1] + spare});
+        ASSERT_TRUE(agrees({.op = op, .input = plane, .pool = {window, 1}}));
+      }
+    }
+  }
+}
+
+// The extremes of a ramp are the bounds of its buckets, in which the products outgrow 32 bits.
+TEST(Sizes, BucketsOfLongAxesHaveExactBounds) {
+  Array ramp(DataType::uint32, {200'003});
+  for (size_t i = 0; i < ramp.size(); ++i) ramp.set_bits(i, i);
+  for (const int64_t count : {21'475, 65'537, 200'009}) {
+    for (const Operator op : {Operator::adaptive_max_pool, Operator::adaptive_min_pool}) {
+      ASSERT_TRUE(agrees({.op = op, .input = ramp, .size = {count}}));
+    }
+    ASSERT_TRUE(agrees({.op = Operator::envelope, .input = ramp, .buckets = count}));
+  }
+}
+
+TEST(Sizes, LongFloatWindowsWithPadding) {
   Choices choices(1);
   for (const DataType type : {DataType::float32, DataType::float16}) {
     for (const Operator op : {Operator::average_pool, Operator::l2_pool}) {

@@ -25,7 +25,7 @@ PoolOptions options_of(Square square, Pad padding) {
           .layout = Layout::nhwc};
 }
 
-/// Ordinary numbers, since one NaN would leave the tile to another method.
+/// Ordinary numbers, since one NaN would send a kernel its careful way.
 Array plain_array(Choices& choices, DataType type, const Shape& shape) {
   Array array(type, shape);
   for (size_t i = 0; i < array.size(); ++i)
@@ -53,10 +53,11 @@ testing::AssertionResult agrees_somehow(Choices& choices, Operator op, DataType 
 TEST(Squares, PlanesOfEveryWidth) {
   Choices choices(1);
   for (const Square square : small_squares) {
-    for (const DataType type : {DataType::float32, DataType::uint8}) {
+    for (const DataType type : element_types) {
       // Past two of the widest vectors.
-      for (int64_t width = 5; width < (type == DataType::uint8 ? 140 : 70); ++width) {
-        const Operator op = choices.pick({Operator::max_pool, Operator::min_pool});
+      for (int64_t width = 5; width < (size_of(type) == 1 ? 140 : 70); ++width) {
+        const Operator op =
+            choices.pick({Operator::max_pool, Operator::min_pool, Operator::average_pool});
         ASSERT_TRUE(
             agrees_somehow(choices, op, type, square, {2, choices.between(5, 8), width, 1}));
       }
@@ -66,9 +67,9 @@ TEST(Squares, PlanesOfEveryWidth) {
 
 TEST(Squares, PixelsOfEveryLength) {
   Choices choices(1);
-  for (const Square square : {Square{3, 1}, {3, 2}}) {
-    for (const Operator op : {Operator::max_pool, Operator::average_pool}) {
-      for (int64_t channels = 4; channels < 140; ++channels) {
+  for (const Square square : {Square{2, 2}, {3, 1}, {3, 2}}) {
+    for (const Operator op : {Operator::max_pool, Operator::min_pool, Operator::average_pool}) {
+      for (int64_t channels = 2; channels < 140; ++channels) {
         const DataType type =
             choices.one_in(2) ? DataType::float32 : element_types[choices.below(9)];
         const Shape shape{2, choices.between(3, 5), choices.between(3, 7), channels};
