@@ -5,7 +5,9 @@ import { test } from 'node:test';
 import { load } from 'poolpack';
 
 import { ARRAYS } from './conformance/compare.mjs';
+import { createRandom } from './support/random.mjs';
 import { bytesOf, LIMITS } from './support/tensors.mjs';
+import { onEveryVariant } from './support/variants.mjs';
 
 const pp = await load();
 const counting = (length) => Uint8Array.from({ length }, (_, i) => i);
@@ -118,4 +120,102 @@ test('other results are not, and neither is an out or a result of another shape'
   }
   const reshaped = { ...copyOf(image), shape: [4, 2, 2] };
   assert.throws(() => pp.maxPool(reshaped, same(1, 1)), /TypeError: .*layout/);
+});
+
+const redThenClear = {
+  data: Uint8ClampedArray.of(255, 0, 0, 255, 0, 0, 0, 0),
+  width: 2,
+  height: 1,
+};
+const [WEIGHTED, UNWEIGHTED] = [
+  [255, 0, 0, 128],
+  [128, 0, 0, 128],
+];
+const AVERAGES = [
+  (x, options) => pp.averagePool(x, { window: [1, 2], strides: 2, ...options }),
+  (x, options) => pp.adaptiveAveragePool(x, { outputSize: [1, 1], ...options }),
+];
+
+test('alpha is the default for an image of RGBA bytes, and for nothing else', () => {
+  const { data } = redThenClear;
+  const tensor = { data, shape: [1, 2, 4] };
+  for (const average of AVERAGES) {
+    for (const [x, options, want] of [
+      [redThenClear, {}, WEIGHTED],
+      [{ ...redThenClear, channels: 4 }, { layout: 'nhwc' }, WEIGHTED],
+      [pp.view(redThenClear), {}, WEIGHTED],
+      [copyOf(redThenClear), {}, WEIGHTED],
+      [redThenClear, { ignore: NaN }, WEIGHTED],
+      [tensor, { layout: 'nhwc', alpha: true }, WEIGHTED],
+      [tensor, { layout: 'nhwc' }, UNWEIGHTED],
+      [redThenClear, { alpha: false }, UNWEIGHTED],
+      [redThenClear, { ignore: 7 }, UNWEIGHTED],
+      [{ ...redThenClear, data: Int16Array.from(data), channels: 4 }, {}, UNWEIGHTED],
+      [pp.view(redThenClear, { size: [1, 2, 3] }), {}, [128, 0, 0]],
+    ]) {
+      assert.deepEqual([...average(x, options).data], want, JSON.stringify(options));
+    }
+  }
+  const same = (...window) => ({ window, padding: 'same' });
+  for (const options of [{ ...same(1, 1), layout: 'nchw' }, same(1, 1, 1)]) {
+    const hidden = { ...redThenClear, data: data.with(4, 9) };
+    assert.deepEqual(pp.averagePool(hidden, options).data, hidden.data);
+  }
+});
+
+test('alpha is refused for other input, and beside ignore', () => {
+  const floats = { ...redThenClear, data: new Float32Array(8), channels: 4 };
+  for (const average of AVERAGES) {
+    for (const [x, options] of [
+      [redThenClear, { ignore: 0 }],
+      [redThenClear, { layout: 'nchw' }],
+      [redThenClear, { alpha: 1 }],
+      [floats, {}],
+      [pp.view(redThenClear, { size: [1, 2, 3] }), {}],
+      [{ data: redThenClear.data, shape: [2, 4] }, {}],
+    ]) {
+      assert.throws(() => average(x, { alpha: true, ...options }), /TypeError: .*alpha/);
+    }
+  }
+});
+
+/** The average of a box of an image, as far as that lies inside it. */
+function weightedPixel({ data, width, height }, top, left, side) {
+  const sums = [0, 0, 0, 0];
+  let count = 0;
+  for (let y = Math.max(top, 0); y < Math.min(top + side, height); y++) {
+    for (let x = Math.max(left, 0); x < Math.min(left + side, width); x++, count++) {
+      const pixel = data.subarray(4 * (y * width + x));
+      for (let c = 0; c < 4; c++) sums[c] += (c < 3 ? pixel[c] : 1) * pixel[3];
+    }
+  }
+  return sums.map((sum, c) => Math.round(sum / (c < 3 ? sums[3] || 1 : count)));
+}
+
+onEveryVariant((variant) => {
+  test('colours are weighted by alpha, in blurs and in thumbnails', () => {
+    const { int, pick, list } = createRandom(5);
+    for (const [width, height] of [
+      [6, 6],
+      [42, 12],
+      [210, 60],
+    ]) {
+      const byte = (i) => (i % 4 < 3 ? int(0, 255) : pick([0, 0, 1, 255, int(0, 255)]));
+      const image = { data: Uint8Array.from(list(4 * width * height, byte)), width, height };
+      const check = (result, pixel) => {
+        const at = (i) => pixel(Math.floor(i / result.width), i % result.width);
+        assert.deepEqual([...result.data], list(result.data.length / 4, at).flat());
+      };
+      for (const side of [1, 3, 9]) {
+        const blurred = variant.averagePool(image, { window: [side, side], padding: 'same' });
+        check(blurred, (y, x) => weightedPixel(image, y - (side >> 1), x - (side >> 1), side));
+      }
+      for (const side of [2, 3, 6]) {
+        const block = (y, x) => weightedPixel(image, y * side, x * side, side);
+        const outputSize = [height / side, width / side];
+        check(variant.averagePool(image, { window: [side, side], strides: side }), block);
+        check(variant.adaptiveAveragePool(image, { outputSize }), block);
+      }
+    }
+  });
 });

@@ -126,6 +126,70 @@ onEveryVariant((pp) => {
     }
   });
 
+  test('an integer average of real data is never ignore, but moves toward the exact mean', () => {
+    for (const [dtype, [lowest]] of Object.entries(LIMITS)) {
+      const ignore = lowest < 0 ? 0 : 50;
+      for (const [steps, moved] of [
+        [[-3, 3, 0], 1],
+        [[-3, 1, 1], -1],
+        [[3, -1, -1], 1],
+      ]) {
+        const numbers = Array(67).fill(steps).flat();
+        const x = line(
+          dtype,
+          numbers.map((step) => ignore + step),
+        );
+        const thirds = { window: [3], strides: 3, ignore };
+        const want = Array(67).fill(ignore + moved);
+        assert.deepEqual(numbersOf(pp.averagePool(x, thirds)), want, dtype);
+        const adaptive = pp.adaptiveAveragePool(x, { outputSize: [67], ignore });
+        assert.deepEqual(numbersOf(adaptive), want, dtype);
+        const clamped = pp.averagePool(x, { ...thirds, clamp: [ignore, ignore] });
+        assert.deepEqual(numbersOf(clamped), Array(67).fill(ignore), dtype);
+      }
+    }
+  });
+
+  test('a spike shows in exactly one bucket', () => {
+    for (const length of [5, 67]) {
+      for (let buckets = 1; buckets <= length; buckets++) {
+        for (let at = 0; at < length; at++) {
+          const { max } = pp.envelope(new Int16Array(length).with(at, 9), { buckets });
+          assert.equal(max.data.filter(Boolean).length, 1, `${at} of ${length} in ${buckets}`);
+        }
+      }
+    }
+    assert.deepEqual(numbersOf(pp.envelope([1, 2], { buckets: 5 }).max), [1, 1, 1, 2, 2]);
+  });
+
+  test('an empty series has empty buckets, and slides to nothing', () => {
+    const resident = pp.alloc('float32', [0]);
+    for (const x of [
+      [],
+      new Float32Array(),
+      resident,
+      pp.view(new Float32Array(3), { size: [0] }),
+    ]) {
+      for (const cut of [{ buckets: 2 }, { edges: [0, 0, 0] }]) {
+        const { min, max, maxIndices } = pp.envelope(x, { ...cut, indices: true });
+        const twice = [Infinity, -Infinity, -1].map((each) => [each, each]);
+        assert.deepEqual([min, max, maxIndices].map(numbersOf), twice);
+        assert.deepEqual(numbersOf(pp.envelope(x, { ...cut, ignore: NaN }).min), [NaN, NaN]);
+      }
+      assert.deepEqual(pp.envelope(x, { bucketSize: 4 }).max.shape, [0]);
+      for (const padding of ['same', 'same-lower']) {
+        const sliding = { window: [3], padding };
+        for (const pool of [pp.maxPool, pp.minPool, pp.averagePool, pp.l2Pool]) {
+          assert.deepEqual(pool(x, sliding).shape, [0]);
+        }
+        assert.deepEqual(pp.argMaxPool(x, sliding).indices.shape, [0]);
+      }
+      assert.deepEqual(pp.findPeaks(x, { window: [3] }).values.shape, [0]);
+      assert.throws(() => pp.maxPool(x, whole(3)), RangeError);
+    }
+    resident.dispose();
+  });
+
   test('a plateau gives all of its points or its first, and valleys come lowest first', () => {
     for (const dtype of TYPES) {
       const x = line(dtype, [1, 7, 7, 7, 2, 2, 9, 0]);
@@ -166,6 +230,13 @@ onEveryVariant((pp) => {
     const x = tensor('uint8', [5, 7], Array(35).fill(0).with(17, 1));
     const { data } = pp.maxPool(x, { window: [5, 7], padding: 'same', footprint: 'ellipse' });
     assert.equal(data.join(''), ['0001000', '1111111', '1111111', '1111111', '0001000'].join(''));
+  });
+
+  test('a round brush of radius 0 changes nothing', () => {
+    const x = tensor('uint8', [2, 2], [1, 9, 4, 0]);
+    for (const pool of [pp.maxPool, pp.minPool]) {
+      assert.deepEqual(pool(x, { window: [1, 1], padding: 'same', footprint: 'ellipse' }), x);
+    }
   });
 
   test('long lists of edges and labels arrive whole', () => {

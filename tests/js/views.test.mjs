@@ -8,8 +8,9 @@ import { Worker } from 'node:worker_threads';
 import { load } from 'poolpack';
 
 import { casesOf, OPERATORS, takesOut } from './support/cases.mjs';
+import { reference } from './support/reference.mjs';
 import { assertMatches, dirty, mapTensors } from './support/tensors.mjs';
-import { asView, gathered, VIEWS } from './support/views.mjs';
+import { asView, broadcast, gathered, VIEWS } from './support/views.mjs';
 
 const pp = await load();
 const counting = (Class, length) => Class.from({ length }, (_, i) => i);
@@ -50,6 +51,45 @@ for (const how of VIEWS) {
     });
   }
 }
+
+for (const operator of OPERATORS.filter((name) => name !== 'fill')) {
+  test(`${operator} reads a stride of 0 on each axis and on all, plain and resident`, () => {
+    for (const { input, options, label } of cases.filter((one) => one.operator === operator)) {
+      const x = input.values ?? input;
+      const inPlaceOfX = (tensor) => (input.values ? { ...input, values: tensor } : tensor);
+      const axes = x.shape.map((_, axis) => axis);
+      for (const repeated of [...axes.map((axis) => [axis]), axes]) {
+        const { view, dense } = broadcast(x, repeated);
+        const want = reference[operator](inPlaceOfX(dense), options);
+        for (const [where, place] of Object.entries(HOMES)) {
+          const result = pp[operator](inPlaceOfX(place({ ...view })), options);
+          assertMatches(result, want, `${label}, repeated along ${repeated}, ${where}`);
+        }
+      }
+    }
+  });
+}
+
+test('topK ranks a repeated row along its repeats, for every k', () => {
+  for (const columns of [1, 16, 67]) {
+    const row = { data: counting(Float32Array, columns), dtype: 'float32' };
+    for (const place of Object.values(HOMES)) {
+      const x = place({ ...row, shape: [17, columns], strides: [0, 1] });
+      for (let k = 1; k <= 17; k++) {
+        const { values, indices } = pp.topK(x, { k, axis: 0 });
+        const places = counting(Int32Array, k * columns);
+        assert.deepEqual(
+          values.data,
+          Float32Array.from(places, (i) => i % columns),
+        );
+        assert.deepEqual(
+          indices.data,
+          places.map((i) => i / columns),
+        );
+      }
+    }
+  }
+});
 
 test('rows of every length and elements of every size are copied bit for bit', () => {
   for (const Class of [Uint8Array, Int16Array, Float32Array, Float64Array]) {

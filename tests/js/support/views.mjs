@@ -55,6 +55,16 @@ export function asView({ data, shape, dtype }, how) {
   return view;
 }
 
+/** A view that repeats a tensor's first elements along some axes, and its dense copy. */
+export function broadcast(x, axes) {
+  const view = asView(x, {});
+  for (const axis of axes) view.strides[axis] = 0;
+  const data = new x.data.constructor(x.data.length);
+  const [from, to] = [bitsOf(view.data), bitsOf(data)];
+  positionsOf(view).forEach((position, i) => (to[i] = from[position]));
+  return { view, dense: { ...x, data } };
+}
+
 /** Gives a view's elements as a dense tensor, and throws if anything between them was written. */
 export function gathered(view) {
   const positions = positionsOf(view);
