@@ -168,6 +168,7 @@ test('alpha is refused for other input, and beside ignore', () => {
   for (const average of AVERAGES) {
     for (const [x, options] of [
       [redThenClear, { ignore: 0 }],
+      [redThenClear, { ignore: NaN }],
       [redThenClear, { layout: 'nchw' }],
       [redThenClear, { alpha: 1 }],
       [floats, {}],

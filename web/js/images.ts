@@ -43,11 +43,11 @@ export function applyImageDefaults(options: Checked, image: Operand, alphaAxes: 
   options.layout ??= CHANNELS_LAST;
   // A third spatial axis would be that of the channels.
   if (alphaAxes === 0 || alphaAxes > 2 || options.layout !== CHANNELS_LAST) return;
-  if (image.kind.name !== 'uint8' || image.shape[2] !== 4) return;
+  if (options.alpha !== undefined || image.kind.name !== 'uint8' || image.shape[2] !== 4) return;
   // An `ignore` that no byte can equal is as if left out.
   const { ignore } = options;
   if (typeof ignore === 'number' && ignore !== (ignore & 0xff)) options.ignore = undefined;
-  options.alpha ??= options.ignore === undefined;
+  options.alpha = options.ignore === undefined;
 }
 
 export function asImage({ data, shape, dtype }: Result) {

@@ -48,7 +48,7 @@ function valueType(stated: unknown, otherwise: string, name: string, types: Type
   const choices = types.namesWhere((kind) => kind.isValue && kind.name !== 'float16');
   const type = typeof stated === 'string' ? typeName(stated) : '';
   if (choices.includes(type)) return type;
-  throw wrongKind(`${name}, a plain array, has a type that`, oneOf(choices), stated);
+  throw wrongKind(`${name}'s stated type`, `${oneOf(choices)} for a plain array`, stated);
 }
 
 export function fromList(list: List, stated: unknown, name: string, role: Role, types: Types) {
