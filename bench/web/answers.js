@@ -8,7 +8,7 @@
  * @type {(mean: number, ignore: number) => number}
  */
 function steppedOff(mean, ignore) {
-  if (Math.abs(mean - ignore) > 0.5 + 1e-6) return mean;
+  if (Number.isNaN(mean) || Math.abs(mean - ignore) > 0.5 + 1e-6) return mean;
   return mean < ignore - 1e-6 ? ignore - 1 : ignore + 1;
 }
 
