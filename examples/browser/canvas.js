@@ -2,6 +2,7 @@
 import { sizeOf } from './format.js';
 
 const LONGEST_SIDE = 1280;
+const SHORTEST_RINGED_SIDE = 320;
 const scratch = document.createElement('canvas');
 
 /**
@@ -27,14 +28,41 @@ export function paint(canvas, image) {
   return context;
 }
 
-/** @param {ImageData} image */
-function isOpaque({ data }) {
-  for (let i = 3; i < data.length; i += 4) if (data[i] < 255) return false;
-  return true;
+/**
+ * Paints a picture with a ring around each point. A small one is enlarged, to leave room for them.
+ * @param {HTMLCanvasElement} canvas
+ * @param {ImageData} image
+ * @param {number[][]} points
+ */
+export function paintRinged(canvas, image, points) {
+  const side = Math.max(image.width, image.height);
+  const scale = Math.ceil(SHORTEST_RINGED_SIDE / side);
+  const context = blank(canvas, scale * image.width, scale * image.height);
+  context.scale(scale, scale);
+  context.imageSmoothingEnabled = false;
+  context.drawImage(paint(scratch, image).canvas, 0, 0);
+
+  const radius = side / 80;
+  context.strokeStyle = '#5eead4';
+  context.lineWidth = radius / 4;
+  for (const [x, y] of points) {
+    context.beginPath();
+    context.arc(x + 0.5, y + 0.5, radius, 0, 2 * Math.PI);
+    context.stroke();
+  }
 }
 
 /**
- * The opaque pixels of a picture or a video frame, shrunk if there are more than a page can show.
+ * Smoothing suits a canvas that the page shrinks, but smears one that it enlarges.
+ * @param {HTMLCanvasElement} canvas
+ */
+export function chooseScaling(canvas) {
+  const { width, height, clientWidth, clientHeight } = canvas;
+  canvas.classList.toggle('enlarged', width < clientWidth && height < clientHeight);
+}
+
+/**
+ * The pixels of a picture or a video frame, shrunk if there are more than a page can show.
  * `changes` says what was done to it.
  * @param {CanvasImageSource} source
  * @param {{ width: number, height: number }} size
@@ -47,13 +75,5 @@ export function pixelsOf(source, size) {
 
   const context = blank(scratch, width, height);
   context.drawImage(source, 0, 0, width, height);
-  const image = context.getImageData(0, 0, width, height);
-  if (isOpaque(image)) return { image, changes };
-
-  Object.assign(context, { globalCompositeOperation: 'destination-over', fillStyle: 'white' });
-  context.fillRect(0, 0, width, height);
-  return {
-    image: context.getImageData(0, 0, width, height),
-    changes: [...changes, 'put on white'],
-  };
+  return { image: context.getImageData(0, 0, width, height), changes };
 }

@@ -15,5 +15,8 @@ export function literal(options) {
 /** @param {{ width: number, height: number }} image */
 export const sizeOf = ({ width, height }) => `${width}×${height}`;
 
+/** @param {number} rate */
+export const hertz = (rate) => `${rate.toLocaleString('en')} Hz`;
+
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));

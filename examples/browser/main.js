@@ -1,10 +1,11 @@
 // Loads poolpack and connects the controls.
 /** @import { Series } from './series.js' */
 /** @import { Picture, Sound } from './sources.js' */
-import { load } from 'poolpack';
+import { detectTarget, load } from 'poolpack';
 
 import { byId, element } from './dom.js';
 import { messageOf } from './format.js';
+import { tryModule } from './modules.js';
 import { operators } from './operators.js';
 import { race } from './race.js';
 import { samplePicture, sampleSound } from './samples.js';
@@ -17,10 +18,19 @@ const message = byId('message', HTMLElement);
 const chooser = byId('file', HTMLInputElement);
 const camera = byId('camera', HTMLButtonElement);
 
-const pp = await load().catch((error) => {
+/** Says what is wrong with the best module, since `load` steps down from it without a word. */
+async function explainBestModule() {
+  const module = await tryModule(detectTarget());
+  if ('failure' in module) message.textContent = module.detail;
+}
+
+const pp = await load().catch(async (error) => {
   message.textContent = messageOf(error);
+  byId('time', HTMLElement).textContent = 'poolpack did not load.';
+  await explainBestModule();
   throw error;
 });
+if (pp.info.target !== detectTarget()) explainBestModule();
 
 let picture = samplePicture();
 let sound = sampleSound();

@@ -1,6 +1,7 @@
 // The operators on images. Each calls poolpack, and gives code that does the same with only
 // `pp` and `image`.
 /** @import { Poolpack, Tensor } from 'poolpack' */
+import { isOpaque, premultiply, unpremultiply } from './alpha.js';
 import { literal, sizeOf } from './format.js';
 
 /**
@@ -8,8 +9,17 @@ import { literal, sizeOf } from './format.js';
  * @typedef {() => unknown} Call
  * @typedef {{ name: string, call: Call, others?: Record<string, Call> }} Timed The calls whose
  *   times the page shows.
- * @typedef {{ image: ImageData, marks?: number[][], code: string, caption: string, timed: Timed }} Result
  * @typedef {(pp: Poolpack, image: ImageData, slider: Slider) => Result} Operator
+ */
+
+/**
+ * @typedef {object} Result
+ * @property {ImageData} image
+ * @property {number[][]} [marks] Points to ring, if the result is not a picture.
+ * @property {string[]} [steps] The statements that come before `value`.
+ * @property {string} value An expression for the result.
+ * @property {string} caption
+ * @property {Timed} timed
  */
 
 /** @param {Tensor<Uint8ClampedArray<ArrayBuffer>>} tensor */
@@ -34,7 +44,7 @@ const pooling = (name, effect) => (pp, image, slider) => {
   return {
     image: pooled,
     timed: { name, call },
-    code: `pp.${name}(image, ${literal(options)});`,
+    value: `pp.${name}(image, ${literal(options)})`,
     caption: `${effect}, ${sizeOf(pooled)}`,
   };
 };
@@ -47,7 +57,7 @@ function brush(pp, image, slider) {
   return {
     image: toImage(call()),
     timed: { name: 'maxPool', call },
-    code: `pp.maxPool(image, ${literal(options)});`,
+    value: `pp.maxPool(image, ${literal(options)})`,
     caption: 'The brightest under a round brush',
   };
 }
@@ -61,7 +71,7 @@ function blur(pp, image, slider) {
   return {
     image: toImage(call()),
     timed: { name: 'averagePool', call, others: { '11×11': blurBy(11), '201×201': blurBy(201) } },
-    code: `pp.averagePool(image, ${literal(square(slider('blur')))});`,
+    value: `pp.averagePool(image, ${literal(square(slider('blur')))})`,
     caption: 'A box blur. By running sums, so its time levels off as it widens',
   };
 }
@@ -72,16 +82,18 @@ function maxUnpool(pp, image, slider) {
   const back = { outputSize: [image.height, image.width], layout: /** @type {const} */ ('nhwc') };
   const pooled = pp.argMaxPool(image, options);
   const call = () => pp.maxUnpool(pooled, back);
+  const unpooled = call();
   // Alpha was scattered like any other channel, which would hide most of the pixels.
-  const opaque = { value: 255, start: [0, 0, 3] };
+  for (let i = 3; i < image.data.length; i += 4) unpooled.data[i] = image.data[i];
   return {
-    image: toImage(pp.fill(call(), opaque)),
+    image: toImage(unpooled),
     timed: { name: 'maxUnpool', call },
-    code: [
+    steps: [
       `const pooled = pp.argMaxPool(image, ${literal(options)});`,
       `const unpooled = pp.maxUnpool(pooled, ${literal(back)});`,
-      `pp.fill(unpooled, ${literal(opaque)}); // Opaque again`,
-    ].join('\n'),
+      'for (let i = 3; i < image.data.length; i += 4) unpooled.data[i] = image.data[i]; // Alpha',
+    ],
+    value: 'unpooled',
     caption: 'Each maximum, put back where argmax found it',
   };
 }
@@ -123,18 +135,37 @@ function findPeaks(pp, image, slider) {
     image,
     marks: Array.from({ length }, (_, i) => [data[2 * i + 1], data[2 * i]]),
     timed: { name: 'findPeaks', call },
-    code: `${CONTRAST_CODE}\npp.findPeaks(contrast, ${literal(options)});`,
+    steps: [CONTRAST_CODE],
+    value: `pp.findPeaks(contrast, ${literal(options)})`,
     caption: `Spots that outshine their surroundings: ${shape[0]}${ringed}`,
   };
 }
 
+/**
+ * Makes an operator respect transparency, as an average does by itself.
+ * @param {Operator} operator
+ * @returns {Operator}
+ */
+const premultiplied = (operator) => (pp, image, slider) => {
+  if (isOpaque(image)) return operator(pp, image, slider);
+  const result = operator(pp, premultiply(new ImageData(image.data.slice(), image.width)), slider);
+  const steps = [`${premultiply}`, 'premultiply(image);', ...(result.steps ?? [])];
+  if (result.marks) return { ...result, image, steps };
+  return {
+    ...result,
+    image: unpremultiply(result.image),
+    steps: [`${unpremultiply}`, ...steps],
+    value: `unpremultiply(${result.value})`,
+  };
+};
+
 /** @type {Record<string, Operator>} */
 export const operators = {
-  maxPool: pooling('maxPool', 'The brightest of each window'),
-  minPool: pooling('minPool', 'The darkest of each window'),
+  maxPool: premultiplied(pooling('maxPool', 'The brightest of each window')),
+  minPool: premultiplied(pooling('minPool', 'The darkest of each window')),
   averagePool: pooling('averagePool', 'The mean of each window'),
-  brush,
+  brush: premultiplied(brush),
   blur,
-  maxUnpool,
-  findPeaks,
+  maxUnpool: premultiplied(maxUnpool),
+  findPeaks: premultiplied(findPeaks),
 };

@@ -1,7 +1,5 @@
 // Runs the race off the page's thread. It posts a heat for each job, and then null.
-import { load } from 'poolpack';
-
-import { messageOf } from './format.js';
+import { tryModule } from './modules.js';
 import { jobs } from './race-jobs.js';
 import { time } from './timing.js';
 
@@ -16,8 +14,7 @@ const ROUNDS = 9;
 /** @type {(a: ArrayLike<number>, b: ArrayLike<number>) => boolean} */
 const equal = (a, b) => a.length === b.length && Array.from(a).every((value, i) => value === b[i]);
 
-// A named target never falls back, so each lane is what its name says.
-const modules = await Promise.allSettled(TARGETS.map((target) => load({ target })));
+const modules = await Promise.all(TARGETS.map(tryModule));
 
 for (const { title, plain, poolpack } of jobs) {
   const expected = plain();
@@ -25,12 +22,8 @@ for (const { title, plain, poolpack } of jobs) {
     { name: 'JavaScript', call: plain },
     ...modules.map((module, i) => {
       const name = TARGETS[i];
-      if (module.status === 'rejected') {
-        const detail = messageOf(module.reason);
-        const lost = detail.includes('cannot get a module');
-        return { name, failure: lost ? 'download failed' : 'cannot run here', detail };
-      }
-      const call = poolpack(module.value);
+      if ('failure' in module) return { name, ...module };
+      const call = poolpack(module.pp);
       return equal(call(), expected) ? { name, call } : { name, failure: 'wrong result' };
     }),
   ];

@@ -1,10 +1,15 @@
 // Starts the race's worker, and draws its results as bars.
 /** @import { Heat } from './race-worker.js' */
 import { byId, element } from './dom.js';
+import { DOWNLOAD_SECONDS } from './modules.js';
 import { duration } from './timing.js';
+
+/** The longest wait for a heat. The worker's own script may never arrive. */
+const PATIENCE_SECONDS = DOWNLOAD_SECONDS + 50;
 
 const button = byId('race', HTMLButtonElement);
 const results = byId('results', HTMLElement);
+const failures = byId('race-failures', HTMLElement);
 const status = byId('race-status', HTMLElement);
 
 /** @param {Heat} heat */
@@ -20,30 +25,50 @@ function chart({ title, lanes }) {
     } else {
       row.append(element('span', lane.failure));
       row.classList.add('failed');
-      row.title = lane.detail ?? '';
     }
     return row;
   });
   return element('div', element('h3', title), ...rows);
 }
 
+/** @param {Heat} heat */
+const explanations = ({ lanes }) =>
+  lanes.flatMap((lane) =>
+    'detail' in lane ? [element('li', `${lane.name}: ${lane.detail}`)] : [],
+  );
+
 export function race() {
   // A button that is really disabled would lose the keyboard's focus.
   if (button.getAttribute('aria-disabled') === 'true') return;
   button.setAttribute('aria-disabled', 'true');
   results.replaceChildren();
+  failures.replaceChildren();
   status.textContent = 'Racing…';
 
   const worker = new Worker(new URL('./race-worker.js', import.meta.url), { type: 'module' });
   const finish = (/** @type {string} */ text) => {
+    clearTimeout(watchdog);
     worker.terminate();
     button.removeAttribute('aria-disabled');
     status.textContent = text;
   };
+  const watch = () =>
+    setTimeout(
+      finish,
+      1000 * PATIENCE_SECONDS,
+      `The race stopped: its worker gave no answer for ${PATIENCE_SECONDS} seconds.`,
+    );
+  let watchdog = watch();
+
   worker.onmessage = (/** @type {MessageEvent<Heat | null>} */ { data: heat }) => {
-    if (heat) results.append(chart(heat));
-    else
+    if (!heat) {
       finish('Longer is faster. Each module was timed only after its result matched the loop’s.');
+      return;
+    }
+    results.append(chart(heat));
+    failures.replaceChildren(...explanations(heat));
+    clearTimeout(watchdog);
+    watchdog = watch();
   };
   worker.onerror = (event) => finish(`The race stopped: ${event.message ?? 'no worker started'}.`);
 }

@@ -38,7 +38,8 @@ export function sampleSeries() {
 }
 
 /**
- * The first point of each column, and the end of the last. The page shows this function's text.
+ * The first point of each column, and the end of the last, which includes `to`.
+ * The page shows this function's text.
  * @param {Float64Array} times
  * @param {number} from
  * @param {number} to
@@ -47,10 +48,11 @@ export function sampleSeries() {
 export function columnEdges(times, from, to, columns) {
   return Array.from({ length: columns + 1 }, (_, column) => {
     const edge = from + ((to - from) * column) / columns;
+    const isBefore = (/** @type {number} */ at) => (column < columns ? at < edge : at <= to);
     let [low, high] = [0, times.length];
     while (low < high) {
       const middle = Math.floor((low + high) / 2);
-      [low, high] = times[middle] < edge ? [middle + 1, high] : [low, middle];
+      [low, high] = isBefore(times[middle]) ? [middle + 1, high] : [low, middle];
     }
     return low;
   });

@@ -1,10 +1,11 @@
 // Gets pixels and samples from the user's files and camera.
 import { pixelsOf } from './canvas.js';
 import { messageOf } from './format.js';
+import { decodeSound } from './sound.js';
 
 /**
  * @typedef {{ name: string, image: ImageData, changes?: string[] }} Picture
- * @typedef {{ name: string, channels: Float32Array[], rate: number }} Sound
+ * @typedef {{ name: string, channels: Float32Array[], rate: number, notice?: string }} Sound
  */
 
 /** @param {File} file */
@@ -18,16 +19,6 @@ async function decodePicture(file) {
   } finally {
     URL.revokeObjectURL(image.src);
   }
-}
-
-/** @param {File} file */
-async function decodeSound(file) {
-  const context = new OfflineAudioContext(1, 1, 44100);
-  const audio = await context.decodeAudioData(await file.arrayBuffer());
-  const channels = Array.from({ length: audio.numberOfChannels }, (_, i) =>
-    audio.getChannelData(i),
-  );
-  return { name: file.name, channels, rate: audio.sampleRate };
 }
 
 /**

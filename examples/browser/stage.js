@@ -3,18 +3,23 @@
 /** @import { Operator, Slider, Timed } from './operators.js' */
 /** @import { Series } from './series.js' */
 /** @import { Picture, Sound } from './sources.js' */
-import { paint } from './canvas.js';
+import { isOpaque } from './alpha.js';
+import { chooseScaling, paint, paintRinged } from './canvas.js';
 import { byId } from './dom.js';
-import { sizeOf } from './format.js';
+import { hertz, sizeOf } from './format.js';
 import { columnEdges } from './series.js';
+import { PICTURE_SETUP, SERIES_SETUP, soundSetup } from './setup.js';
 import { duration, time } from './timing.js';
-import { drawWaveform, highlight, visibleRange, WIDTH } from './waveform.js';
+import { drawWaveform, fullScale, highlight, visibleRange, WIDTH } from './waveform.js';
 
 const input = byId('input', HTMLCanvasElement);
 const output = byId('output', HTMLCanvasElement);
 const clock = byId('time', HTMLElement);
 let timer = 0;
 let timedWork = '';
+
+const rescale = () => [input, output].forEach(chooseScaling);
+new ResizeObserver(rescale).observe(input);
 
 /** @param {Timed} timed */
 function showTime({ name, call, others = {} }) {
@@ -28,7 +33,7 @@ function showTime({ name, call, others = {} }) {
 
 /**
  * Changes only what differs, or each camera frame would drop the user's selection and the time.
- * @param {Record<'input-caption' | 'output-caption' | 'code', string>} texts
+ * @param {Record<'input-caption' | 'output-caption' | 'notice' | 'setup' | 'call', string>} texts
  * @param {Timed} timed
  */
 function describe(texts, timed) {
@@ -36,7 +41,7 @@ function describe(texts, timed) {
     const place = byId(id, HTMLElement);
     if (place.textContent !== text) place.textContent = text;
   }
-  const work = texts['input-caption'] + texts.code;
+  const work = texts['input-caption'] + texts.call;
   if (work === timedWork) return;
   timedWork = work;
 
@@ -46,19 +51,10 @@ function describe(texts, timed) {
   timer = setTimeout(showTime, 150, timed);
 }
 
-/**
- * @param {CanvasRenderingContext2D} context
- * @param {number[][]} points
- */
-function circle(context, points) {
-  const radius = Math.max(context.canvas.width, context.canvas.height) / 80;
-  context.strokeStyle = '#5eead4';
-  context.lineWidth = radius / 4;
-  for (const [x, y] of points) {
-    context.beginPath();
-    context.arc(x + 0.5, y + 0.5, radius, 0, 2 * Math.PI);
-    context.stroke();
-  }
+/** @param {{ transparent: boolean }} content What was just drawn. */
+function styleCanvases({ transparent }) {
+  for (const canvas of [input, output]) canvas.classList.toggle('transparent', transparent);
+  rescale();
 }
 
 /**
@@ -70,12 +66,15 @@ function circle(context, points) {
 export function showPicture(pp, { name, image, changes = [] }, operator, slider) {
   const result = operator(pp, image, slider);
   paint(input, image);
-  circle(paint(output, result.image), result.marks ?? []);
-  output.classList.toggle('coarse', result.image.width < image.width);
+  if (result.marks) paintRinged(output, result.image, result.marks);
+  else paint(output, result.image);
+  styleCanvases({ transparent: !isOpaque(image) });
   const texts = {
     'input-caption': [name, sizeOf(image), ...changes].join(', '),
     'output-caption': result.caption,
-    code: result.code,
+    notice: '',
+    setup: PICTURE_SETUP,
+    call: [...(result.steps ?? []), `const result = ${result.value};`].join('\n'),
   };
   describe(texts, result.timed);
 }
@@ -85,24 +84,29 @@ export function showPicture(pp, { name, image, changes = [] }, operator, slider)
  * @param {Sound} sound
  * @param {Slider} slider
  */
-export function showSound(pp, { name, channels, rate }, slider) {
+export function showSound(pp, { name, channels, rate, notice = '' }, slider) {
   const { length } = channels[0];
   const { start, end } = visibleRange(length, slider('zoom'), slider('position') / 100);
-  const envelopeOf = (/** @type {Float32Array} */ samples) =>
-    pp.envelope(samples, { buckets: WIDTH });
-  const inView = channels.map((samples) => samples.subarray(start, end));
-  highlight(drawWaveform(input, channels.map(envelopeOf)), { start, end }, length);
-  drawWaveform(output, inView.map(envelopeOf));
-  output.classList.remove('coarse');
+  const envelopes = (/** @type {number} */ from, /** @type {number} */ to) =>
+    channels.map((samples) => pp.envelope(samples.subarray(from, to), { buckets: WIDTH }));
+  const call = () => envelopes(start, end);
+  const [whole, inView] = [envelopes(0, length), call()];
+  const scale = fullScale([...whole, ...inView]);
+  highlight(drawWaveform(input, whole, scale), { start, end }, length);
+  drawWaveform(output, inView, scale);
+  styleCanvases({ transparent: false });
 
   const seconds = (/** @type {number} */ count) => `${(count / rate).toFixed(3)} s`;
   const layout = channels.length > 1 ? `${channels.length} channels` : 'mono';
+  const loud = scale > 1 ? `, drawn to ±${Number(scale.toPrecision(3))}` : '';
   const texts = {
-    'input-caption': `${name}, ${seconds(length)}, ${layout}`,
+    'input-caption': `${name}, ${seconds(length)}, ${hertz(rate)}, ${layout}${loud}`,
     'output-caption': `The range of each column, from ${seconds(start)} to ${seconds(end)}`,
-    code: `channels.map((samples) => pp.envelope(samples.subarray(${start}, ${end}), { buckets: ${WIDTH} }));`,
+    notice,
+    setup: soundSetup(rate),
+    call: `const result = channels.map((samples) => pp.envelope(samples.subarray(${start}, ${end}), { buckets: ${WIDTH} }));`,
   };
-  describe(texts, { name: 'envelope', call: () => envelopeOf(inView[0]) });
+  describe(texts, { name: channels.length > 1 ? `envelope of ${layout}` : 'envelope', call });
 }
 
 /**
@@ -117,16 +121,18 @@ export function showSeries(pp, { name, times, values, seconds }, slider) {
   const edges = columnEdges(times, start, end, WIDTH);
   highlight(drawWaveform(input, [whole]), { start, end }, seconds);
   drawWaveform(output, [envelopeOf(edges)]);
-  output.classList.remove('coarse');
+  styleCanvases({ transparent: false });
 
   const count = (/** @type {number} */ points) => `${points.toLocaleString('en')} points`;
   const texts = {
     'input-caption': `${name}, ${count(values.length)}, unevenly timed, with gaps`,
     'output-caption': `The range of each column, over ${count(edges[WIDTH] - edges[0])}`,
-    code: [
+    notice: '',
+    setup: SERIES_SETUP,
+    call: [
       columnEdges,
       `const edges = columnEdges(times, ${start}, ${end}, ${WIDTH});`,
-      'pp.envelope(values, { edges, ignore: NaN });',
+      'const result = pp.envelope(values, { edges, ignore: NaN });',
     ].join('\n'),
   };
   describe(texts, { name: 'envelope', call: () => envelopeOf(edges) });

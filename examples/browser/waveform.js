@@ -1,6 +1,8 @@
 // Draws samples, however many, from the results of `envelope`.
 import { blank } from './canvas.js';
 
+/** @typedef {Record<'min' | 'max', { data: Float32Array | Float64Array }>} Envelope Of WIDTH buckets. */
+
 export const WIDTH = 640;
 const HEIGHT = 400;
 const FEWEST_SAMPLES = 64;
@@ -18,16 +20,27 @@ export function visibleRange(total, zoom, position) {
 }
 
 /**
- * Draws each channel in a band of its own, from -1 to 1. A column of NaN stays empty.
- * @param {HTMLCanvasElement} canvas
- * @param {Record<'min' | 'max', { data: ArrayLike<number> }>[]} envelopes Of WIDTH buckets each.
+ * The level at the edges of a lane: 1, unless floats go beyond it.
+ * @param {Envelope[]} envelopes
  */
-export function drawWaveform(canvas, envelopes) {
+export function fullScale(envelopes) {
+  const levels = envelopes.flatMap(({ min, max }) => [...min.data, ...max.data]);
+  return levels.filter(Number.isFinite).reduce((peak, level) => Math.max(peak, Math.abs(level)), 1);
+}
+
+/**
+ * Draws each channel in a lane of its own, from `-scale` to `scale`. A column of NaN stays empty.
+ * @param {HTMLCanvasElement} canvas
+ * @param {Envelope[]} envelopes
+ */
+export function drawWaveform(canvas, envelopes, scale = 1) {
   const context = blank(canvas, WIDTH, HEIGHT);
   context.fillStyle = '#5eead4';
-  const band = HEIGHT / envelopes.length;
+  const lane = Math.floor(HEIGHT / envelopes.length);
   for (const [channel, { min, max }] of envelopes.entries()) {
-    const yOf = (/** @type {number} */ sample) => (channel + (1 - sample) / 2) * band;
+    // The line reaches a pixel past each level, and that too must stay in the lane.
+    const yOf = (/** @type {number} */ level) =>
+      channel * lane + Math.max(1, Math.min(lane - 1, ((1 - level / scale) / 2) * lane));
     for (let x = 0; x < WIDTH; x++) {
       if (Number.isNaN(max.data[x])) continue;
       // Reach to the column before, so that a steep line has no gaps.

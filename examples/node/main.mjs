@@ -7,6 +7,7 @@ import { parseArgs } from 'node:util';
 import { PNG } from 'pngjs';
 import { load } from 'poolpack';
 
+import { premultiply, unpremultiply } from '../browser/alpha.js';
 import { drawPicture } from './picture.mjs';
 
 /**
@@ -59,7 +60,8 @@ const { values: flags, positionals: files } = orExit('Usage: [photo.png] [--out 
 });
 const [file] = files;
 const { data, width, height } = file ? readPng(file) : drawPicture();
-const image = { data, width, height };
+// A transparent pixel may hold any colour, which must not win a maximum.
+const image = premultiply({ data, width, height });
 
 const pp = await load();
 console.log(`poolpack ${pp.info.version}: the ${pp.info.target} module, ${pp.info.host} host`);
@@ -75,8 +77,8 @@ const pooled = timed('argMaxPool 2×2, stride 2', () =>
 const unpooled = timed('maxUnpool', () =>
   pp.maxUnpool(pooled, { outputSize: [height, width], layout: 'nhwc' }),
 );
-// Unpooling has scattered the alpha channel too. Make the picture opaque, so that it shows.
-pp.fill(unpooled, { value: 255, start: [0, 0, 3], size: [height, width, 1] });
+// Unpooling has scattered the alpha channel too, which would hide most of the pixels.
+for (let i = 3; i < data.length; i += 4) unpooled.data[i] = data[i];
 
 const pictures = {
   'max-pool': dilated,
@@ -89,6 +91,7 @@ for (const [name, { data: pixels, shape }] of Object.entries(pictures)) {
   const path = resolve(join(flags.out, `${name}.png`));
   const png = new PNG({ height: shape[0], width: shape[1] });
   png.data.set(pixels);
+  unpremultiply(png);
   orExit(`Cannot write ${path}`, () => {
     mkdirSync(flags.out, { recursive: true });
     writeFileSync(path, PNG.sync.write(png));

@@ -8,23 +8,26 @@ import { describe, test } from 'node:test';
 import { PNG } from 'pngjs';
 import { load } from 'poolpack';
 
-import { sampleSeries } from '../../examples/browser/series.js';
+import { columnEdges, sampleSeries } from '../../examples/browser/series.js';
 import { capture } from '../../scripts/lib/programs.mjs';
 import { browsers } from './support/browsers.mjs';
 import {
   DEMO,
   drop,
   openForEachTest,
+  openWithFaults,
   page,
   pixelsOf,
   race,
   redsOf,
+  runCopiedCode,
   runShownCode,
   set,
   textOf,
+  visibleText,
   waitForText,
 } from './support/demo.mjs';
-import { greyPng, wav } from './support/media.mjs';
+import { greyPng, rgbaPng, wav } from './support/media.mjs';
 import { needs } from './support/needs.mjs';
 
 const SMALL = greyPng([
@@ -35,6 +38,10 @@ const SMALL = greyPng([
 test('the script refuses a wrong flag', async () => {
   await assert.rejects(capture(process.execPath, [...DEMO, '--port', 'x']), /--port must be/);
   await assert.rejects(capture(process.execPath, [...DEMO, '--phone']), /Usage: npm run demo/);
+});
+
+test('the last column of the chart holds a point at its very end', () => {
+  assert.deepEqual(columnEdges(Float64Array.of(0, 1, 2, 3, 4, 5), 0, 4, 2), [0, 2, 5]);
 });
 
 describe('the demo', needs(browsers.chromium, 'chromium'), () => {
@@ -131,13 +138,90 @@ describe('the demo', needs(browsers.chromium, 'chromium'), () => {
     assert.match(await textOf('#output-caption'), /: 375; the best 200 are ringed$/);
   });
 
-  test('says that a picture was shrunk, or put on white', async () => {
+  test('says that a picture was shrunk', async () => {
     await drop('wide.png', greyPng([Array(2560).fill(9), Array(2560).fill(9)]));
     assert.equal(await textOf('#input-caption'), 'wide.png, 1280×1, shrunk from 2560×2');
-    const data = Buffer.of(7, 7, 7, 255, 7, 7, 7, 0);
-    await drop('clear.png', PNG.sync.write({ width: 2, height: 1, data }));
-    assert.equal(await textOf('#input-caption'), 'clear.png, 2×1, put on white');
-    assert.deepEqual(await redsOf('#input'), [7, 255]);
+  });
+
+  const CLEAR = [0, 0, 0, 0];
+  const ORANGE = [200, 100, 50, 255];
+  const outputPixels = async () => {
+    const { data } = await pixelsOf('#output');
+    return Array.from({ length: data.length / 4 }, (_, i) => [...data.subarray(4 * i, 4 * i + 4)]);
+  };
+
+  test('grows a shape of any colour over a transparent ground', async () => {
+    for (const colour of [[255, 255, 255, 255], [0, 0, 0, 255], ORANGE]) {
+      await drop(`${colour}.png`, rgbaPng([[CLEAR, CLEAR, colour, CLEAR, [255, 255, 255, 0]]]));
+      for (const operator of ['brush', 'maxPool']) {
+        await set({ operator, brushWidth: 3, brushHeight: 3, window: 3, stride: 1 });
+        assert.deepEqual(await outputPixels(), [CLEAR, colour, colour, colour, CLEAR], operator);
+      }
+    }
+    const ground = await page.$eval('#output', (at) => getComputedStyle(at).backgroundImage);
+    assert.match(ground, /conic-gradient/);
+  });
+
+  test('does not give the colour of a faint edge to a shape', async () => {
+    await drop('edge.png', rgbaPng([[ORANGE, [255, 255, 255, 3]]]));
+    await set({ operator: 'brush' });
+    assert.deepEqual(await outputPixels(), [ORANGE, ORANGE]);
+    await set({ operator: 'maxUnpool', window: 2, stride: 2 });
+    assert.deepEqual(await outputPixels(), [ORANGE, [0, 0, 0, 3]]);
+  });
+
+  test('blurs a shape into a transparent ground without darkening it', async () => {
+    const magenta = (alpha) => [255, 0, 255, alpha];
+    await drop('dot.png', rgbaPng([[magenta(255), ...Array(6).fill(CLEAR)]]));
+    await set({ operator: 'blur', blur: 11 });
+    assert.deepEqual(await outputPixels(), [...[43, 36, 36, 36, 36, 36].map(magenta), CLEAR]);
+    await set({ operator: 'averagePool', window: 5, stride: 7 });
+    assert.deepEqual(await outputPixels(), [magenta(51)]);
+  });
+
+  test('shows the pixels of a small picture crisply', async () => {
+    const board = (_, y) => Array.from({ length: 8 }, (_, x) => ((x + y) % 2 ? 200 : 100));
+    await drop('board.png', greyPng(Array.from({ length: 8 }, board)));
+    await set({ operator: 'maxPool', window: 1, stride: 1 });
+    const assertCrisp = async (selector) => {
+      const shot = Buffer.from(await (await page.$(selector)).screenshot());
+      const { data, width, height } = PNG.sync.read(shot);
+      const row = data.subarray(4 * width * Math.floor(0.51 * height)).subarray(0, 4 * width);
+      const reds = new Set(row.filter((red, i) => i % 4 === 0 && red >= 100));
+      assert.deepEqual(reds, new Set([100, 200]), selector);
+    };
+    await assertCrisp('#input');
+    await assertCrisp('#output');
+
+    await set({ operator: 'findPeaks', threshold: 1 });
+    await assertCrisp('#output');
+    assert.ok(
+      (await outputPixels()).some((pixel) => pixel.join() === '94,234,212,255'),
+      'no ring',
+    );
+  });
+
+  test('shows code that runs by itself', async () => {
+    const logo = rgbaPng([[CLEAR, ORANGE, [0, 0, 255, 51], CLEAR, CLEAR]]);
+    for (const [name, file] of Object.entries({ 'small.png': SMALL, 'logo.png': logo })) {
+      await drop(name, file);
+      for (const operator of ['maxPool', 'minPool', 'brush', 'maxUnpool']) {
+        await set({ operator, window: 2, stride: 1, brushWidth: 3 });
+        assert.deepEqual(await runCopiedCode(file), (await outputPixels()).flat(), operator);
+      }
+    }
+    await set({ operator: 'findPeaks', threshold: 50 });
+    assert.deepEqual(await runCopiedCode(logo, (peaks) => peaks.coordinates), [0, 1]);
+
+    const ramp = new Float32Array(640).map((_, i) => i / 1024);
+    const sound = wav(ramp, { rate: 22050 });
+    await drop('ramp.wav', sound);
+    await set({ zoom: 0 });
+    assert.deepEqual(await runCopiedCode(sound, ([{ max }]) => max), [...ramp]);
+
+    await set({ operator: 'chart', chartZoom: 0 });
+    const log = Buffer.from(JSON.stringify({ times: [0, 1, 2], values: [-3, null, -2] }));
+    assert.equal((await runCopiedCode(log, ({ max }) => max))[0], -2);
   });
 
   /** The rows in which a column of the output is drawn. */
@@ -148,7 +232,7 @@ describe('the demo', needs(browsers.chromium, 'chromium'), () => {
 
   test('draws both channels of a sound', async () => {
     const onlyRight = new Int16Array(25600).map((_, i) => [0, 16384, 0, -16384][i % 4]);
-    await drop('right.wav', wav(onlyRight, 2));
+    await drop('right.wav', wav(onlyRight, { channels: 2 }));
     const rows = await inkedRows(300);
     assert.deepEqual([rows.slice(0, 3), rows.length], [[99, 100, 249], 2 + 102]);
     const channels = [0, 0.5].map((level) => new Float32Array(12800).fill(level));
@@ -157,6 +241,68 @@ describe('the demo', needs(browsers.chromium, 'chromium'), () => {
       shown.map(({ max }) => max.data[300]),
       [0, 0.5],
     );
+  });
+
+  test('shows the samples of a sound at its own rate', async () => {
+    const click = new Float32Array(6400).fill(1, 3205, 3206);
+    for (const rate of [8000, 48000, 96000]) {
+      await drop(`${rate}.mp3`, wav(click, { rate }));
+      await set({ zoom: 0 });
+      assert.match(await textOf('#code'), /subarray\(0, 6400\)/);
+      assert.deepEqual(await inkedRows(319), [199, 200]);
+      assert.deepEqual(await inkedRows(320), [...Array(201).keys()]);
+      assert.doesNotMatch(await visibleText(), /differ from the file/);
+    }
+  });
+
+  test('says that a sound was resampled, if the browser refuses its rate', async () => {
+    await page.evaluate(() => {
+      window.OfflineAudioContext = class extends OfflineAudioContext {
+        constructor(channels, length, rate) {
+          if (rate > 96000) throw new DOMException('Out of range', 'NotSupportedError');
+          super(channels, length, rate);
+        }
+      };
+    });
+    await drop('studio.wav', wav(new Int16Array(1920), { rate: 192000 }));
+    await set({ zoom: 1 });
+    assert.match(await visibleText(), /Resampled, since this browser cannot decode at 192,000 Hz/);
+    await set({ operator: 'maxPool' });
+    assert.doesNotMatch(await visibleText(), /Resampled/);
+  });
+
+  test('times all channels of a sound', async () => {
+    // A clock that counts the arrays that are copied into the module, or out of it.
+    await page.evaluate(() => {
+      const typedArray = Object.getPrototypeOf(Int8Array.prototype);
+      const { set } = typedArray;
+      let ticks = 0;
+      typedArray.set = function (...args) {
+        ticks += 100;
+        set.apply(this, args);
+      };
+      performance.now = () => ticks;
+    });
+    const timeOf = async (channels) => {
+      await drop(`${channels}.wav`, wav(new Int16Array(6400 * channels), { channels }));
+      await waitForText('#time', 'a call');
+      return Number((await textOf('#time')).match(/([\d.]+) ms/)[1]);
+    };
+    assert.equal(await timeOf(3), 3 * (await timeOf(1)));
+  });
+
+  test('keeps floats beyond full scale in their own lane', async () => {
+    // On the left, a tone of ±2, one of ±4, and an infinity. On the right, silence.
+    const samples = new Float32Array(12800).map(
+      (_, i) => [1, 0, -1, 0][i % 4] * (i < 6400 ? 2 : 4),
+    );
+    samples[12000] = -Infinity;
+    await drop('loud.wav', wav(samples, { channels: 2 }));
+    await set({ zoom: 0 });
+    const rows = (from, to) => [...Array(to).keys()].slice(from);
+    assert.deepEqual(await inkedRows(100), [...rows(49, 151), 299, 300]);
+    for (const x of [500, 600]) assert.deepEqual(await inkedRows(x), [...rows(0, 200), 299, 300]);
+    assert.match(await textOf('#input-caption'), /drawn to ±4$/);
   });
 
   test('keeps a sound that is still being decoded when Waveform is chosen', async () => {
@@ -168,7 +314,7 @@ describe('the demo', needs(browsers.chromium, 'chromium'), () => {
       };
     });
     await drop('slow.wav', wav(new Int16Array(4410)));
-    assert.equal(await textOf('#input-caption'), 'slow.wav, 0.100 s, mono');
+    assert.equal(await textOf('#input-caption'), 'slow.wav, 0.100 s, 44,100 Hz, mono');
   });
 
   test('draws a dropped sound, and zooms', async () => {
@@ -277,7 +423,7 @@ describe('the demo', needs(browsers.chromium, 'chromium'), () => {
 
     await press('Tab', 'Tab', 'Tab', 'ArrowRight', 'Tab', 'Home', 'ArrowRight', 'Tab', 'Home');
     const code = "pp.minPool(image, { window: [2, 2], strides: 1, padding: 'same' });";
-    assert.equal(await textOf('#code'), code);
+    assert.equal(await textOf('#call'), `const result = ${code}`);
     assert.deepEqual(await redsOf('#output'), [10, 30, 20, 20, 40, 50, 60, 90]);
 
     await press('Tab');
@@ -299,14 +445,17 @@ describe('the demo', needs(browsers.chromium, 'chromium'), () => {
   });
 
   test('does not time a module that is lost or cannot run, or a result that differs', async () => {
-    // The worker gets no file for one module, an empty one for another, and a wrong plain loop for
-    // the floats.
+    // The worker gets no file for one module, an engine without relaxed SIMD for another, and a wrong
+    // plain loop for the floats.
     const sabotage = `
       const { fetch } = self;
       self.fetch = async (url) => {
         if (/scalar/.test(url)) throw new TypeError('Failed to fetch');
-        return /relaxed/.test(url) ? new Response('') : fetch(url);
+        return fetch(new URL(url, origin));
       };
+      const { validate } = WebAssembly;
+      const isRelaxedProbe = (bytes) => bytes.length < 100 && bytes.includes(0x8e);
+      WebAssembly.validate = (bytes) => !isRelaxedProbe(bytes) && validate(bytes);
       const { max } = Math;
       Math.max = (...values) => (values.length === 4 && values[0] % 1 ? 0 : max(...values));`;
     await page.evaluate((sabotage) => {
@@ -325,6 +474,39 @@ describe('the demo', needs(browsers.chromium, 'chromium'), () => {
       { name: 'relaxed-simd', outcome: 'cannot run here', bar: 0 },
     ]);
     assert.match(logits[2].outcome, / ms /);
+  });
+
+  const truncate = (response, bytes) => response.end(bytes.subarray(0, 5000));
+  const hang = (response, bytes) => response.write(bytes.subarray(0, 5000));
+
+  test('races the other modules if a download hangs', async (t) => {
+    await openWithFaults(t, { '/wasm/scalar.wasm': hang });
+    for (const [plain, scalar, ...others] of await race()) {
+      assert.equal(scalar.outcome, 'download failed');
+      for (const { outcome } of [plain, ...others]) assert.match(outcome, / ms /);
+    }
+    assert.match(await visibleText(), /scalar\.wasm did not arrive in 10 seconds/);
+  });
+
+  test('ends the race if its worker never arrives', async (t) => {
+    await openWithFaults(t, { '/race-worker.js': hang });
+    await page.evaluate(() => {
+      const { setTimeout } = window;
+      window.setTimeout = (call, ms, ...args) => setTimeout(call, ms / 100, ...args);
+    });
+    await page.click('#race');
+    await waitForText('#race-status', 'its worker gave no answer');
+    assert.equal(await page.$eval('#race', (button) => button.ariaDisabled), null);
+  });
+
+  test('says in view that a module is damaged', async (t) => {
+    await openWithFaults(t, { '/wasm/relaxed-simd.wasm': truncate });
+    const [[, , simd, relaxed]] = await race();
+    assert.equal(relaxed.outcome, 'file is damaged');
+    assert.match(simd.outcome, / ms /);
+    assert.match(await visibleText(), /relaxed-simd: .* is damaged: its 5000 bytes/);
+    assert.match(await textOf('#message'), /relaxed-simd\.wasm is damaged/);
+    assert.equal(await textOf('#target'), 'simd');
   });
 
   test('shows an error in view, however far the page is scrolled', async () => {

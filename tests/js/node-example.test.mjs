@@ -34,6 +34,22 @@ test('pools a grey PNG of odd width', async () => {
   assert.deepEqual(await redsOf('unpool'), [0, 8, 0, 0, 0, 6]);
 });
 
+test('grows a shape in its own colour, whatever its transparent ground holds', async () => {
+  const [shape, ground] = [
+    [200, 100, 50, 255],
+    [255, 255, 255, 0],
+  ];
+  const data = Buffer.from([shape, ...Array(5).fill(ground)].flat());
+  await writeFile(join(cwd, 'logo.png'), PNG.sync.write({ width: 6, height: 1, data }));
+  await runExample('logo.png');
+  const clear = (pixels) => Array(4 * pixels).fill(0);
+  assert.deepEqual(
+    [...(await readResult('max-pool')).data],
+    [...Array(4).fill(shape).flat(), ...clear(2)],
+  );
+  assert.deepEqual([...(await readResult('unpool')).data], [...shape, ...clear(5)]);
+});
+
 test('names a file that is missing or is no PNG', async () => {
   await writeFile(join(cwd, 'notes.png'), 'Only text');
   await assert.rejects(runExample('notes.png'), /notes\.png is not a PNG/);

@@ -2,6 +2,8 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { after, afterEach, before, beforeEach } from 'node:test';
 
@@ -15,6 +17,28 @@ export const DEMO = [join(root, 'scripts/demo.mjs'), '--no-build'];
 
 /** Puppeteer's `Page`. */
 export let page;
+
+/**
+ * Opens the page through a proxy. `faults` maps a path to a function that answers for it, given the
+ * response and the file's bytes.
+ */
+export async function openWithFaults(t, faults) {
+  const demo = page.url();
+  const proxy = createServer(async (request, response) => {
+    const file = await fetch(new URL(request.url, demo));
+    const bytes = Buffer.from(await file.arrayBuffer());
+    response.writeHead(file.status, { 'content-type': file.headers.get('content-type') });
+    if (request.url in faults) faults[request.url](response, bytes);
+    else response.end(bytes);
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  t.after(() => {
+    proxy.closeAllConnections();
+    proxy.close();
+  });
+  await page.goto(`http://127.0.0.1:${proxy.address().port}/`);
+  await waitForText('#code', 'maxPool');
+}
 
 /** Gives each test of a suite a fresh page, and fails it if the page throws. */
 export function openForEachTest() {
@@ -48,6 +72,9 @@ export function openForEachTest() {
 }
 
 export const textOf = (selector) => page.$eval(selector, (found) => found.textContent);
+
+/** Without the text that is hidden, or only in a tooltip. */
+export const visibleText = () => page.evaluate(() => document.body.innerText);
 
 export const waitForText = (selector, text) =>
   page.waitForFunction(
@@ -105,8 +132,31 @@ export async function race() {
   );
 }
 
-/** Runs the code shown, and gives the value of its last line. */
+/** Runs the code shown on these inputs, without the lines that would fetch them. */
 export async function runShownCode(inputs) {
-  const scope = { pp: await load(), ...inputs, code: await textOf('#code') };
-  return new Function(...Object.keys(scope), 'return eval(code)')(...Object.values(scope));
+  const scope = { pp: await load(), ...inputs };
+  const code = `${await textOf('#call')} return result;`;
+  return new Function(...Object.keys(scope), code)(...Object.values(scope));
+}
+
+/**
+ * Runs all of the code shown, as a module in a frame that has only poolpack and one file. Gives the
+ * `data` of `pick(result)`.
+ */
+export async function runCopiedCode(file, pick = (result) => result) {
+  return page.evaluate(
+    async (code, poolpack, file) => {
+      const frame = document.body.appendChild(document.createElement('iframe')).contentWindow;
+      const urlOf = (text) => URL.createObjectURL(new Blob([text], { type: 'text/javascript' }));
+      const map = frame.document.createElement('script');
+      map.type = 'importmap';
+      map.text = JSON.stringify({ imports: { poolpack: urlOf(poolpack) } });
+      frame.document.head.append(map);
+      frame.fetch = async () => new frame.Response(Uint8Array.from(file));
+      return [...(await frame.eval(`import('${urlOf(code)}')`)).default.data];
+    },
+    `${await textOf('#code')}\nexport default (${pick})(result);`,
+    await readFile(join(root, 'dist/inline.js'), 'utf8'),
+    [...file],
+  );
 }
