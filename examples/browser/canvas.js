@@ -42,7 +42,7 @@ export function paintRinged(canvas, image, points) {
   context.imageSmoothingEnabled = false;
   context.drawImage(paint(scratch, image).canvas, 0, 0);
 
-  const radius = side / 80;
+  const radius = Math.max(1, side / 80);
   context.strokeStyle = '#5eead4';
   context.lineWidth = radius / 4;
   for (const [x, y] of points) {
