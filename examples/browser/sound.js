@@ -13,7 +13,10 @@ const USUAL_RATE = 48000;
  */
 async function rateOf(bytes) {
   const tags = await parseBuffer(new Uint8Array(bytes), {}, { skipCovers: true }).catch(() => {});
-  const { codec = '', sampleRate } = tags?.format ?? {};
+  const { container, codec = '', sampleRate } = tags?.format ?? {};
+  // The parser takes RF64, the WAV of long recordings, for MPEG, and finds a rate among its samples.
+  if (container === 'MPEG' && new TextDecoder().decode(bytes.slice(0, 4)) === 'RF64')
+    return undefined;
   // Opus has one rate. Its header gives that of the recording it was made from.
   if (/opus/i.test(codec)) return 48000;
   // HE-AAC may state half of its rate.

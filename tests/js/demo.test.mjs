@@ -27,7 +27,7 @@ import {
   visibleText,
   waitForText,
 } from './support/demo.mjs';
-import { greyPng, rgbaPng, wav } from './support/media.mjs';
+import { greyPng, rf64, rgbaPng, wav } from './support/media.mjs';
 import { needs } from './support/needs.mjs';
 
 const SMALL = greyPng([
@@ -181,7 +181,9 @@ describe('the demo', needs(browsers.chromium, 'chromium'), () => {
 
   test('shows the pixels of a small picture crisply', async () => {
     const board = (_, y) => Array.from({ length: 8 }, (_, x) => ((x + y) % 2 ? 200 : 100));
-    await drop('board.png', greyPng(Array.from({ length: 8 }, board)));
+    const rows = Array.from({ length: 8 }, board);
+    rows[1][1] = 255;
+    await drop('board.png', greyPng(rows));
     await set({ operator: 'maxPool', window: 1, stride: 1 });
     const assertCrisp = async (selector) => {
       const shot = Buffer.from(await (await page.$(selector)).screenshot());
@@ -193,7 +195,7 @@ describe('the demo', needs(browsers.chromium, 'chromium'), () => {
     await assertCrisp('#input');
     await assertCrisp('#output');
 
-    await set({ operator: 'findPeaks', threshold: 1 });
+    await set({ operator: 'findPeaks', threshold: 90 });
     await assertCrisp('#output');
     assert.ok(
       (await outputPixels()).some((pixel) => pixel.join() === '94,234,212,255'),
@@ -269,6 +271,13 @@ describe('the demo', needs(browsers.chromium, 'chromium'), () => {
     assert.match(await visibleText(), /Resampled, since this browser cannot decode at 192,000 Hz/);
     await set({ operator: 'maxPool' });
     assert.doesNotMatch(await visibleText(), /Resampled/);
+  });
+
+  test('says that a sound may have been resampled, if its rate is not known', async () => {
+    const tone = new Int16Array(32000).map((_, i) => 32000 * Math.sin(i / 20));
+    await drop('long.wav', rf64(tone, { rate: 32000 }));
+    assert.match(await visibleText(), /Perhaps resampled/);
+    assert.match(await textOf('#input-caption'), /1\.000 s, 48,000 Hz/);
   });
 
   test('times all channels of a sound', async () => {
