@@ -1,6 +1,6 @@
 // The operators on images. Each calls poolpack, and gives code that does the same with only
 // `pp` and `image`.
-/** @import { Poolpack, Tensor } from 'poolpack' */
+/** @import { Poolpack } from 'poolpack' */
 import { isOpaque, premultiply, unpremultiply } from './alpha.js';
 import { literal, sizeOf } from './format.js';
 
@@ -22,8 +22,8 @@ import { literal, sizeOf } from './format.js';
  * @property {Timed} timed
  */
 
-/** @param {Tensor<Uint8ClampedArray<ArrayBuffer>>} tensor */
-const toImage = ({ data, shape }) => new ImageData(data, shape[1], shape[0]);
+/** @param {{ data: Uint8ClampedArray<ArrayBuffer>, width: number }} pooled */
+const toImage = ({ data, width }) => new ImageData(data, width);
 
 /** @param {Slider} slider */
 const windowOptions = (slider) => ({
@@ -79,7 +79,7 @@ function blur(pp, image, slider) {
 /** @type {Operator} */
 function maxUnpool(pp, image, slider) {
   const options = windowOptions(slider);
-  const back = { outputSize: [image.height, image.width], layout: /** @type {const} */ ('nhwc') };
+  const back = { outputSize: [image.height, image.width] };
   const pooled = pp.argMaxPool(image, options);
   const call = () => pp.maxUnpool(pooled, back);
   const unpooled = call();

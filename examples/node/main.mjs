@@ -74,9 +74,7 @@ const dilated = timed('maxPool 7×7', () => pp.maxPool(image, { window: [7, 7], 
 const pooled = timed('argMaxPool 2×2, stride 2', () =>
   pp.argMaxPool(image, { window: [2, 2], strides: 2, padding: 'same' }),
 );
-const unpooled = timed('maxUnpool', () =>
-  pp.maxUnpool(pooled, { outputSize: [height, width], layout: 'nhwc' }),
-);
+const unpooled = timed('maxUnpool', () => pp.maxUnpool(pooled, { outputSize: [height, width] }));
 // Unpooling has scattered the alpha channel too, which would hide most of the pixels.
 for (let i = 3; i < data.length; i += 4) unpooled.data[i] = data[i];
 
@@ -84,13 +82,13 @@ const pictures = {
   'max-pool': dilated,
   'argmax-pool': pooled.values,
   unpool: unpooled,
-  ...(!file && { drawn: { data, shape: [height, width] } }),
+  ...(!file && { drawn: image }),
 };
 console.log();
-for (const [name, { data: pixels, shape }] of Object.entries(pictures)) {
+for (const [name, picture] of Object.entries(pictures)) {
   const path = resolve(join(flags.out, `${name}.png`));
-  const png = new PNG({ height: shape[0], width: shape[1] });
-  png.data.set(pixels);
+  const png = new PNG({ width: picture.width, height: picture.height });
+  png.data.set(picture.data);
   unpremultiply(png);
   orExit(`Cannot write ${path}`, () => {
     mkdirSync(flags.out, { recursive: true });
