@@ -72,7 +72,7 @@ function blur(pp, image, slider) {
     image: toImage(call()),
     timed: { name: 'averagePool', call, others: { '11×11': blurBy(11), '201×201': blurBy(201) } },
     value: `pp.averagePool(image, ${literal(square(slider('blur')))})`,
-    caption: 'A box blur. By running sums, so its time levels off as it widens',
+    caption: 'A box blur, by running sums',
   };
 }
 
