@@ -1,5 +1,6 @@
 // Runs clang-tidy on each source as the platform that it is written for, so one machine covers all.
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 
 import { once } from '../lib/once.mjs';
@@ -62,18 +63,29 @@ function translationUnits(files) {
   return units;
 }
 
+/** Includes every family's kernels. The build makes such sources for each backend. */
+const everyTable = once(async () => {
+  const families = await readdir(join(root, 'src/kernels'));
+  return families
+    .map((family) => `kernels/${family}/table.hpp`)
+    .filter((table) => existsSync(join(root, 'src', table)))
+    .map((table) => `#include "${table}"\n`)
+    .join('');
+});
+
 /**
  * Copies sources into one, since some checks pass over a file that is only included.
  * @param {string} path
  * @param {string[]} files
+ * @param {string} ending
  * @returns {Promise<string[]>} The file and line that each line came from.
  */
-async function concatenate(path, files) {
+async function concatenate(path, files, ending) {
   const texts = await Promise.all(files.map((file) => readFile(join(root, file), 'utf8')));
   // After an #undef, a header may be included again without a complaint.
   const parts = texts.map((text) => `${text}#undef POOLPACK_END_OF_FILE`);
   await mkdir(dirname(path), { recursive: true });
-  await writeFile(path, `${parts.join('\n')}\n`);
+  await writeFile(path, `${parts.join('\n')}\n${ending}`);
   return parts.flatMap((part, i) => part.split('\n').map((_, line) => `${files[i]}:${line + 1}`));
 }
 
@@ -83,9 +95,10 @@ async function concatenate(path, files) {
  * @returns {Promise<string | undefined>} What clang-tidy objects to.
  */
 async function check(name, files) {
-  const single = files.length === 1;
+  const tables = name.startsWith('src/backends/') ? await everyTable() : '';
+  const single = files.length === 1 && !tables;
   const source = single ? files.join() : join(buildFolder('lint'), name, 'joined.cpp');
-  const origins = single ? [] : await concatenate(source, files);
+  const origins = single ? [] : await concatenate(source, files, tables);
   const standard = name.endsWith('.c') ? '-std=c11' : '-std=c++20';
   const flags = [standard, `-iquote${name}`, ...common, ...(await platformFlags(name))];
   try {

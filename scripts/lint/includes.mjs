@@ -5,36 +5,52 @@ import { join } from 'node:path';
 import { root } from '../lib/paths.mjs';
 import { ToolError } from '../lib/programs.mjs';
 
-/** Each may include those before it. */
-const LAYERS = ['base', 'memory', 'geometry', 'fold', 'windows'].map((name) => `operators/${name}`);
-const OPERATORS = ['pooling', 'reduction', 'fused', 'filling'].map((name) => `operators/${name}`);
+/** @param {string[]} names */
+const operators = (...names) => names.map((name) => `operators/${name}`);
+/** @param {string[]} names */
+const kernels = (...names) => names.map((name) => `kernels/${name}`);
 
-/** @type {Map<string, string[]>} What each folder of src/ may include, beside itself. */
-const ALLOWED = new Map([
-  ['poolpack', []],
-  ['simd', []],
-  ['configs', ['poolpack']],
-  ['kernels', ['poolpack', 'configs', 'simd']],
-  ['backends', ['poolpack', 'configs', 'simd', 'kernels']],
-]);
-for (const [i, folder] of [...LAYERS, ...OPERATORS].entries()) {
-  ALLOWED.set(folder, ['poolpack', 'configs', ...LAYERS.slice(0, i)]);
-}
+const SHARED = ['poolpack', 'configs', ...operators('base', 'memory')];
+const WINDOWS = [...SHARED, ...operators('geometry', 'windows')];
+const LANES = ['poolpack', 'configs', 'simd', 'kernels/common'];
+/** For any family of kernels that is not listed. */
+const FAMILY = [...LANES, ...kernels('elements', 'folds')];
+
+/** @type {Record<string, string[] | undefined>} What each folder may include, beside itself. */
+const ALLOWED = {
+  poolpack: [],
+  simd: [],
+  configs: ['poolpack'],
+  'kernels/common': LANES,
+  'kernels/elements': LANES,
+  // These only wrap other families' kernels in the public signatures.
+  'kernels/microkernels': [...FAMILY, 'kernels/searches'],
+  backends: [...LANES, 'kernels/microkernels'],
+  'operators/base': ['poolpack', 'configs'],
+  'operators/memory': SHARED,
+  'operators/reduction': SHARED,
+  'operators/filling': SHARED,
+  'operators/geometry': SHARED,
+  'operators/windows': WINDOWS,
+  'operators/pooling': WINDOWS,
+  'operators/fused': WINDOWS,
+};
 
 /** @param {string} path From an include folder, as an `#include` has it. */
-const folderOf = (path) => [...ALLOWED.keys()].find((folder) => path.startsWith(`${folder}/`));
+const folderOf = (path) => path.match(/^((kernels|operators)\/)?\w+(?=\/)/)?.[0] ?? '';
 
 /**
  * @param {string} file Relative to the top of the checkout, and in src/.
  * @param {string} text
  * @returns {string[]} An objection to each include that goes the wrong way.
  */
-export function wrongIncludes(file, text) {
+function wrongIncludes(file, text) {
   const own = folderOf(file.replace(/^src\/(include\/)?/, ''));
-  if (!own) return [`${file} is in no folder that has a place among the layers`];
-  const allowed = [own, ...(ALLOWED.get(own) ?? [])];
+  const others = ALLOWED[own] ?? (own.startsWith('kernels/') ? FAMILY : undefined);
+  if (!others) return [`${file} is in no folder that has a place among the layers`];
+  const allowed = [...new Set([own, ...others])];
   return [...text.matchAll(/^\s*#\s*include "(.*)"/gm)]
-    .filter(([, path]) => path.includes('..') || !allowed.includes(folderOf(path) ?? ''))
+    .filter(([, path]) => path.includes('..') || !allowed.includes(folderOf(path)))
     .map(([, path]) => `${file} includes ${path}, but may include only ${allowed.join(', ')}`);
 }
 

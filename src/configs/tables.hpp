@@ -20,8 +20,6 @@ struct Target {
   Host host;
   /// 0 for the scalar backend, whose one lane has any width.
   size_t vector_bytes;
-  /// The floats in one turn of a main loop, in bytes.
-  size_t block_bytes;
   bool has_byte_shuffle;
 };
 

@@ -36,6 +36,32 @@ for (const [kind, prefix] of Object.entries(prefixes)) {
   });
 }
 
+/** Links a program with the static library, and lists the objects that the linker took from it. */
+async function linkWithMap(source) {
+  const map = join(await newFolder(), 'program.map');
+  const program = await compileWithPkgConfig(prefixes.static, source, `-Wl,-Map=${map}`);
+  const objects = (await readFile(map, 'utf8')).match(/(?<=libpoolpack\.a\()[^)]+/g);
+  return { program, objects: [...new Set(objects)] };
+}
+
+test('a program that only reduces links nothing of the windows', async () => {
+  const parts = [/^unity_geometry/, /^unity_windows/, /^unity_pooling/, /^scalar_windows/];
+  const pooling = await linkWithMap('examples/native/main.cpp');
+  for (const part of parts)
+    assert.ok(
+      pooling.objects.some((name) => part.test(name)),
+      part.source,
+    );
+
+  const { program, objects } = await linkWithMap('tests/install/reductions.cpp');
+  assert.equal(await capture(program, []), 'max 9 at 2, mean 4, top 9\n');
+  assert.ok(objects.some((name) => name.startsWith('unity_reduction')));
+  assert.deepEqual(
+    objects.filter((name) => /geometry|windows|pooling|fused|resize/.test(name)),
+    [],
+  );
+});
+
 test('the openmp component runs an operator', async () => {
   const variables = { CMAKE_PREFIX_PATH: prefixes.static, CMAKE_CXX_COMPILER: 'g++' };
   await assertThreadsRun(await buildProject('tests/install/openmp', variables));

@@ -3,21 +3,25 @@
 // whether that can happen on any path.
 import assert from 'node:assert/strict';
 import { readdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { test } from 'node:test';
 
 import { buildFolder } from '../../scripts/lib/paths.mjs';
 import { capture } from '../../scripts/lib/programs.mjs';
 
-const folder = join(buildFolder('debug'), 'CMakeFiles/poolpack.dir/src/backends');
-const objects = (await readdir(folder)).filter((name) => name.endsWith('.o'));
-assert.notEqual(objects.length, 0);
+const objects = [];
+for (const name of ['src/backends', 'tables']) {
+  const folder = join(buildFolder('debug'), 'CMakeFiles/poolpack.dir', name);
+  const found = (await readdir(folder)).filter((file) => file.endsWith('.o'));
+  assert.notEqual(found.length, 0);
+  objects.push(...found.map((file) => join(folder, file)));
+}
 
-for (const object of objects) {
-  const [set] = object.split('.');
-  const path = join(folder, object);
+for (const path of objects) {
+  const object = basename(path);
+  const [set] = object.split(/[._]/);
 
-  test(`the ${set} backend shares no code with the rest`, async () => {
+  test(`${object} shares no code with the rest`, async () => {
     // Mangled, since a demangled name starts with its return type, which may be from elsewhere.
     const own = new RegExp(`^_Z\\D*8poolpack(${set.length}${set}|6detail\\d+${set}_)`);
     const names = await capture('nm', ['--defined-only', '--extern-only', '--just-symbols', path]);
@@ -28,7 +32,7 @@ for (const object of objects) {
     assert.deepEqual(foreign, []);
   });
 
-  test(`the ${set} backend runs nothing before it is chosen`, async () => {
+  test(`${object} runs nothing before it is chosen`, async () => {
     const sections = await capture('readelf', ['--section-headers', path]);
     assert.doesNotMatch(sections, /INIT_ARRAY/);
   });

@@ -105,8 +105,11 @@ class TapLocator {
       int64_t start = across.start_of(column);
       for (int64_t left = length; left != 0; --left, start += across.window.stride) {
         const bool plain = inside && across.holds_window_at(start);
-        corner =
-            std::fill_n(corner, channels, plain ? row + static_cast<uint32_t>(start) : on_edge);
+        const uint32_t pixel = plain ? row + static_cast<uint32_t>(start) : on_edge;
+        if (channels == 1)
+          *corner++ = pixel;
+        else
+          corner = std::fill_n(corner, channels, pixel);
       }
       at += length;
     }
