@@ -2,8 +2,8 @@
 import type { Views } from './heap.js';
 import type { Operand } from './operand.js';
 
-/** From this many bytes, `set` repays the view that it needs of each row: Node 20, Skylake Xeon. */
-const LONG_ROW = 64;
+/** From this many bytes, `set` repays the view that it needs of each row: Node 20, Zen 5. */
+const LONG_ROW = 160;
 
 /** Copies `count` pieces of `width` bytes. `DataView` keeps the loops to one class of array. */
 function copyPieces(

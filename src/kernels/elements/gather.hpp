@@ -5,8 +5,22 @@
 
 namespace poolpack::POOLPACK_ISA {
 
-template <class Pixel>
-POOLPACK_KERNEL void gather_every_other(const Lines& job) {
+/// Every second or fourth pixel of as many vectors, which `get(v)` gives.
+template <class Pixel, size_t Factor, class Get>
+POOLPACK_INLINE Vec<Pixel> every_nth(Get get) {
+  if constexpr (Factor == 2) {
+    return evens(get(0), get(1));
+  } else if constexpr (sizeof(Pixel) == 1) {
+    // A compiler would merge three `evens` into shuffles that few processors have.
+    const auto low = [&](size_t v) { return bit_and(as<int32_t>(get(v)), splat(int32_t{0xFF})); };
+    return narrow<uint8_t>(narrow<int16_t>(low(0), low(1)), narrow<int16_t>(low(2), low(3)));
+  } else {
+    return evens(evens(get(0), get(1)), evens(get(2), get(3)));
+  }
+}
+
+template <class Pixel, size_t Factor>
+POOLPACK_KERNEL void gather_every_nth(const Lines& job) {
   constexpr size_t width = lanes<Pixel>;
   const size_t length = job.length;
   // Pixels may be less aligned than a Pixel, which loads and stores allow.
@@ -15,18 +29,21 @@ POOLPACK_KERNEL void gather_every_other(const Lines& job) {
     auto* output = advance<Pixel>(to, 0);
     size_t left = length;
     for (; left > width; left -= width) {
-      store(output, evens(load(input), load(input + width)));
-      input += 2 * width;
+      store(output, every_nth<Pixel, Factor>([&](size_t v) { return load(input + v * width); }));
+      input += Factor * width;
       output += width;
     }
-    // The row ends with a pixel that we want, not with the one to skip after it.
-    const size_t span = 2 * left - 1;
-    const auto a = span < width ? load_partial(input, span) : load(input);
-    const auto b = span > width ? load_partial(input + width, span - width) : a;
+    // The row ends with a pixel that we want, not with those to skip after it.
+    const size_t span = Factor * (left - 1) + 1;
+    const auto last = every_nth<Pixel, Factor>([&](size_t v) {
+      const size_t at = v * width;
+      if (span >= at + width) return load(input + at);
+      return span > at ? load_partial(input + at, span - at) : splat(Pixel{0});
+    });
     if (left == width)
-      store(output, evens(a, b));
+      store(output, last);
     else
-      store_partial(output, evens(a, b), left);
+      store_partial(output, last, left);
   });
 }
 
@@ -59,10 +76,15 @@ POOLPACK_KERNEL void gather_pixels(const Lines& job, size_t size, size_t stride)
   POOLPACK_ASSERT(size >= 1);
   if constexpr (lanes<float> > 1) {
     if (stride == 2 * size) {
-      if (size == 1) return gather_every_other<uint8_t>(job);
-      if (size == 2) return gather_every_other<uint16_t>(job);
-      if (size == 4) return gather_every_other<uint32_t>(job);
-      if (size == 8) return gather_every_other<uint64_t>(job);
+      if (size == 1) return gather_every_nth<uint8_t, 2>(job);
+      if (size == 2) return gather_every_nth<uint16_t, 2>(job);
+      if (size == 4) return gather_every_nth<uint32_t, 2>(job);
+      if (size == 8) return gather_every_nth<uint64_t, 2>(job);
+    }
+    if (stride == 4 * size) {
+      if (size == 1) return gather_every_nth<uint8_t, 4>(job);
+      if (size == 2) return gather_every_nth<uint16_t, 4>(job);
+      if (size == 4) return gather_every_nth<uint32_t, 4>(job);
     }
   }
 #ifdef POOLPACK_HAS_BYTE_SHUFFLE

@@ -25,13 +25,13 @@ inline constexpr int64_t stack_arena_bytes = 16 * kib;
 /// A view whose contiguous runs are shorter than this is packed before it is worked on.
 inline constexpr int64_t least_run_in_place = 64;
 
-// Staging views. Xeon Skylake, Node 20; the sweep's views.
+// Staging views. Zen 5, Node 20; the sweep's views.
 
 /// A line of so many runs repays the call that copies it.
 inline constexpr size_t long_line = 64;
 /// What JavaScript's two ways to copy cost, as the bytes that a long run moves in the same time:
 /// each word of a short run, and the start of a long one. Time both loops of web/js/transfer.ts.
-inline constexpr size_t looped_word_cost = 128;
+inline constexpr size_t looped_word_cost = 50;
 inline constexpr size_t crossing_cost = 2048;
 /// A remote view is rearranged in parts of this size, which a first-level cache holds.
 inline constexpr int64_t relay_bytes = 32 * kib;

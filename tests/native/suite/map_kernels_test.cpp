@@ -127,9 +127,9 @@ TEST(RowKernels, FillRepeatsEightBytes) {
 }
 
 TEST(RowKernels, GatherPacksPixels) {
-  try_kernels(std::array{DataType::uint8}, 48, [](const Trial& trial) {
+  try_kernels(std::array{DataType::uint8}, 200, [](const Trial& trial) {
     const auto size = trial.choices.pick<size_t>({1, 2, 3, 4, 8, 12, 20});
-    const size_t stride = size * trial.choices.pick<size_t>({2, 2, 3, 5});
+    const size_t stride = size * trial.choices.pick<size_t>({2, 2, 3, 4, 4, 5});
     const size_t pixels = random_length(trial.choices, 70);
     const Array array = trial.random(1, (pixels - 1) * stride + size);
     const Placed input(trial.choices, array);
@@ -171,6 +171,31 @@ TEST(RowKernels, Transpose) {
     EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
       return actual.bits(i) == array.bits(i % count * length + i / count);
     }));
+  });
+}
+
+TEST(RowKernels, IndexRange) {
+  try_kernels(std::array{DataType::int32}, 48, [](const Trial& trial) {
+    Array array = trial.random(1, random_length(trial.choices));
+    int64_t least = INT32_MAX;
+    int64_t most = -1;
+    int64_t first = INT32_MAX;
+    const bool skips = trial.choices.one_in(2);
+    for (size_t i = 0; i < array.size(); ++i) {
+      const int64_t index = skips && trial.choices.one_in(3)
+                                ? -1
+                                : 1 + static_cast<int64_t>(trial.choices.below(100'000));
+      array.set(i, static_cast<double>(index));
+      least = std::min(least, index);
+      most = std::max(most, index);
+      if (index != -1) first = std::min(first, index);
+    }
+    const Placed input(trial.choices, array);
+    const detail::IndexRange range =
+        trial.moves().index_range(reinterpret_cast<const int32_t*>(input.at()), array.size());
+    EXPECT_EQ(range.least, least);
+    EXPECT_EQ(range.most, most);
+    EXPECT_EQ(range.first, first);
   });
 }
 
