@@ -22,10 +22,15 @@ bool are_close(size_t bytes, uint64_t pitch) {
 
 }  // namespace
 
-Passage::Passage(const StridedTensor::Piece& piece, const Block& block)
+Passage::Passage(const StridedTensor::Piece& piece, const Block& block, Gaps gaps)
     : Passage(block.item, 1, piece.offset, block.data + piece.block_offset) {
-  for (size_t i = piece.box.rank; i-- > 0;)
-    add({static_cast<size_t>(piece.box[i].end), piece.strides[i], piece.block_steps[i]});
+  for (size_t i = piece.box.rank; i-- > 0;) {
+    const Axis axis{static_cast<size_t>(piece.box[i].end), piece.strides[i], piece.block_steps[i]};
+    if (gaps == Gaps::copied && rank_ == 0 && axis.step == uint64_t{axis.stride} * item_)
+      run_ += (axis.count - 1) * axis.stride;
+    else
+      add(axis);
+  }
 }
 
 void Passage::add(Axis axis) {

@@ -6,12 +6,14 @@
 namespace poolpack::detail {
 
 enum class Direction : uint8_t { in, out };
+/// What becomes of the gaps along axes that are spaced alike in the tensor and the staging area.
+enum class Gaps : uint8_t { skipped, copied };
 
 /// Runs that are contiguous both in a tensor and in a staging area, and the axes that they repeat
 /// along. A copy may visit them in any order, so the axes are kept as the tensor's memory has them.
 class Passage {
  public:
-  Passage(const StridedTensor::Piece& piece, const Block& block);
+  Passage(const StridedTensor::Piece& piece, const Block& block, Gaps gaps);
 
   void copy(const MoveKernels& kernels, std::byte* tensor, Direction direction) const;
   void copy(const Call& call, Remote& remote, Direction direction) const;

@@ -11,7 +11,7 @@ namespace poolpack::detail {
 /// How the blocks of a tensor are spaced. In all three, the last axis is contiguous. In the last
 /// two, the other steps of an input may be 0, or so short that its runs overlap.
 enum class Spacing : uint8_t {
-  /// The tensor is row-major, or its blocks are packed copies.
+  /// The tensor is row-major, or all its blocks are packed copies.
   dense,
   /// The last two axes, a row of pixels, are contiguous.
   dense_rows,
@@ -19,8 +19,10 @@ enum class Spacing : uint8_t {
   sliced,
 };
 
-/// How a tensor will be reached, as `whole`. It is staged if it is remote, if its runs are short or
-/// its strides irregular, or if it is spaced more loosely than `loosest`.
+/// How a tensor will be reached, as `whole`. It is packed if its runs are short or its strides
+/// irregular, or if it is spaced more loosely than `loosest`. It is staged if it is packed or
+/// remote. Any other remote view is read with its gaps where those are small, which spares a second
+/// copy.
 struct Placement {
   Placement(const Call& call, const ConstTensor& tensor, const Box& whole,
             Spacing loosest = Spacing::sliced);
@@ -49,7 +51,7 @@ class TensorAccess {
 
   /// If it is staged, reserves room for the largest box to come.
   void stage(Plan& plan, const Box& largest);
-  /// Or takes room that the caller has other uses for too.
+  /// Or takes room that the caller has other uses for too. Its blocks there are dense.
   void stage_in(const Slot& staging) { staging_ = staging; }
 
   [[nodiscard]] bool is_staged() const { return strided_.has_value(); }
@@ -61,10 +63,14 @@ class TensorAccess {
   [[nodiscard]] Block read(const Task& task, const Box& box) const;
   /// Gives a block to write, which `close` then delivers.
   [[nodiscard]] Block open(const Task& task, const Box& box) const;
+  /// Gives an open block, or part of one, what the tensor has there.
+  void load(const Task& task, const Block& block) const;
   void close(const Task& task, const Block& block) const;
 
  private:
-  void transfer(const Call& call, const Block& block, Direction direction) const;
+  [[nodiscard]] Block read_with_gaps(const Task& task, const Box& box) const;
+  void transfer(const Call& call, const Block& block, Direction direction,
+                Gaps gaps = Gaps::skipped) const;
 
   Remote* remote_;
   /// Of a staged tensor, only `data` and `item` count.
@@ -72,6 +78,7 @@ class TensorAccess {
   Spacing spacing_;
   std::optional<StridedTensor> strided_;
   Slot staging_;
+  bool keeps_gaps_ = false;
 };
 
 }  // namespace poolpack::detail

@@ -307,9 +307,8 @@ class Unpooler {
   Block open(Range pixels) {
     const Range written = pixels.within({0, filled_});
     const Range fresh = pixels.within({filled_, pixels.end});
-    // The tile is one image then, so in the staging area this is the start of the band.
-    if (!written.empty()) static_cast<void>(plan_.output.read(task_, of_tile(written)));
     const Block band = plan_.output.open(task_, of_tile(pixels));
+    if (!written.empty()) plan_.output.load(task_, band.part(of_tile(written)));
     if (!fresh.empty()) fill_block(task_.call(), band.part(of_tile(fresh)), plan_.fill);
     filled_ = std::max(filled_, pixels.end);
     return band;

@@ -26,6 +26,7 @@ inline constexpr Path listed_paths[] = {
     {"top selection"},
 
     // Moves, filling and label maps
+    {"staged with gaps"},
 };
 
 }  // namespace poolpack::test
