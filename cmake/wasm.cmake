@@ -18,9 +18,9 @@ endif()
 # Only code that can use an instruction set gets its flag, so a compiler cache shares the rest among
 # the modules.
 target_compile_options(poolpack PRIVATE ${simd_flags})
-# The kernels are unrolled and vectorised by hand. A second helping only spills registers.
-poolpack_add_backend(${backend} ${simd_flags} ${relaxed_flags} -fno-unroll-loops -fno-vectorize
-                     -fno-slp-vectorize)
+# Engines unroll loops themselves, and the kernels are unrolled and vectorised by hand.
+target_compile_options(poolpack PRIVATE -fno-unroll-loops)
+poolpack_add_backend(${backend} ${simd_flags} ${relaxed_flags} -fno-vectorize -fno-slp-vectorize)
 
 # conda-forge's Emscripten warns about the newer Binaryen that it needs to link at -O3.
 add_link_options(-Wno-version-check)

@@ -29,6 +29,12 @@ inline constexpr int64_t least_run_in_place = 64;
 
 /// A line of so many runs repays the call that copies it.
 inline constexpr size_t long_line = 64;
+/// A run up to this long is copied by a loop. Wasm's `memcpy` is a call into the engine.
+#ifdef __wasm__
+inline constexpr size_t looped_copy_bytes = 256;
+#else
+inline constexpr size_t looped_copy_bytes = 64;
+#endif
 /// What JavaScript's two ways to copy cost, as the bytes that a long run moves in the same time:
 /// each word of a short run, and the start of a long one. Time both loops of web/js/transfer.ts.
 inline constexpr size_t looped_word_cost = 50;

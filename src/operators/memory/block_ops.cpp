@@ -56,6 +56,13 @@ void copy_lines(const Lines& lines) {
   };
   if (bytes <= short_copy_bytes)
     return with_word_of(std::min<size_t>(std::bit_floor(bytes), 8), copy_with);
+  if (bytes <= tuning::looped_copy_bytes) {
+    return for_each_line([last = bytes - short_copy_bytes](std::byte* a, const std::byte* b) {
+      for (size_t at = 0; at < last; at += short_copy_bytes)
+        std::memcpy(a + at, b + at, short_copy_bytes);
+      std::memcpy(a + last, b + last, short_copy_bytes);
+    });
+  }
   for_each_line([bytes](std::byte* a, const std::byte* b) { std::memcpy(a, b, bytes); });
 }
 

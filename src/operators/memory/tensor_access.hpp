@@ -52,7 +52,10 @@ class TensorAccess {
   /// If it is staged, reserves room for the largest box to come.
   void stage(Plan& plan, const Box& largest);
   /// Or takes room that the caller has other uses for too. Its blocks there are dense.
-  void stage_in(const Slot& staging) { staging_ = staging; }
+  void stage_in(const Slot& staging) {
+    staging_ = staging;
+    keeps_gaps_ = false;
+  }
 
   [[nodiscard]] bool is_staged() const { return strided_.has_value(); }
   [[nodiscard]] Spacing spacing() const { return spacing_; }

@@ -74,8 +74,7 @@ class UnpoolPlan final : public Plan {
       for (size_t i = 0; i < spatial_axes; ++i) limit *= windows[i].size;
       // A table longer than a chunk would cost more than it saves.
       tap_offsets = reserve(std::min(limit, chunk.volume()), sizeof(uint32_t));
-      corners = reserve(chunk[1].end * chunk[2].end + int64_t{TapLocator::corner_group},
-                        sizeof(uint32_t));
+      corners = reserve(chunk[1].end * chunk[2].end, sizeof(uint32_t));
     }
     share_out(call, tiles.count());
   }

@@ -10,11 +10,8 @@ namespace poolpack::detail {
 /// table. The other taps are worked out axis by axis.
 class TapLocator {
  public:
-  /// Corners are written so many at a time, which may run past the last.
-  static constexpr size_t corner_group = 4;
-
   /// `windows` are the pooling's, one to three. `offsets` has room for a table of the first taps,
-  /// and `corners` for as many taps of one image as `locate` is given, and a group more.
+  /// and `corners` for as many taps of one image as `locate` is given.
   TapLocator(std::span<const Window> windows, std::span<uint32_t> offsets, uint32_t* corners)
       : listed_(static_cast<uint32_t>(offsets.size())),
         offsets_(offsets.data()),
@@ -109,9 +106,10 @@ class TapLocator {
       for (int64_t left = length; left != 0; --left, start += across.window.stride) {
         const bool plain = inside && across.holds_window_at(start);
         const uint32_t pixel = plain ? row + static_cast<uint32_t>(start) : on_edge;
-        for (size_t i = 0; i < channels; i += corner_group)
-          std::fill_n(corner + i, corner_group, pixel);
-        corner += channels;
+        if (channels == 1)
+          *corner++ = pixel;
+        else
+          corner = std::fill_n(corner, channels, pixel);
       }
       at += length;
     }
