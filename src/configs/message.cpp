@@ -1,5 +1,6 @@
 #include "configs/message.hpp"
 
+#include <charconv>
 #include <cmath>
 
 namespace poolpack::detail {
@@ -25,15 +26,9 @@ void Message::put(std::string_view text) {
 }
 
 void Message::put_integer(int64_t integer) {
-  if (integer < 0) put("-");
-  const uint64_t size =
-      integer < 0 ? 0 - static_cast<uint64_t>(integer) : static_cast<uint64_t>(integer);
-  uint64_t unit = 1;
-  while (size / unit >= 10) unit *= 10;
-  for (; unit != 0; unit /= 10) {
-    const auto digit = static_cast<char>('0' + size / unit % 10);
-    put({&digit, 1});
-  }
+  char digits[20];
+  const char* const end = std::to_chars(digits, digits + sizeof digits, integer).ptr;
+  put({digits, static_cast<size_t>(end - digits)});
 }
 
 // Nine decimals at most, with an exponent where that would show too little or too much.

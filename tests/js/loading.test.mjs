@@ -55,12 +55,9 @@ onEveryVariant((pp) => {
       'rmax.uint8',
       'fill',
     ]);
-    assert.ok(Object.values(pp.info.kernels).every((name) => name.includes(pp.info.target)));
-    // The native library's microkernels, which the modules leave out.
-    assert.doesNotMatch(
-      Object.values(pp.info.kernels).join(),
-      /\b(maxpool|argmaxpool|unpool|rmax)_/,
-    );
+    for (const [config, name] of Object.entries(pp.info.kernels)) {
+      assert.match(name, new RegExp(`^${config.replace('.', '_')}_(x32_)?${pp.info.target}`));
+    }
   });
 });
 

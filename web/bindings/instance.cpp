@@ -38,6 +38,19 @@ val type_table() {
   return table;
 }
 
+val kernel_names(const Backend& backend) {
+  val names = val::object();
+  names.set("maxpool.float32", val(backend.maxpool_float32.name));
+  names.set("maxpool.uint8", val(backend.maxpool_uint8.name));
+  names.set("argmaxpool.float32", val(backend.argmaxpool_float32.name));
+  names.set("unpool", val(backend.unpool.name));
+  names.set("rmax.float32", val(backend.rmax_float32.name));
+  names.set("rmax.float16", val(backend.rmax_float16.name));
+  names.set("rmax.uint8", val(backend.rmax_uint8.name));
+  names.set("fill", val(backend.fill.name));
+  return names;
+}
+
 /// Chooses the backend for a host, and answers with the `Facts` of web/js/glue.d.ts.
 val open(int wanted_host) {
   enum class Host : uint8_t { automatic, x86, arm };
@@ -55,6 +68,7 @@ val open(int wanted_host) {
   facts.set("version", val(POOLPACK_VERSION));
   facts.set("backend", val(chosen.backend->name));
   facts.set("host", val(host));
+  facts.set("kernels", kernel_names(*chosen.backend));
   facts.set("types", type_table());
   facts.set("heapStart", address_of(&__heap_base));
   facts.set("tensors", address_of(&frame.tensors));

@@ -18,6 +18,7 @@ export interface Facts {
   readonly version: string;
   readonly backend: string;
   readonly host: Host;
+  readonly kernels: Record<string, string>;
   /** In the order of the core's `DataType`. */
   readonly types: readonly TypeRow[];
   readonly heapStart: number;

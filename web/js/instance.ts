@@ -1,5 +1,5 @@
 import { version } from '../../package.json';
-import type { Host, Poolpack, Target } from '../poolpack.js';
+import type { Poolpack, Target } from '../poolpack.js';
 import { Types } from './elements.js';
 import { TensorReader } from './forms.js';
 import { Frame } from './frame.js';
@@ -10,21 +10,6 @@ import { createOperator } from './operator.js';
 import { ResidentTensor } from './resident.js';
 import { SIGNATURES } from './signatures.js';
 import { view } from './view.js';
-
-/** The keys are the C++ API's configs. The values are what the operators run for such work. */
-function kernelNames(target: Target, host: Host): Record<string, string> {
-  const withFloatMax = target === 'scalar' ? target : `${target}_${host}`;
-  return {
-    'maxpool.float32': `best_rows_float32_${withFloatMax}`,
-    'maxpool.uint8': `best_rows_uint8_${target}`,
-    'argmaxpool.float32': `arg_rows_float32_${target}`,
-    unpool: `elementwise_scatter_${target}`,
-    'rmax.float32': `best_runs_float32_${withFloatMax}`,
-    'rmax.float16': `best_runs_float16_${target}`,
-    'rmax.uint8': `best_runs_uint8_${target}`,
-    fill: `fill_${target}`,
-  };
-}
 
 /** `wantedHost` is 0 for the probe's answer, 1 for x86 and 2 for ARM. */
 export function instantiate(compiled: WebAssembly.Module, wantedHost: unknown): Poolpack {
@@ -46,7 +31,7 @@ export function instantiate(compiled: WebAssembly.Module, wantedHost: unknown): 
       version,
       target,
       host,
-      kernels: Object.freeze(kernelNames(target, host)),
+      kernels: Object.freeze(facts.kernels),
     }),
     memory: () => ({ bytes: heap.views.bytes.length, tensors: heap.residentCount }),
     alloc: (dtype: unknown, shape: unknown) => new ResidentTensor(heap, types, dtype, shape),
