@@ -101,8 +101,10 @@ async function check(name, files) {
   const origins = single ? [] : await concatenate(source, files, tables);
   const standard = name.endsWith('.c') ? '-std=c11' : '-std=c++20';
   const flags = [standard, `-iquote${name}`, ...common, ...(await platformFlags(name))];
+  // A table.hpp is the whole of a generated source, so it may define functions.
+  const checks = tables ? ['--checks=-misc-definitions-in-headers'] : [];
   try {
-    await capture('clang-tidy-22', ['--quiet', source, '--', ...flags]);
+    await capture('clang-tidy-22', ['--quiet', ...checks, source, '--', ...flags]);
     return undefined;
   } catch (error) {
     if (!(error instanceof ToolError) || error.cause) throw error;
