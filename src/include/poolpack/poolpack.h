@@ -126,7 +126,7 @@ enum { POOLPACK_LAYOUT_UNSPECIFIED = 0, POOLPACK_LAYOUT_NHWC = 1, POOLPACK_LAYOU
 
 typedef void (*poolpack_task)(void* argument, size_t index);
 
-/// How an operator runs. Results do not depend on threads, and only float sums on the backend.
+/// How an operator runs. Results depend on neither the backend nor the threads.
 typedef struct poolpack_context {
   size_t struct_size;
   /// A name from `poolpack_backend_name`. Null for the default one.
