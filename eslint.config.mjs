@@ -5,7 +5,7 @@ import typescript from 'typescript-eslint';
 
 export default defineConfig(
   js.configs.recommended,
-  { files: ['**/*.ts'], extends: [typescript.configs.recommended] },
+  { files: ['**/*.{ts,mts}'], extends: [typescript.configs.recommended] },
   {
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
     linterOptions: { reportUnusedDisableDirectives: 'error' },

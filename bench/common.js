@@ -35,6 +35,20 @@ export function parseCount(option, text) {
   throw new ToolError(`--${option} must be a whole number above 0, got "${text}".`);
 }
 
+export const LAYER_OPTIONS = /** @type {const} */ ({
+  seed: { type: 'string', default: '1' },
+  count: { type: 'string', default: '200' },
+});
+
+export const LAYER_USAGE = `--seed N         Which layers the random set draws (1).
+  --count N        How many (200).`;
+
+/** @param {{ seed: string, count: string }} values */
+export const parseLayers = ({ seed, count }) => ({
+  seed: parseCount('seed', seed),
+  count: parseCount('count', count),
+});
+
 /** @type {(option: string, text: string, choices: string[]) => string[]} */
 export function parseChoices(option, text, choices) {
   const names = text.split(',');

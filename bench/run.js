@@ -6,10 +6,13 @@ import { root } from '../scripts/lib/paths.mjs';
 import { main, ToolError } from '../scripts/lib/programs.mjs';
 import {
   describeMachine,
+  LAYER_OPTIONS,
+  LAYER_USAGE,
   parseChoices,
   parseCommand,
   parseCount,
   parseFilter,
+  parseLayers,
   progress,
 } from './common.js';
 import {
@@ -36,6 +39,7 @@ const USAGE = `Usage: npm run bench -- [options] [regular expressions on job nam
   --entrants A,B   ${ENTRANTS.join(', ')}
                    The first module named stands for poolpack in the ratios.
   --engine NAME    ${ENGINES.join(', ')}. Memory is always measured in Node.
+  ${LAYER_USAGE}
   --rounds N       Turns for each entrant (7).
   --sample MS      The least length of a turn (10).
   --no-build       Use dist/ as it is.
@@ -49,6 +53,7 @@ const OPTIONS = /** @type {const} */ ({
   sets: { type: 'string' },
   entrants: { type: 'string' },
   engine: { type: 'string', default: 'node' },
+  ...LAYER_OPTIONS,
   rounds: { type: 'string', default: '7' },
   sample: { type: 'string', default: '10' },
   'no-build': { type: 'boolean' },
@@ -76,10 +81,11 @@ async function measure({ values, positionals }) {
     sets: sets.filter((set) => set in SETS),
     filter: filter.source,
     entrants: values.entrants ? parseChoices('entrants', values.entrants, ENTRANTS) : ENTRANTS,
+    layers: parseLayers(values),
     rounds: parseCount('rounds', values.rounds),
     sample: parseCount('sample', values.sample),
   };
-  const races = settings.sets.flatMap((set) => SETS[set]('simd'));
+  const races = settings.sets.flatMap((set) => SETS[set]('simd', settings.layers));
   if (positionals.length > 0 && !races.some(({ job }) => filter.test(job.name))) {
     throw new ToolError(`No job's name matches ${filter}. The jobs are in bench/jobs/.`);
   }
@@ -97,6 +103,9 @@ async function measure({ values, positionals }) {
       `${version} on ${describeMachine()}.`,
       `TensorFlow.js ${peers['@tensorflow/tfjs-backend-wasm']}, LiteRT.js ${peers['@litertjs/core']}, ONNX Runtime Web ${peers['onnxruntime-web']}, OpenCV.js ${peers['@techstark/opencv-js']}. One thread each.`,
       `Medians of ${settings.rounds} turns of at least ${formatNumber(sample)} ms; a quarter as many for a rival that is far behind. poolpack is ${subject} unless a column says otherwise.`,
+      ...(sets.includes('random')
+        ? [`The random layers are of seed ${settings.layers.seed}.`]
+        : []),
     ],
     subject,
     engine,

@@ -73,16 +73,20 @@ export interface Attempt {
   outputs(): Numbers[] | Promise<Numbers[]>;
   /** Set by an attempt that computes something other than the job. */
   expected?: Numbers[];
-  /** How much further than poolpack's its results may be from the exact ones. */
+  /** How much further than usual its results may be from poolpack's. */
   slack?: number;
   dispose?(): unknown;
 }
+
+/** Gives a job's outputs for these elements. */
+export type Solver = (job: Job, data: Elements) => Numbers[];
 
 /** Gives the ways that an entrant has of doing a job, if any. The fastest one races. */
 export type Entrant = (
   job: Job,
   input: Input,
   expected: Numbers[],
+  solve: Solver,
 ) => Attempt[] | Promise<Attempt[]>;
 
 /** Lanes that are timed in turns. Each is a cell of one table row. */
@@ -106,6 +110,7 @@ export interface Settings {
   /** A regular expression on the names of jobs. */
   filter: string;
   entrants: string[];
+  layers: { seed: number; count: number };
   rounds: number;
   /** The least milliseconds in one sample. */
   sample: number;

@@ -1,3 +1,17 @@
+add_library(poolpack_bench_calls STATIC job.cpp ours.cpp problem.cpp)
+target_link_libraries(poolpack_bench_calls PUBLIC poolpack poolpack_options)
+
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_executable(poolpack_count count.cpp)
+  target_link_libraries(poolpack_count PRIVATE poolpack_bench_calls)
+  if(CMAKE_CROSSCOMPILING)
+    return()
+  endif()
+  add_library(poolpack_count_plugin MODULE count_plugin.cpp)
+  set_target_properties(poolpack_count_plugin PROPERTIES PREFIX "")
+  target_link_libraries(poolpack_count_plugin PRIVATE poolpack_options)
+endif()
+
 find_package(benchmark QUIET)
 if(NOT benchmark_FOUND)
   message(FATAL_ERROR "Install Google Benchmark (libbenchmark-dev on Debian), and run this again.")
@@ -8,9 +22,6 @@ find_package(OpenCV CONFIG QUIET COMPONENTS core imgproc)
 find_library(CPUINFO_LIBRARY cpuinfo)
 find_library(XNNPACK_LIBRARY XNNPACK)
 find_path(XNNPACK_INCLUDE_DIR xnnpack.h)
-
-add_library(poolpack_bench_calls STATIC job.cpp ours.cpp problem.cpp)
-target_link_libraries(poolpack_bench_calls PUBLIC poolpack poolpack_options)
 
 add_executable(poolpack_sweep sweep.cpp allocations.cpp)
 target_link_libraries(poolpack_sweep PRIVATE poolpack_bench_calls)
@@ -23,7 +34,7 @@ target_link_libraries(poolpack_bench PRIVATE poolpack_bench_calls benchmark::ben
 target_link_options(poolpack_bench PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--allow-shlib-undefined>)
 
 if(NOT POOLPACK_CHECKOUT)
-  # A baseline may have other row kernels, and no C API.
+  # A baseline may have other row kernels.
   target_sources(poolpack_bench PRIVATE microkernels.cpp row_kernels.cpp)
   target_link_libraries(poolpack_bench PRIVATE poolpack_internal)
 endif()

@@ -72,12 +72,11 @@ Job::Job(const std::string& line)
 
 DataType type_named(std::string_view name) {
   static const std::map<std::string_view, DataType> types{
-      {"float32", DataType::float32}, {"float16", DataType::float16}, {"uint8", DataType::uint8},
-      {"int8", DataType::int8},       {"int16", DataType::int16},     {"int32", DataType::int32},
-      {"uint32", DataType::uint32},
-#ifndef POOLPACK_BENCH_BASELINE
-      {"uint16", DataType::uint16},   {"float64", DataType::float64},
-#endif
+      {"float32", DataType::float32}, {"float16", DataType::float16},
+      {"uint8", DataType::uint8},     {"int8", DataType::int8},
+      {"int16", DataType::int16},     {"int32", DataType::int32},
+      {"uint32", DataType::uint32},   {"uint16", DataType::uint16},
+      {"float64", DataType::float64},
   };
   if (!types.contains(name)) throw std::runtime_error("there is no type " + std::string(name));
   return types.at(name);

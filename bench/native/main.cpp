@@ -1,5 +1,6 @@
 // Registers SET/JOB/ENTRANT/ROUND, in the order that makes the entrants of a job take turns.
-// POOLPACK_BENCH_ROUNDS sets the number of rounds. run.js turns the output into tables.
+// POOLPACK_BENCH_ROUNDS sets the number of rounds, and POOLPACK_BENCH_LAYER is a job of the random
+// set. run.js turns the output into tables.
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
@@ -207,6 +208,10 @@ void run_sets() {
   const int64_t rounds = asked != nullptr ? std::strtol(asked, nullptr, 10) : 1;
   std::map<std::string, std::vector<Job>> sets;
   std::optional<Race> race;
+  if (const char* layer = std::getenv("POOLPACK_BENCH_LAYER")) {
+    const auto& [set, jobs] = *sets.emplace("random", std::vector{Job(layer)}).first;
+    register_job(set, jobs[0], rounds, race);
+  }
   for (const char* name : {"core", "image", "fused", "awkward", "ellipse", "threads"}) {
     const auto& [set, jobs] = *sets.emplace(name, read_jobs(name)).first;
     for (const Job& job : jobs) register_job(set, job, rounds, race);

@@ -3,7 +3,6 @@
 #include <memory>
 #include <span>
 #include <stdexcept>
-#include <type_traits>
 
 #include "entrants.hpp"
 
@@ -43,34 +42,12 @@ PoolOptions pool_options(const Job& job) {
                       .ceil_mode = fields.flag("ceilMode"),
                       .layout = job.layout,
                       .count_padding = fields.flag("countPadding")};
+  options.ignore = fields.number("ignore");
+  if (fields.has("footprint")) options.footprint = Footprint::ellipse;
   const std::vector<double> clamp = fields.numbers("clamp");
   if (!clamp.empty()) options.clamp = Clamp{clamp[0], clamp[1]};
   if (fields.word("indexing") == "flat") options.indexing = Indexing::flat;
   if (fields.word("indexing") == "window") options.indexing = Indexing::window;
-  return options;
-}
-
-/// Sets the options that came after the first release, which a baseline may lack.
-template <class Options>
-Options with_newer([[maybe_unused]] const Fields& fields,
-                   [[maybe_unused]] std::span<const int64_t> list, Options options) {
-#ifndef POOLPACK_BENCH_BASELINE
-  if constexpr (requires { options.ignore; }) options.ignore = fields.number("ignore");
-  if constexpr (std::is_same_v<Options, PoolOptions>) {
-    if (fields.has("footprint")) options.footprint = Footprint::ellipse;
-  } else if constexpr (std::is_same_v<Options, EnvelopeOptions>) {
-    options.edges = list;
-  } else if constexpr (std::is_same_v<Options, SoftmaxOptions>) {
-    options.temperature = fields.number("temperature").value_or(1);
-  } else if constexpr (std::is_same_v<Options, PeakOptions>) {
-    if (fields.word("plateaus") == "first") options.plateaus = Plateaus::first;
-    options.largest = fields.word("largest") != "false";
-  } else if constexpr (std::is_same_v<Options, LabelMapOptions>) {
-    options.labels = list;
-    options.threshold = fields.number("threshold");
-    options.background = fields.integer("background");
-  }
-#endif
   return options;
 }
 
@@ -99,15 +76,15 @@ struct Call {
   const Context& context;
   const Fields& fields = job.fields;
   const std::string& op = job.op;
-  DataType value = job.type;
+  std::optional<double> ignore = fields.number("ignore");
+  DataType value = fields.has("resultType") ? DataType::float32 : job.type;
   DataType index = fields.has("indexType") ? type_named(fields.word("indexType")) : DataType::int32;
   std::shared_ptr<std::vector<int64_t>> list = list_of(fields);
 
   /// Binds an operator to its arguments, and to one new output for each of `types`.
   template <class Options, class... Types>
   Attempt bind(auto* compute, Status (*shape_of)(const Shape&, const Options&, Shape&),
-               const Options& older, Types... types) const {
-    const Options options = with_newer(fields, *list, older);
+               const Options& options, Types... types) const {
     Shape shape;
     require(shape_of(input.shape, options, shape));
     return keeping(list, [&](const auto&... outputs) {
@@ -124,15 +101,13 @@ struct Call {
     if (op == "averagePool") return bind(average_pool, pool_shape, options, value);
     if (op == "l2Pool") return bind(l2_pool, pool_shape, options, value);
     if (op == "argMaxPool") return bind(arg_max_pool, pool_shape, options, value, index);
-#ifndef POOLPACK_BENCH_BASELINE
     if (op == "argMinPool") return bind(arg_min_pool, pool_shape, options, value, index);
-#endif
     throw std::runtime_error("there is no operator " + op);
   }
 
   [[nodiscard]] Attempt adaptive_pooling() const {
-    const AdaptivePoolOptions options{.output_size = fields.list("outputSize"),
-                                      .layout = job.layout};
+    const AdaptivePoolOptions options{
+        .output_size = fields.list("outputSize"), .layout = job.layout, .ignore = ignore};
     auto* extreme = op == "adaptiveMaxPool" ? adaptive_max_pool : adaptive_min_pool;
     return bind(op == "adaptiveAveragePool" ? adaptive_average_pool : extreme, adaptive_pool_shape,
                 options, value);
@@ -141,7 +116,7 @@ struct Call {
   /// The job's input is what was pooled. Its outputs include the winners, which it reads.
   [[nodiscard]] Attempt unpooling() const {
     const UnpoolOptions options{.output_size = fields.list("outputSize"),
-                                .pool = with_newer(fields, {}, pool_options(job))};
+                                .pool = pool_options(job)};
     const Attempt pool = bind(arg_max_pool, pool_shape, options.pool, value, index);
     pool.run();
     Outputs winners = pool.outputs();
@@ -154,7 +129,7 @@ struct Call {
   }
 
   [[nodiscard]] Attempt reduction() const {
-    ReduceOptions options{.axes = fields.list("axes")};
+    ReduceOptions options{.axes = fields.list("axes"), .ignore = ignore};
     Array mask(DataType::uint8, fields.list("mask"));
     if (fields.has("mask")) {
       Job bytes = job;
@@ -168,7 +143,7 @@ struct Call {
       auto* extreme = op == "reduceMax" ? reduce_max : reduce_min;
       return keeping(mask, bind(extreme, reduce_shape, options, value));
     }
-    const DataType mean = fields.word("dtype").starts_with("float") ? value : type_named("float64");
+    const DataType mean = fields.word("dtype").starts_with("float") ? value : DataType::float64;
     return keeping(mask, bind(reduce_mean, reduce_shape, options, mean));
   }
 
@@ -176,7 +151,9 @@ struct Call {
     PeakOptions options{
         .window = job.window, .layout = job.layout, .limit = fields.integer("limit")};
     options.threshold = fields.number("threshold").value_or(options.threshold);
-    options = with_newer(fields, {}, options);
+    if (fields.word("plateaus") == "first") options.plateaus = Plateaus::first;
+    options.largest = fields.word("largest") != "false";
+    options.ignore = ignore;
     const auto found = std::make_shared<Peaks>();
     return {.run = [=, x = input, how = context] { require(find_peaks(x, options, *found, how)); },
             .outputs =
@@ -185,6 +162,7 @@ struct Call {
 
   [[nodiscard]] Attempt filling() const {
     const auto colour = std::make_shared<std::vector<double>>(fields.numbers("value"));
+    if (colour->empty()) colour->push_back(0);
     const FillValue paint = colour->size() == 1 ? FillValue(colour->front()) : FillValue(*colour);
     if (op == "pad") {
       const PadOptions options{.padding = pairs_of(fields.numbers("padding")), .value = paint};
@@ -200,35 +178,40 @@ struct Call {
   [[nodiscard]] Attempt along_axis() const {
     const int64_t axis = fields.integer("axis").value_or(-1);
     if (op == "argMax" || op == "argMin") {
-      const ArgOptions options{.axis = fields.integer("axis")};
+      const ArgOptions options{.axis = fields.integer("axis"), .ignore = ignore};
       return bind(op == "argMax" ? arg_max : arg_min, arg_shape, options, index);
     }
     if (op == "softmax" || op == "logSoftmax") {
-      const SoftmaxOptions options{.axis = axis};
+      const SoftmaxOptions options{.axis = axis,
+                                   .temperature = fields.number("temperature").value_or(1)};
       return bind(op == "softmax" ? softmax : log_softmax, softmax_shape, options, value);
     }
     if (op == "topK") {
       const TopKOptions options{.k = fields.integer("k").value(),
                                 .axis = axis,
-                                .largest = fields.word("largest") != "false"};
+                                .largest = fields.word("largest") != "false",
+                                .ignore = ignore};
       return bind(top_k, top_k_shape, options, value, index);
     }
     if (op != "envelope") throw std::runtime_error("there is no operator " + op);
     const EnvelopeOptions options{.buckets = fields.integer("buckets"),
                                   .bucket_size = fields.integer("bucketSize"),
-                                  .axis = axis};
-#ifndef POOLPACK_BENCH_BASELINE
+                                  .axis = axis,
+                                  .ignore = ignore,
+                                  .edges = *list};
     if (fields.flag("indices")) {
       return bind(arg_envelope, envelope_shape, options, value, value, index, index);
     }
-#endif
     return bind(envelope, envelope_shape, options, value, value);
   }
 
   [[nodiscard]] Attempt labelling() const {
     const LabelMapOptions options{.size = fields.list("size"),
                                   .layout = job.layout,
-                                  .align_corners = fields.flag("alignCorners")};
+                                  .align_corners = fields.flag("alignCorners"),
+                                  .labels = *list,
+                                  .threshold = fields.number("threshold"),
+                                  .background = fields.integer("background")};
     return bind(label_map, label_map_shape, options, index);
   }
 };
@@ -247,9 +230,6 @@ Shape pooled_shape(const Job& job, const Shape& input, Layout layout) {
 }
 
 Attempt poolpack_attempt(const Job& job, const Array& input, const Context& context) {
-#ifdef POOLPACK_BENCH_BASELINE
-  if (job.fields.has("footprint")) throw std::runtime_error("skipped: it gets no newer option");
-#endif
   const Call call{job, input, context};
   if (job.op.starts_with("adaptive")) return call.adaptive_pooling();
   if (job.is_pooling()) return call.pooling();

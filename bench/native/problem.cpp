@@ -106,11 +106,9 @@ Array random_input(const Job& job) {
   if (job.type == DataType::float32) {
     std::uniform_real_distribution<float> uniform(-1, 1);
     std::generate_n(input.as<float>(), input.count(), [&] { return uniform(random); });
-#ifndef POOLPACK_BENCH_BASELINE
   } else if (job.type == DataType::float64) {
     std::uniform_real_distribution<double> uniform(-1, 1);
     std::generate_n(input.as<double>(), input.count(), [&] { return uniform(random); });
-#endif
   } else if (job.type == DataType::float16) {
     // Without the exponent's top bit, every pattern is finite.
     std::generate_n(input.as<uint16_t>(), input.count(), [&] { return random() & 0xBFFF; });

@@ -1,16 +1,16 @@
 // How each set of the native benchmark is shown, and the targets that it is held to.
 /** @import { Results, Row } from '../types.js' */
-/** @import { Layout, Verdict } from '../report/format.js' */
+/** @import { Figure, Layout, Verdict } from '../report/format.js' */
 import {
   fastestOf,
   figuresOf,
-  judgeBaseline,
   judgeEach,
   judgeFailures,
   judgeMean,
   notesSection,
   raceTable,
   ratio,
+  summarySection,
   timeOf,
   verdictSection,
 } from '../report/format.js';
@@ -24,6 +24,7 @@ export const SETS = {
   image: 'Image jobs',
   fused: 'Fused operators',
   awkward: 'Awkward shapes',
+  random: 'Random layers',
   ellipse: 'Elliptic windows',
   threads: 'Threads',
   microkernels: 'C microkernels',
@@ -88,8 +89,16 @@ const kernelSection = (backends) => ({
   ratios: [[`${backends[0]} over scalar`, ratio('scalar', backends[0])]],
 });
 
+/** @type {(results: Results) => [set: string, figures: Figure[]][]} */
+const gainsOf = ({ subject, sets }) =>
+  Object.entries(sets).map(([set, rows]) => [
+    set,
+    figuresOf(rows, ratio('baseline', set === 'threads' ? THREADS[0] : subject)),
+  ]);
+
 /** @type {(results: Results) => Verdict[]} */
-function judge({ subject, sets }) {
+function judge(results) {
+  const { subject, sets } = results;
   /** @type {(...names: string[]) => ReturnType<typeof figuresOf>} */
   const leads = (...names) =>
     figuresOf(
@@ -97,16 +106,29 @@ function judge({ subject, sets }) {
       lead(subject),
     );
   const long = (sets.threads ?? []).filter((row) => timeOf(row, '1-thread') > 1);
-  const headline = [...(sets.core ?? []), ...(sets.image ?? [])];
+  const gains = gainsOf(results);
+  const headline = gains.flatMap(([set, figures]) => (/^(core|image)$/.test(set) ? figures : []));
+  /** Softmax does without the fused multiply-add, for the sake of the same bits everywhere. */
+  const isSoftmax = (/** @type {Figure} */ { name }) => name.includes('softmax');
+  const others = (/** @type {Figure[]} */ figures) => figures.filter((one) => !isSoftmax(one));
   const direct = figuresOf(sets.microkernels ?? [], overXnnpack);
   return [
     ...judgeMean('Native lead, model and image jobs', leads('core', 'image'), 1.7),
-    ...judgeEach('Native lead, each of those', leads('core', 'image'), '≥', 0.95),
-    ...judgeEach('Native lead, awkward shapes', leads('awkward'), '≥', 0.9),
+    ...judgeEach('Native lead, each of those', others(leads('core', 'image')), '≥', 1),
+    ...judgeEach('Native lead, awkward shapes', others(leads('awkward')), '≥', 0.9),
+    ...judgeEach('Native lead, random layers', others(leads('random')), '≥', 0.9),
+    ...judgeEach(
+      'Native lead, softmax',
+      leads('core', 'awkward', 'random').filter(isSoftmax),
+      '≥',
+      0.85,
+    ),
     ...judgeMean("Native 'ellipse' over OpenCV", leads('ellipse'), 1),
     ...judgeEach('Two threads over one, on jobs of over 1 ms', figuresOf(long, gain), '≥', 1.6),
     ...judgeEach('C microkernels over XNNPACK', direct, '≥', 1),
-    ...judgeBaseline(headline, subject),
+    // No set may be slower. The first goal is for release 0.2.0 as the baseline.
+    ...judgeMean('Gain on model and image jobs', headline, 1.25),
+    ...gains.flatMap(([set, figures]) => judgeMean(`Gain on ${set}`, figures, 1)),
     ...Object.entries(SETS).flatMap(([set, title]) => judgeFailures(title, sets[set] ?? [])),
   ];
 }
@@ -116,6 +138,7 @@ export function toMarkdown(results, backends) {
   const { about, subject, sets } = results;
   /** @type {Record<string, Section>} */
   const special = {
+    random: { ...contest(subject, backends), order: lead(subject) },
     threads: THREAD_SECTION,
     microkernels: MICROKERNEL_SECTION,
     kernels: kernelSection(backends),
@@ -128,6 +151,11 @@ export function toMarkdown(results, backends) {
   return [
     about.map((line) => `- ${line}`).join('\n'),
     ...tables,
+    ...summarySection(
+      'Leads',
+      Object.entries(sets).map(([set, rows]) => [set, figuresOf(rows, lead(subject))]),
+    ),
+    ...summarySection('Gains over the baseline', gainsOf(results)),
     ...verdictSection(judge(results)),
     ...notesSection(Object.values(sets).flat()),
   ].join('\n\n');

@@ -6,13 +6,17 @@ import { join } from 'node:path';
 import { capture, main, ToolError } from '../../scripts/lib/programs.mjs';
 import {
   describeMachine,
+  LAYER_OPTIONS,
+  LAYER_USAGE,
   parseChoices,
   parseCommand,
   parseCount,
   parseFilter,
+  parseLayers,
   progress,
 } from '../common.js';
 import { anyFailed } from '../report/format.js';
+import { randomLayers } from '../web/layers.js';
 import { median } from '../web/timing.js';
 import { baselineProgram, holdTo, ownProgram, PRESET } from './programs.js';
 import { PEERS, SETS, THREADS, toMarkdown } from './report.js';
@@ -41,6 +45,7 @@ const USAGE = `Usage: npm run bench:native -- [options] [regular expressions on 
   --backend NAME   Race this backend alone, and hold the peers to its instruction set.
   --baseline FOLDER  Race the library of another checkout as well. It is built once, and runs
                    in a process of its own, before and after the others on each job.
+  ${LAYER_USAGE}
   --rounds N       Turns for each entrant (5).
   --sample MS      The least length of a turn (10).
   --no-build       Use build/${PRESET} as it is.
@@ -51,6 +56,7 @@ const OPTIONS = /** @type {const} */ ({
   entrants: { type: 'string' },
   backend: { type: 'string' },
   baseline: { type: 'string' },
+  ...LAYER_OPTIONS,
   rounds: { type: 'string', default: '5' },
   sample: { type: 'string', default: '10' },
   'no-build': { type: 'boolean' },
@@ -59,7 +65,7 @@ const OPTIONS = /** @type {const} */ ({
 });
 
 /**
- * @typedef {{ set: string, name: string, entrants: string[] }} Race
+ * @typedef {{ set: string, name: string, entrants: string[], job?: object }} Race
  * @typedef {{ name: string, real_time: number, error_message?: string }} Turn
  * @typedef {{ program: string, env: NodeJS.ProcessEnv, rounds: number, sample: number }} Runner
  */
@@ -88,7 +94,7 @@ async function listRaces(program) {
  * @param {Runner} runner
  * @returns {Promise<{ benchmarks: Turn[], context: Record<string, string> }>}
  */
-async function takeTurns({ set, name, entrants }, { program, env, rounds, sample }) {
+async function takeTurns({ set, name, entrants, job }, { program, env, rounds, sample }) {
   const folder = await mkdtemp(join(tmpdir(), 'poolpack-bench-'));
   const file = join(folder, 'turns.json');
   const flags = [
@@ -97,7 +103,10 @@ async function takeTurns({ set, name, entrants }, { program, env, rounds, sample
     `--benchmark_out=${file}`,
   ];
   try {
-    await capture(program, flags, { env: { ...env, POOLPACK_BENCH_ROUNDS: String(rounds) } });
+    const layer = job && { POOLPACK_BENCH_LAYER: JSON.stringify(job) };
+    await capture(program, flags, {
+      env: { ...env, ...layer, POOLPACK_BENCH_ROUNDS: String(rounds) },
+    });
     return JSON.parse(await readFile(file, 'utf8'));
   } finally {
     await rm(folder, { recursive: true });
@@ -166,7 +175,17 @@ await main(async () => {
   const backends = forced ? [forced] : available;
   const everyone = [...backends, ...OTHERS];
   const chosen = values.entrants ? parseChoices('entrants', values.entrants, everyone) : everyone;
-  const races = all.filter(
+  const subject = chosen.find((name) => backends.includes(name)) ?? backends[0];
+  const layers = parseLayers(values);
+  const rivals = all[0].entrants.filter((name) => PEERS.includes(name));
+  /** @type {Race[]} */
+  const drawn = randomLayers(layers).map((job) => ({
+    set: 'random',
+    name: job.name,
+    entrants: [subject, ...rivals],
+    job,
+  }));
+  const races = [...all, ...drawn].filter(
     ({ set, name, entrants }) =>
       setNames.includes(set) && filter.test(name) && entrants.some((one) => chosen.includes(one)),
   );
@@ -176,7 +195,6 @@ await main(async () => {
     );
   }
 
-  const subject = chosen.find((name) => backends.includes(name)) ?? backends[0];
   // OpenCV loads OpenBLAS, whose idle threads would spin beside the first turns.
   const runner = { program, env: { OPENBLAS_NUM_THREADS: '1', ...holdTo(forced) }, ...pace };
   /** @type {Record<string, Row[]>} */
@@ -195,6 +213,7 @@ await main(async () => {
     `Native code on ${describeMachine()}. One thread each, unless a column says otherwise.`,
     ...(peers ? [`${peers}.`] : []),
     `Medians of ${pace.rounds} turns of at least ${pace.sample} ms; a quarter as many for a peer that is far behind. poolpack is ${subject} in the leads.`,
+    ...(sets.random ? [`The random layers are of seed ${layers.seed}.`] : []),
   ];
   const results = { about, subject, sets };
   console.log(toMarkdown(results, backends));

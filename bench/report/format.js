@@ -62,6 +62,7 @@ export function markdownTable(lines, textColumns = 1) {
  * @property {[title: string, lane: string][]} times
  * @property {[title: string, ratio: (row: Row) => number][]} ratios
  * @property {Record<string, string>} [peers] the titles of the lanes of which to name the fastest
+ * @property {(row: Row) => number} [order] puts the rows with the least of this first
  * @property {number} [scale] what to multiply milliseconds by
  */
 
@@ -69,7 +70,8 @@ export function markdownTable(lines, textColumns = 1) {
  * Times, then ratios with their geometric means. Columns with nothing in them are left out.
  * @type {(rows: Row[], layout: Layout) => string}
  */
-export function raceTable(rows, { times, ratios, peers = {}, scale = 1 }) {
+export function raceTable(given, { times, ratios, peers = {}, scale = 1, order }) {
+  const rows = order ? worstFirst(given, order) : given;
   /** @type {(row: Row, lane: string) => string} */
   const timeCell = (row, lane) => {
     if (lane in row.failed) return 'FAILED';
@@ -102,9 +104,9 @@ export function raceTable(rows, { times, ratios, peers = {}, scale = 1 }) {
 export function judgeEach(what, figures, relation, bound, format = formatRatio) {
   if (figures.length === 0) return [];
   const sign = relation === '≥' ? 1 : -1;
-  const worstFirst = figures.toSorted((a, b) => sign * (a.value - b.value));
-  const misses = worstFirst.filter(({ value }) => sign * (value - bound) < 0);
-  const shown = misses.length > 0 ? misses : worstFirst.slice(0, 1);
+  const sorted = figures.toSorted((a, b) => sign * (a.value - b.value));
+  const misses = sorted.filter(({ value }) => sign * (value - bound) < 0);
+  const shown = misses.length > 0 ? misses : sorted.slice(0, 1);
   const measured = shown.map(({ name, value }) => `${format(value)} (${name})`).join(', ');
   return [{ what, goal: `${relation} ${format(bound)}`, measured, met: misses.length === 0 }];
 }
@@ -116,15 +118,26 @@ export function judgeMean(what, figures, bound, relation = '≥') {
 }
 
 /**
- * A tenth is the noise of a single job.
- * @type {(rows: Row[], subject: string) => Verdict[]}
+ * The rows with the least figure first. Those that have none come last.
+ * @type {(rows: Row[], ratio: (row: Row) => number) => Row[]}
  */
-export function judgeBaseline(rows, subject) {
-  const [what, gains] = [
-    'Model and image jobs over the baseline',
-    figuresOf(rows, ratio('baseline', subject)),
-  ];
-  return [...judgeMean(what, gains, 1), ...judgeEach(`${what}, each job`, gains, '≥', 0.9)];
+const worstFirst = (rows, ratio) =>
+  rows.toSorted((a, b) => (ratio(a) || Number.MAX_VALUE) - (ratio(b) || Number.MAX_VALUE));
+
+/**
+ * A table of the mean and the least figure of each group that has any.
+ * @type {(title: string, groups: [name: string, figures: Figure[]][]) => string[]}
+ */
+export function summarySection(title, groups) {
+  const lines = groups
+    .filter(([, figures]) => figures.length > 0)
+    .map(([name, figures]) => {
+      const least = figures.reduce((a, b) => (b.value < a.value ? b : a));
+      const values = [least.value, geometricMean(figures)].map(formatRatio);
+      return [name, least.name, ...values, String(figures.length)];
+    });
+  const titles = ['set', 'the least is on', 'least', 'geometric mean', 'of'];
+  return lines.length > 0 ? [`### ${title}`, markdownTable([titles, ...lines], 2)] : [];
 }
 
 /**

@@ -2,7 +2,15 @@
 /** @import { Row } from '../types.js' */
 /** @import { Layout, Verdict } from './format.js' */
 import { SPECIAL_DATA } from '../web/inputs.js';
-import { AUDIO_BLOCK, MODULES, PEER_LANES, PEERS, SHARES, WIDER_TYPES } from '../web/sets.js';
+import {
+  AUDIO_BLOCK,
+  BASELINE,
+  MODULES,
+  PEER_LANES,
+  PEERS,
+  SHARES,
+  OTHER_TYPES,
+} from '../web/sets.js';
 import { fastestOf, figuresOf, judgeEach, judgeMean, ratio, timeOf } from './format.js';
 
 /** @typedef {(row: Row) => number} Ratio */
@@ -61,7 +69,15 @@ function contest(subject) {
   ];
   const ours = [...MODULES, subject, ...MODULES.map((name) => `${name}/resident`)];
   return {
-    times: named([...ours, 'baseline', ...PEER_LANES, 'js', 'copy', 'floor']),
+    times: named([
+      ...ours,
+      BASELINE + module,
+      `${BASELINE}${module}/resident`,
+      ...PEER_LANES,
+      'js',
+      'copy',
+      'floor',
+    ]),
     peers: PEERS,
     ratios: [
       ['lead', lead(module)],
@@ -69,7 +85,8 @@ function contest(subject) {
       ...(module === 'simd' ? [] : plainSimd),
       ['over floor + resident', overhead(module)],
       ['over JS loop', ratio('js', subject)],
-      ['over baseline', ratio('baseline', subject)],
+      ['over baseline', ratio(BASELINE + module, module)],
+      ['resident over baseline', ratio(`${BASELINE}${module}/resident`, `${module}/resident`)],
       ['relaxed over simd', ratio('simd', 'relaxed-simd')],
     ],
   };
@@ -118,17 +135,10 @@ const againstLoop = (title, note, scale) => (rows, subject) => ({
 /** @param {Row[]} rows */
 function data(rows) {
   const special = SPECIAL_DATA.filter((pattern) => pattern !== 'random');
-  /** @type {(pattern: string) => Row[]} */
-  const heldTo = (pattern) =>
-    rows.filter(
-      (row) =>
-        pattern.includes('NaN') ||
-        !(ratio(pattern, 'random')(row) > 1.5 && ratio(pattern, `baseline ${pattern}`)(row) <= 1),
-    );
   const figures = special.flatMap((pattern) =>
-    figuresOf(heldTo(pattern), ratio(pattern, 'random')).map(({ name, value }) => {
+    figuresOf(rows, ratio(pattern, 'random')).map(({ name, value }) => {
       const isSortedTopK = /scending/.test(pattern) && name.includes('top');
-      const bound = pattern.includes('NaN') ? 5 : isSortedTopK ? 10 : 1.5;
+      const bound = pattern.includes('NaN') ? 3 : isSortedTopK ? 10 : 1.5;
       return { name: `${name}, ${pattern}`, value, bound };
     }),
   );
@@ -139,13 +149,13 @@ function data(rows) {
   };
   return {
     title: 'Special data',
-    note: 'Milliseconds on random data, then the time on other data over that. With --baseline, a job that is no slower than it on that data is not judged, NaNs aside.',
+    note: 'Milliseconds on random data, then the time on other data over that.',
     times: named(['random']),
     ratios: special.map((name) => /** @type {[string, Ratio]} */ ([name, ratio(name, 'random')])),
     verdicts: [
       ...judge('Zeros, -0, -Infinity or sorted data', 1.5),
       ...judge('topK on sorted data', 10),
-      ...judge('NaNs', 5),
+      ...judge('NaNs', 3),
     ],
   };
 }
@@ -200,17 +210,24 @@ function ignore(rows) {
 
 /** @type {Record<string, SectionOf>} */
 export const SECTIONS = {
-  core: headline('Model jobs', { 'round trip': [3.7, 1.3], resident: [5.5, 1.5] }),
-  image: headline('Image jobs', { 'round trip': [4, 1.25] }),
+  core: headline('Model jobs', { 'round trip': [3.7, 1.25], resident: [5.5, 1.5] }),
+  image: headline('Image jobs', { 'round trip': [4, 1.8] }),
   fused: againstLoop('Fused operators', 'Milliseconds. No peer has these as one operator.'),
   awkward: (rows, subject) => ({
     title: 'Awkward shapes',
     note: 'Milliseconds.',
     ...contest(subject),
     verdicts: [
-      ...judgeEach('Awkward shapes, lead', figuresOf(rows, lead(subject)), '≥', 0.9),
+      ...judgeEach('Awkward shapes, lead', figuresOf(rows, lead(subject)), '≥', 1.05),
       ...judgeLoop('Awkward shapes', rows, subject),
     ],
+  }),
+  random: (rows, subject) => ({
+    title: 'Random layers',
+    note: 'Milliseconds, with the least lead first.',
+    ...contest(subject),
+    order: lead(subject),
+    verdicts: judgeEach('Random layers, lead', figuresOf(rows, lead(subject)), '≥', 1.05),
   }),
   tiny: (_, subject) => ({
     title: 'The smallest call',
@@ -236,13 +253,18 @@ export const SECTIONS = {
     note: 'Milliseconds.',
     ...overBase(rows, 'float32', { float16: 1 }),
   }),
+  minima: (rows) => ({
+    title: 'Minima',
+    note: 'Milliseconds.',
+    ...overBase(rows, 'max', { min: 1 }),
+  }),
   types: (rows) => ({
-    title: 'Wider types',
+    title: 'Other types',
     note: 'Milliseconds for maxima.',
     ...overBase(
       rows,
       'float32',
-      Object.fromEntries(WIDER_TYPES.map((type) => [type, type === 'float64' ? 2.5 : 1])),
+      Object.fromEntries(OTHER_TYPES.map((type) => [type, type === 'float64' ? 2.5 : 1])),
     ),
   }),
   ignore,

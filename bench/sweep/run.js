@@ -6,18 +6,11 @@ import { join } from 'node:path';
 
 import { root } from '../../scripts/lib/paths.mjs';
 import { main, ToolError } from '../../scripts/lib/programs.mjs';
-import {
-  describeMachine,
-  parseChoices,
-  parseCommand,
-  parseCount,
-  parseFilter,
-  progress,
-} from '../common.js';
+import { describeMachine, parseCommand, parseCount, parseFilter, progress } from '../common.js';
 import { builtPackage, installAndBuild } from '../engines.js';
 import { ownProgram } from '../native/programs.js';
 import { formatNumber } from '../report/format.js';
-import { extentOf, EXTRAS, makeCall } from './calls.js';
+import { extentOf, makeCall } from './calls.js';
 import { inputFiles } from './data.js';
 import { toMarkdown, USUAL_CYCLES } from './report.js';
 import { Runner } from './runner.js';
@@ -26,10 +19,8 @@ const USAGE = `Usage: node bench/sweep/run.js [options] [regular expressions on 
 
   --seed N         Which calls are made (1).
   --count N        How many (3000), before the regular expressions choose among them.
-  --call A,B       Only the calls of these numbers, with the same --seed, --elements and --with.
+  --call A,B       Only the calls of these numbers, with the same --seed and --elements.
   --elements N     About how large each input is (300000).
-  --with A,B       The newer features to use: all (the default), none, or some of
-                   ${EXTRAS.join(', ')}
   --native         Measure the native library, and not the Wasm module.
   --backend NAME   A native backend, or a module such as simd. The best by default.
   --limit MS       End a call that has not been measured in this long (1500).
@@ -43,7 +34,6 @@ const OPTIONS = /** @type {const} */ ({
   count: { type: 'string', default: '3000' },
   call: { type: 'string' },
   elements: { type: 'string', default: '300000' },
-  with: { type: 'string', default: 'all' },
   native: { type: 'boolean' },
   backend: { type: 'string' },
   limit: { type: 'string', default: '1500' },
@@ -72,12 +62,6 @@ function cyclesPerMillisecond() {
     best = Math.min(best, performance.now() - start);
   }
   return (12 * turns) / best;
-}
-
-/** @param {string} text */
-function parseExtras(text) {
-  const names = parseChoices('with', text, ['all', 'none', ...EXTRAS]);
-  return EXTRAS.filter((extra) => names.includes(extra) || names.includes('all'));
 }
 
 /** @param {ReturnType<typeof parse>['values']} values */
@@ -121,12 +105,12 @@ await main(async () => {
     'limit',
     'worst',
   ]).map((name) => parseCount(name, values[name]));
-  const [extras, filter] = [parseExtras(values.with), parseFilter(positionals)];
+  const filter = parseFilter(positionals);
   const numbers =
     values.call?.split(',').map((text) => parseCount('call', text)) ??
     Array.from({ length: count }, (_, i) => i + 1);
   const calls = numbers
-    .map((number) => ({ number, call: makeCall({ seed, elements, extras }, number) }))
+    .map((number) => ({ number, call: makeCall({ seed, elements }, number) }))
     .filter(({ call }) => filter.test(`${call.operator} ${call.dtype}`));
   if (calls.length === 0) throw new ToolError(`No call matches ${filter}.`);
 
@@ -152,7 +136,7 @@ await main(async () => {
   const where = values.native ? 'Native code' : `Wasm in Node ${process.versions.node}`;
   const about = [
     `${where}, ${values.backend ?? 'the best backend'}, on ${describeMachine()}, at ${formatNumber(clock / 1e6)} GHz.`,
-    `${calls.length} calls of seed ${seed}, on about ${elements} elements, with ${extras.join(', ') || 'no newer feature'}.`,
+    `${calls.length} calls of seed ${seed}, on about ${elements} elements.`,
     `Cycles are for each element of the input and the result, at best of a few calls with \`out\`. A call is ended after ${limit} ms.`,
   ];
   console.log(toMarkdown({ about, outcomes }, worst));

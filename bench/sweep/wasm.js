@@ -39,7 +39,7 @@ async function answer({ operator, dtype, shape, view, options, file, extent, pat
   if (options.mask) options.mask = maskOf(/** @type {number[]} */ (options.mask));
   if (options.ignore) options.ignore = Number(options.ignore);
   if (operator === 'maxUnpool') {
-    const { outputSize, ...pooling } = options;
+    const { outputSize, fill, ...pooling } = options;
     input = operatorOf(warm, 'argMaxPool')(input, pooling);
   }
 

@@ -1,70 +1,49 @@
-// The expected result of any job, missing data included.
-/** @import { Job, Numbers } from '../types.js' */
+// The result that every element of every entrant must match. poolpack gives it, since the tests'
+// reference would take hours over whole jobs, and that reference checks a sample of it.
+/** @import { Expected } from '../../tests/js/support/reference.mjs' */
+/** @import { Job, Solver } from '../types.js' */
+/** @import { Instance } from './entrants/poolpack.js' */
+import { reference } from '../../tests/js/support/reference.mjs';
+import { operatorOf, outputsOf } from './entrants/poolpack.js';
+import { product } from './geometry.js';
 
-/** @typedef {typeof import('./reference.js').REFERENCE} References */
+const SAMPLES = 200;
 
 /**
- * An integer average never equals `ignore`. The margin is for the error of `mean`.
- * @type {(mean: number, ignore: number) => number}
+ * Both ends, and positions between them that keep no step with any axis.
+ * @param {number} length
  */
-function steppedOff(mean, ignore) {
-  if (Number.isNaN(mean) || Math.abs(mean - ignore) > 0.5 + 1e-6) return mean;
-  return mean < ignore - 1e-6 ? ignore - 1 : ignore + 1;
+function sampleOf(length) {
+  if (length <= SAMPLES) return Array(length).keys();
+  const scattered = Array.from({ length: SAMPLES }, (_, i) => ((i * Math.SQRT2) % 1) * length);
+  return [...scattered.map(Math.floor), length - 1];
 }
 
-/**
- * Works out a job with `ignore` from jobs without it, on data whose gaps hold something that cannot
- * count. The data must have no infinities of its own.
- * @type {(references: References, job: Job, values: Float32Array, ignore: number) => Numbers[]}
- */
-function ignoring(references, job, values, ignore) {
-  const isGap = (/** @type {number} */ x) => x === ignore || Object.is(x, ignore);
-  /** @type {(filler: number, operator?: string) => Numbers[]} */
-  const filled = (filler, operator = job.operator) =>
-    references[operator](
-      job,
-      values.map((x) => (isGap(x) ? filler : x)),
-    );
-  /** @type {(output: Numbers, winners: Numbers, nothing: number) => Numbers} */
-  const orElse = (output, winners, nothing) =>
-    new Float64Array(output).map((x, i) => (Number.isFinite(winners[i]) ? x : nothing));
-  /** @type {(outputs: Numbers[]) => Numbers[]} */
-  const finish = ([best, ...indices]) => [
-    orElse(best, best, ignore),
-    ...indices.map((output) => orElse(output, best, -1)),
-  ];
+/** @type {(pp: Instance, job: Pick<Job, 'operator' | 'dtype' | 'shape'>, data: object, options: object) => ReturnType<Solver>} */
+function vouchedFor(pp, { operator, dtype, shape }, data, options) {
+  const input = { data, shape, dtype };
+  const outputs = outputsOf(operatorOf(pp, operator)(input, options));
+  const wanted = reference[operator](input, options);
+  const parts = /** @type {Expected[]} */ ('at' in wanted ? [wanted] : Object.values(wanted));
+  parts.forEach((part, n) => {
+    const [got, length] = [outputs[n], product(part.shape)];
+    if (got.length !== length) throw new Error(`output ${n} has not ${length} elements`);
+    for (const i of sampleOf(length)) {
+      const [value, slack = 0] = part.at(i);
+      if (Object.is(got[i], value) || (slack > 0 && Math.abs(got[i] - value) <= slack)) continue;
+      throw new Error(`element ${i} of output ${n} is ${got[i]}; the reference has ${value}`);
+    }
+  });
+  return outputs;
+}
 
-  switch (job.operator) {
-    case 'averagePool':
-    case 'reduceMean': {
-      const [shares] = references[job.operator](
-        job,
-        values.map((x) => Number(!isGap(x))),
-      );
-      const means = filled(0)[0].map((mean, i) => mean / shares[i]);
-      const rounds = job.operator === 'averagePool' && !job.dtype.startsWith('float');
-      return finish([rounds ? means.map((mean) => steppedOff(mean, ignore)) : means]);
-    }
-    case 'argMax':
-      return finish([...filled(-Infinity, 'reduceMax'), ...filled(-Infinity)]).slice(1);
-    case 'envelope': {
-      const [low, high] = [Infinity, -Infinity].map((filler, side) =>
-        finish(filled(filler).filter((_, n) => n % 2 === side)),
-      );
-      return low.flatMap((output, n) => [output, high[n]]);
-    }
-    default:
-      return finish(filled(/min/i.test(job.operator) ? Infinity : -Infinity));
+/** @type {(pp: Instance) => Solver} */
+export const solver = (pp) => (job, data) => {
+  const { feather, ...options } = job.options;
+  if (!feather) {
+    return vouchedFor(pp, job, data, job.padsSame ? { ...options, padding: 'same' } : options);
   }
-}
-
-/** @type {(job: Job, values: Float32Array) => Promise<Numbers[]>} */
-export async function answer(job, values) {
-  // With a copy of the module for each operator, the engine inlines what the folds call.
-  /** @type {References} */
-  const references = (await import(`./reference.js?for=${job.operator}`)).REFERENCE;
-  const { ignore } = job.options;
-  return ignore === undefined
-    ? references[job.operator](job, values)
-    : ignoring(references, job, values, ignore);
-}
+  const [grown] = vouchedFor(pp, { ...job, operator: 'maxPool' }, data, options);
+  const box = { window: feather, padding: 'same', layout: options.layout };
+  return vouchedFor(pp, { ...job, operator: 'averagePool' }, grown, box);
+};

@@ -1,7 +1,7 @@
 /** @import { Job, Numbers } from '../types.js' */
 
 /**
- * How far a result may be from the exact one. Inputs are at most 1 in size, or integers.
+ * How far a result may be from poolpack's. Inputs are at most 1 in size, or integers.
  * @param {Job} job
  */
 function tolerance({ operator, dtype }) {

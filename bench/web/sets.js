@@ -1,5 +1,5 @@
 // What is raced against what. report/sections.js says how each set is shown and judged.
-/** @import { Job, Race } from '../types.js' */
+/** @import { Job, Race, Settings } from '../types.js' */
 import awkwardJobs from '../jobs/awkward.json' with { type: 'json' };
 import coreJobs from '../jobs/core.json' with { type: 'json' };
 import ellipseJobs from '../jobs/ellipse.json' with { type: 'json' };
@@ -7,6 +7,7 @@ import fusedJobs from '../jobs/fused.json' with { type: 'json' };
 import imageJobs from '../jobs/image.json' with { type: 'json' };
 import { denseSteps } from './geometry.js';
 import { SPECIAL_DATA } from './inputs.js';
+import { randomLayers } from './layers.js';
 
 /** A job's options are those of one operator, which `JobOptions` cannot say. */
 const asJobs = (/** @type {object[]} */ jobs) => /** @type {Job[]} */ (jobs);
@@ -29,16 +30,19 @@ export const PEERS = { opencv: 'OpenCV.js', tfjs: 'TF.js', litert: 'LiteRT.js', 
 export const PEER_LANES = Object.keys(PEERS).flatMap((peer) =>
   peer === 'ort' ? [peer] : [peer, `${peer}/resident`],
 );
-const RIVALS = ['baseline', ...PEER_LANES, 'js', 'copy', 'floor'];
+/** Starts the name of a lane or an entrant that another build of poolpack runs. */
+export const BASELINE = 'baseline ';
+const RIVALS = [...PEER_LANES, 'js', 'copy', 'floor'];
 
 const FLOAT_JOBS = CORE.filter(({ dtype }) => dtype === 'float32');
 const MAX_JOBS = FLOAT_JOBS.filter(({ operator }) => /^(maxPool|reduceMax)$/.test(operator));
+/** @type {(job: Job) => Job} */
+const asMinimum = (job) => ({ ...job, operator: job.operator.replace(/([mM])ax/, '$1in') });
 const MIN_JOBS = MAX_JOBS.filter(({ name }) => /^(resnet-stem|centernet-nms|rmax)/.test(name)).map(
-  (job) => ({
-    ...job,
-    name: `${job.name}, min`,
-    operator: job.operator.replace(/([mM])ax/, '$1in'),
-  }),
+  (job) => ({ ...asMinimum(job), name: `${job.name}, min` }),
+);
+const EXTREME_JOBS = [...CORE, ...IMAGE].filter(
+  ({ operator }) => /[mM]ax(Pool)?$/.test(operator) && operator !== 'softmax',
 );
 
 const IMAGES = asJobs([
@@ -89,7 +93,15 @@ const named = (names) => [...CORE, ...IMAGE, ...AWKWARD].filter(({ name }) => na
 const TYPED_JOBS = named(
   /^(resnet-stem|resnet-stem-nchw|centernet-nms|superpoint-nms|rmax-f32|splade-max)$/,
 );
-export const WIDER_TYPES = /** @type {const} */ (['uint16', 'uint32', 'int32', 'float64']);
+export const OTHER_TYPES = /** @type {const} */ ([
+  'uint8',
+  'int8',
+  'uint16',
+  'int16',
+  'uint32',
+  'int32',
+  'float64',
+]);
 
 /** The kinds that data with gaps meets, each with what its users would ignore. */
 const GAPPED_JOBS = /** @type {[RegExp, number][]} */ ([
@@ -227,15 +239,16 @@ const bothModes = (entrant) => [entrant.split('/')[0], `${entrant.split('/')[0]}
 
 /**
  * Each takes the entrant that stands for poolpack.
- * @type {Record<string, (subject: string) => Race[]>}
+ * @type {Record<string, (subject: string, layers: Settings['layers']) => Race[]>}
  */
 export const SETS = {
   core: (subject) => contests(CORE, [subject, ...MODULES.flatMap(bothModes), ...RIVALS]),
   image: (subject) => contests(IMAGE, [subject, ...MODULES.flatMap(bothModes), ...RIVALS]),
-  fused: (subject) => contests(FUSED, [subject, ...MODULES, 'baseline', 'js', 'copy']),
+  fused: (subject) => contests(FUSED, [subject, ...MODULES, ...bothModes(subject), 'js', 'copy']),
   awkward: (subject) => contests(AWKWARD, [subject, ...bothModes(subject), ...RIVALS]),
-  tiny: (subject) => contests(TINY_POOLS, [subject, 'baseline', ...Object.keys(PEERS), 'js']),
-  short: (subject) => contests(SHORT_ROWS, [subject, 'baseline', 'js']),
+  random: (subject, layers) => contests(randomLayers(layers), [subject, ...Object.keys(PEERS)]),
+  tiny: (subject) => contests(TINY_POOLS, [subject, ...Object.keys(PEERS), 'js']),
+  short: (subject) => contests(SHORT_ROWS, [subject, 'js']),
   hosts: () => contests(MAX_JOBS, ['simd/x86', 'simd/arm']),
   windows: (subject) =>
     comparisons(WINDOW_JOBS, subject, (job) => ({
@@ -245,22 +258,18 @@ export const SETS = {
   data: (subject) =>
     comparisons(FLOAT_JOBS, subject, (job) =>
       Object.fromEntries(SPECIAL_DATA.map((pattern) => [pattern, { ...job, pattern }])),
-    ).map(({ job, lanes }) => ({
-      job,
-      lanes: lanes.flatMap((lane) => [
-        lane,
-        { ...lane, name: `baseline ${lane.name}`, entrant: 'baseline' },
-      ]),
-    })),
+    ),
   float16: (subject) =>
     comparisons([...MAX_JOBS, ...MIN_JOBS], subject, (job) => ({
       float32: job,
       float16: { ...job, dtype: 'float16' },
     })),
+  minima: (subject) =>
+    comparisons(EXTREME_JOBS, subject, (job) => ({ max: job, min: asMinimum(job) })),
   types: (subject) =>
     comparisons(TYPED_JOBS, subject, (job) => ({
       float32: job,
-      ...Object.fromEntries(WIDER_TYPES.map((dtype) => [dtype, { ...job, dtype }])),
+      ...Object.fromEntries(OTHER_TYPES.map((dtype) => [dtype, { ...job, dtype }])),
     })),
   ignore: (subject) => comparisons(GAPPED_JOBS, subject, withGaps),
   alpha: (subject) => comparisons(RGBA_JOBS, subject, withAlpha),

@@ -1,12 +1,12 @@
 // Runs the sets in whatever engine has loaded this file.
-/** @import { Attempt, Entrant, Input, Job, Numbers, Race, Row, Settings } from '../types.js' */
+/** @import { Attempt, Entrant, Input, Job, Numbers, Race, Row, Settings, Solver } from '../types.js' */
 /** @import { Library } from './entrants/poolpack.js' */
-import { answer } from './answers.js';
+import { solver } from './answers.js';
 import { check } from './check.js';
 import { enter } from './entrants/index.js';
 import { product } from './geometry.js';
 import { makeInput } from './inputs.js';
-import { MODULES, PEER_LANES, PEERS, SETS } from './sets.js';
+import { BASELINE, MODULES, PEER_LANES, PEERS, SETS } from './sets.js';
 import { clockStep, takeTurns, warmUp } from './timing.js';
 
 /** A sample spans this many steps of the clock at least, so rounding costs 1% at most. */
@@ -37,9 +37,9 @@ function markOutclassed(runners) {
 /**
  * @param {Race} race
  * @param {Map<string, Entrant | string>} entrants each one, or why it cannot run here
- * @param {{ rounds: number, sample: number }} pace
+ * @param {{ rounds: number, sample: number, solve: Solver }} how
  */
-async function runRace({ job: { name }, lanes }, entrants, { rounds, sample }) {
+async function runRace({ job: { name }, lanes }, entrants, { rounds, sample, solve }) {
   /** @type {Row} */
   const row = { name, times: {}, skipped: {}, failed: {} };
   /** @type {Map<Job, { input: Input, expected: Numbers[] }>} */
@@ -67,14 +67,14 @@ async function runRace({ job: { name }, lanes }, entrants, { rounds, sample }) {
         `it visits every tap, so OpenCV races alone on windows of over ${MOST_TAPS}`;
       continue;
     }
-    let problem = problems.get(job);
-    if (!problem) {
-      const input = makeInput(job);
-      problem = { input, expected: await answer(job, input.values) };
-      problems.set(job, problem);
-    }
     try {
-      const attempts = await entrant(job, problem.input, problem.expected);
+      let problem = problems.get(job);
+      if (!problem) {
+        const input = makeInput(job);
+        problem = { input, expected: solve(job, input.data) };
+        problems.set(job, problem);
+      }
+      const attempts = await entrant(job, problem.input, problem.expected, solve);
       prepared.push(...attempts);
       let fastest;
       for (const attempt of attempts) {
@@ -85,7 +85,8 @@ async function runRace({ job: { name }, lanes }, entrants, { rounds, sample }) {
       if (fastest) runners.push({ lane, entrant: entrantName, ...fastest });
       else row.skipped[lane] = 'it has no operator for some jobs';
     } catch (error) {
-      row.failed[lane] = messageOf(error);
+      // An older release may lack an option, or define a result otherwise.
+      (entrantName.startsWith(BASELINE) ? row.skipped : row.failed)[lane] = messageOf(error);
     }
   }
 
@@ -93,6 +94,17 @@ async function runRace({ job: { name }, lanes }, entrants, { rounds, sample }) {
   runners.forEach(({ lane }, i) => (row.times[lane] = times[i]));
   for (const attempt of prepared) await attempt.dispose?.();
   return row;
+}
+
+/**
+ * Gives the baseline a twin of each lane of the subject's module.
+ * @type {(race: Race, subject: string) => Race}
+ */
+function withBaseline({ job, lanes }, subject) {
+  const twins = lanes
+    .filter(({ entrant }) => entrant.split('/')[0] === subject.split('/')[0])
+    .map((lane) => ({ ...lane, name: BASELINE + lane.name, entrant: BASELINE + lane.entrant }));
+  return { job, lanes: [...lanes, ...twins] };
 }
 
 /**
@@ -111,26 +123,32 @@ export async function runSuite(settings, host) {
 
   const filter = new RegExp(settings.filter);
   const races = settings.sets.flatMap((set) =>
-    SETS[set](subject)
+    SETS[set](subject, settings.layers)
       .filter(({ job }) => filter.test(job.name))
-      .map((race) => ({ set, race })),
+      .map((race) => ({ set, race: host.baseline ? withBaseline(race, subject) : race })),
   );
 
   /** @type {Map<string, Entrant | string>} */
   const entrants = new Map();
   const needed = races.flatMap(({ race }) => race.lanes.map(({ entrant }) => entrant));
   for (const name of new Set(needed)) {
-    if (name === 'baseline' ? host.baseline : chosen.includes(name)) {
-      entrants.set(name, await enter(name, { ...host, subject, runnable }));
+    if (chosen.includes(name.replace(BASELINE, ''))) {
+      entrants.set(name, await enter(name, { ...host, runnable }));
     }
   }
 
   const sample = Math.max(settings.sample, CLOCK_STEPS * clockStep());
+  const target = runnable.find((module) => module === subject.split('/')[0]);
+  const how = {
+    rounds: settings.rounds,
+    sample,
+    solve: solver(await host.library.load({ target })),
+  };
   /** @type {Record<string, Row[]>} */
   const sets = {};
   for (const [i, { set, race }] of races.entries()) {
     await host.progress(`[${i + 1}/${races.length}] ${set}: ${race.job.name}`);
-    (sets[set] ??= []).push(await runRace(race, entrants, { rounds: settings.rounds, sample }));
+    (sets[set] ??= []).push(await runRace(race, entrants, how));
   }
   return { subject, sample, sets };
 }

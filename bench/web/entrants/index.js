@@ -1,6 +1,6 @@
 /** @import { Entrant } from '../../types.js' */
 /** @import { Library } from './poolpack.js' */
-import { MODULES, PEER_LANES, PEERS } from '../sets.js';
+import { BASELINE, MODULES, PEER_LANES, PEERS } from '../sets.js';
 import { copy, floor, plainJavaScript } from './plain.js';
 import { poolpack } from './poolpack.js';
 
@@ -22,13 +22,12 @@ export const ENTRANTS = [
  * @param {Library} host.library
  * @param {Library} [host.baseline]
  * @param {(name: string) => Promise<Record<string, Entrant>>} host.importPeer
- * @param {string} host.subject
  * @param {(typeof MODULES)[number][]} host.runnable
  * @returns {Promise<Entrant | string>}
  */
 export async function enter(name, host) {
-  if (name === 'baseline' && host.baseline) {
-    return enter(host.subject, { ...host, library: host.baseline });
+  if (name.startsWith(BASELINE) && host.baseline) {
+    return enter(name.slice(BASELINE.length), { ...host, library: host.baseline });
   }
   if (name === 'js') return plainJavaScript;
   if (name === 'copy') return copy;

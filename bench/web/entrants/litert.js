@@ -4,7 +4,6 @@
 /** @import { Field, Operator, TensorType } from './tflite.js' */
 import { loadAndCompile, loadLiteRt, Tensor } from '@litertjs/core';
 import { axisOf, channelsLast, spatialAxes } from '../geometry.js';
-import { REFERENCE } from '../reference.js';
 import { encodeModel, TYPE_CODES } from './tflite.js';
 
 /** Its loader knows only pages and workers, so for a moment Node looks like a worker. */
@@ -100,7 +99,7 @@ function reductionOf(job, input) {
 }
 
 /** @type {(resident: boolean) => Entrant} */
-const entrant = (resident) => async (original, input) => {
+const entrant = (resident) => async (original, input, _, solve) => {
   const isPooling = original.operator.endsWith('Pool');
   // It pads by SAME or not at all, which may shift the windows by a pixel.
   const job = { ...original, padsSame: original.options.padding > 0 };
@@ -135,7 +134,7 @@ const entrant = (resident) => async (original, input) => {
       run: resident ? stay : () => download(upload()),
       outputs: async () =>
         (await download(upload())).map((output) => image?.restore(output) ?? output),
-      expected: isShifted ? REFERENCE[job.operator](job, input.values) : undefined,
+      expected: isShifted ? solve({ ...job, dtype }, elements) : undefined,
       dispose: () => [kept, model].forEach((owned) => owned.delete()),
     },
   ];

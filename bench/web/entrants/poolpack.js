@@ -14,7 +14,7 @@ const OUTPUT_NAMES = ['values', 'indices', 'coordinates', 'min', 'max', 'minIndi
 const isTensor = (result) => 'data' in result;
 
 /** @type {(result: Result) => Numbers[]} */
-function outputsOf(result) {
+export function outputsOf(result) {
   if (typeof result === 'number') return [Float64Array.of(result)];
   if (!isTensor(result)) {
     return OUTPUT_NAMES.flatMap((name) => (name in result ? outputsOf(result[name]) : []));

@@ -4,7 +4,6 @@
 import { setWasmPaths } from '@tensorflow/tfjs-backend-wasm';
 import * as tf from '@tensorflow/tfjs-core';
 import { axisOf, channelsLast } from '../geometry.js';
-import { REFERENCE } from '../reference.js';
 
 if (import.meta.url.startsWith('http')) {
   setWasmPaths('/bench/node_modules/@tensorflow/tfjs-backend-wasm/dist/');
@@ -78,7 +77,7 @@ function adaptPooling(job, values) {
 }
 
 /** @type {(resident: boolean) => Entrant} */
-const entrant = (resident) => (job, input) => {
+const entrant = (resident) => (job, input, _, solve) => {
   const isPooling = job.operator.endsWith('Pool');
   const operation = isPooling ? poolingOf(job) : reductionOf(job);
   if (!operation) return [];
@@ -86,7 +85,7 @@ const entrant = (resident) => (job, input) => {
   // magnitudes.
   const needsMagnitudes = job.operator === 'argMaxPool' || job.options.window?.length === 3;
   const values = needsMagnitudes ? input.values.map(Math.abs) : input.values;
-  const expected = needsMagnitudes ? REFERENCE[job.operator](job, values) : undefined;
+  const expected = needsMagnitudes ? solve({ ...job, dtype: 'float32' }, values) : undefined;
   const { data, shape, restore } = isPooling
     ? adaptPooling(job, values)
     : { data: values, shape: job.shape, restore: (/** @type {Numbers} */ output) => output };

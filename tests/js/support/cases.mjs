@@ -1,249 +1,82 @@
-// Random valid calls of every operator, with the reference's answer.
+// Gives the random calls of calls.mjs their elements, other spellings and the reference's answer.
 import { inspect } from 'node:util';
 
+import { drawCall, drawNumber, OPERATORS, takesIgnore } from './calls.mjs';
 import { createRandom } from './random.mjs';
 import { reference } from './reference.mjs';
 import { isFloat, LIMITS, numbersOf, product, tensor } from './tensors.mjs';
 
-const FLOATS = ['float32', 'float16'];
-export const TYPES = [...FLOATS, 'float64', ...Object.keys(LIMITS)];
+export { OPERATORS, TYPES } from './calls.mjs';
+
 const SPECIALS = [NaN, Infinity, -Infinity, 0, -0];
 const MASK_ARRAYS = [Uint8Array, Int8Array, Int16Array, Uint16Array, Int32Array, Uint32Array];
 
-/** Generators of `[input, options]`, for tensors of about `elements` elements. */
-function generators({ chance, int, list, pick, unit }, elements) {
-  const maybe = (options) => (chance(0.5) ? options : {});
-  const anyAxis = (shape) => int(-shape.length, shape.length - 1);
-
-  function number(dtype) {
-    if (dtype === 'float64') return int(-400, 400) / 32 + int(0, 1) * 2 ** -40;
-    return isFloat(dtype) ? int(-400, 400) / 32 : int(...LIMITS[dtype]);
-  }
-
-  function random(types, shape) {
-    const dtype = pick(types);
-    const rarity = isFloat(dtype) && chance(0.3) ? Math.min(0.05, 8 / product(shape)) : 0;
-    // A few distinct values give ties and plateaus.
-    const few = chance(0.25) && list(3, () => number(dtype));
-    const ordinary = () => (few ? pick(few) : number(dtype));
-    const numbers = list(product(shape), () => (chance(rarity) ? pick(SPECIALS) : ordinary()));
-    return tensor(dtype, shape, numbers);
-  }
-
-  /** Makes few, half or nearly all of a tensor's elements missing, and gives the option. */
-  function withGaps(x) {
-    if (!chance(0.4)) return {};
-    const bounds = LIMITS[x.dtype] ?? [NaN, NaN, -Infinity];
-    const [ignore, share] = [pick([...bounds, 0, number(x.dtype)]), pick([0.05, 0.5, 0.95])];
-    const numbers = numbersOf(x).map((each) => (chance(share) ? ignore : each));
-    x.data = tensor(x.dtype, x.shape, numbers).data;
-    return { ignore };
-  }
-  const gappy = (generate) => () => {
-    const [x, options] = generate();
-    return [x, { ...options, ...withGaps(x) }];
-  };
-
-  /** Shares the elements out unevenly among the axes. */
-  function randomShape(rank = int(1, 4)) {
-    const shares = list(rank, () => unit() + 0.1);
-    const total = shares.reduce((a, b) => a + b);
-    return shares.map((share) => Math.round(elements ** (share / total)));
-  }
-
-  function image(count = int(1, 3), others = int(0, 2)) {
-    const [shape, layout] = [randomShape(count + others), pick(['nhwc', 'nchw'])];
-    const first = others === 0 ? 0 : others - (layout === 'nhwc' ? 1 : 0);
-    return { shape, layout, sizes: shape.slice(first, first + count) };
-  }
-
-  function windows() {
-    const { shape, layout, sizes } = image();
-    const window = sizes.map((size) => int(1, Math.min(size, 6 - sizes.length)));
-    const fits = sizes.every((size, i) => size >= 2 * window[i]);
-    const padding = pick([
-      'valid',
-      'same',
-      'same-lower',
-      Math.min(...window) - 1,
-      window.map((size) => pick([int(0, size - 1), [int(0, size - 1), int(0, size - 1)]])),
-    ]);
-    const strides = pick([int(1, 3), sizes.map(() => int(1, 3))]);
-    const options = { window, strides, padding, layout, ceilMode: chance(0.3) };
-    return { shape, sizes, options: { ...options, ...(fits ? maybe({ dilations: 2 }) : {}) } };
-  }
-
-  const pool =
-    (types, more = () => ({})) =>
-    () => {
-      const { shape, options } = windows();
-      return [random(types, shape), { ...options, ...more() }];
-    };
-  const clamp = () => maybe({ clamp: [2, 9] });
-  const indexing = () => maybe({ indexing: pick(['plane', 'flat', 'window']) });
-
-  /** A centred window always has its middle tap inside the input. */
-  function brush() {
-    const isRound = chance(0.5);
-    const { shape, layout, sizes } = image(isRound ? 2 : int(1, 2));
-    const window = sizes.map(() => pick(isRound ? [3, 5] : [1, 3, 5]));
-    const taps = list(product(window), (i) => (i === product(window) >> 1 ? 1 : pick([0, 0, 2])));
-    const data = pick(MASK_ARRAYS).from(taps);
-    const footprint = isRound ? 'ellipse' : pick([data, { data, shape: window }]);
-    const dilations = sizes.map(() => pick([1, 1, 2]));
-    const padding = window.map((size, i) => (size >> 1) * dilations[i]);
-    const strides = pick([1, sizes.map(() => int(1, 3))]);
-    const options = { window, strides, dilations, padding, layout, footprint };
-    return [random(TYPES, shape), { ...options, ...clamp() }];
-  }
-  const extremePool = () => (chance(0.25) ? brush() : pool(TYPES, clamp)());
-
-  function maxUnpool() {
-    const { shape, sizes, options } = windows();
-    const input = random(TYPES, shape);
-    Object.assign(options, indexing(), withGaps(input));
-    const pooled = reference.argMaxPool(input, options);
-    const [values, indices] = Object.values(pooled).map((x) => tensor(x.dtype, x.shape, x.numbers));
-    return [
-      { values, indices },
-      { ...options, outputSize: sizes, ...maybe({ fill: 7 }) },
-    ];
-  }
-
-  function adaptivePool() {
-    const { shape, layout, sizes } = image();
-    return [random(TYPES, shape), { outputSize: sizes.map((size) => int(1, size + 1)), layout }];
-  }
-
-  function reduce() {
-    const x = random(TYPES, randomShape());
-    const axis = anyAxis(x.shape);
-    const shape = x.shape.slice(0, axis === -1 ? undefined : axis + 1);
-    const data = pick(MASK_ARRAYS).from(list(product(shape), () => pick([0, 1, 2])));
-    const some = x.shape.map((_, i) => i).filter((i) => i === x.shape.length >> 1 || chance(0.5));
-    const choice = pick([
-      {},
-      { axes: axis },
-      { axes: some },
-      { axes: axis, mask: pick([data, { data, shape }]) },
-    ]);
-    return [x, { ...choice, ...maybe({ keepDims: chance(0.5) }) }];
-  }
-
-  function argReduce() {
-    const x = random(TYPES, randomShape());
-    const axis = anyAxis(x.shape);
-    const narrow = x.shape.at(axis) <= 255 ? maybe({ indexType: 'uint8' }) : {};
-    return [
-      x,
-      { ...(chance(0.8) ? { axis, ...narrow } : {}), ...maybe({ keepDims: chance(0.5) }) },
-    ];
-  }
-
-  const alongAxis = (types, more) => () => {
-    const x = random(types, randomShape());
-    const options = maybe({ axis: anyAxis(x.shape) });
-    return [x, { ...options, ...more(x, x.shape.at(options.axis ?? -1)) }];
-  };
-  const widen = (x) => (x.dtype === 'float16' ? maybe({ resultType: 'float32' }) : {});
-
-  const softmax = alongAxis(FLOATS, (x) => ({
-    ...widen(x),
-    ...maybe({ temperature: pick([0.7, 3]) }),
-  }));
-
-  function buckets(_, size) {
-    const edges = list(int(2, 9), () => int(0, size)).sort((a, b) => a - b);
-    const amount = int(1, size + 2);
-    const cut = pick([{ buckets: amount }, { bucketSize: amount }, { edges }]);
-    return { ...cut, ...maybe({ indices: chance(0.8) }) };
-  }
-
-  function findPeaks() {
-    const { shape, layout, sizes } = image(int(1, 2));
-    const window = sizes.map(() => pick([1, 3, 5]));
-    const options = {
-      window,
-      layout,
-      ...maybe({ threshold: 1.5 }),
-      ...maybe({ limit: int(1, 20) }),
-      ...maybe({ plateaus: pick(['all', 'first']) }),
-      ...maybe({ largest: chance(0.3) }),
-    };
-    return [random(TYPES, shape), options];
-  }
-
-  function labelMap() {
-    const { shape, layout, sizes } = image(2, int(1, 2));
-    const options = {
-      size: sizes.map((size) => int(1, 2 * size)),
-      layout,
-      alignCorners: chance(0.5),
-    };
-    const narrow = Math.max(...shape) <= 256 ? maybe({ indexType: 'uint8' }) : {};
-    const label = () => int(0, narrow.indexType ? 255 : 2 ** 32 - 1);
-    const labels = maybe({ labels: list(shape.at(layout === 'nhwc' ? -1 : -3), label) });
-    const cutOff = maybe({ threshold: 4, background: label() });
-    return [random(FLOATS, shape), { ...options, ...narrow, ...labels, ...cutOff }];
-  }
-
-  const paint = (dtype, length) => pick([number(dtype), list(length, () => number(dtype))]);
-
-  function fill() {
-    const x = random(TYPES, randomShape());
-    const start = x.shape.map((size) => int(0, size >> 1));
-    const size = x.shape.map((whole, axis) => int(1, whole - start[axis]));
-    return [
-      x,
-      { value: paint(x.dtype, x.shape.at(-1)), ...pick([{}, { start }, { start, size }]) },
-    ];
-  }
-
-  function pad() {
-    const x = random(TYPES, randomShape());
-    const padding = x.shape.map(() => pick([int(0, 1), [int(0, 2), int(0, 2)]]));
-    const last = padding.at(-1);
-    const length = x.shape.at(-1) + (last[0] ?? last) + (last[1] ?? last);
-    return [x, { padding, ...maybe({ value: paint(x.dtype, length) }) }];
-  }
-
-  return {
-    maxPool: gappy(extremePool),
-    minPool: gappy(extremePool),
-    averagePool: gappy(pool(TYPES, () => ({ ...clamp(), ...maybe({ countPadding: true }) }))),
-    l2Pool: pool(FLOATS),
-    argMaxPool: gappy(pool(TYPES, indexing)),
-    argMinPool: gappy(pool(TYPES, indexing)),
-    maxUnpool,
-    adaptiveMaxPool: gappy(adaptivePool),
-    adaptiveMinPool: gappy(adaptivePool),
-    adaptiveAveragePool: gappy(adaptivePool),
-    reduceMax: gappy(reduce),
-    reduceMin: gappy(reduce),
-    reduceMean: gappy(reduce),
-    argMax: gappy(argReduce),
-    argMin: gappy(argReduce),
-    topK: gappy(
-      alongAxis(TYPES, (x, size) => ({ k: int(1, size), largest: chance(0.5), ...widen(x) })),
-    ),
-    softmax,
-    logSoftmax: softmax,
-    envelope: gappy(alongAxis(TYPES, buckets)),
-    findPeaks: gappy(findPeaks),
-    labelMap,
-    fill,
-    pad,
-  };
+function drawTensor(random, { dtype, shape }) {
+  const { chance, list, pick } = random;
+  const rarity = isFloat(dtype) && chance(0.3) ? Math.min(0.05, 8 / product(shape)) : 0;
+  // A few distinct values give ties and plateaus.
+  const few = chance(0.25) && list(3, () => drawNumber(random, dtype));
+  const ordinary = () => (few ? pick(few) : drawNumber(random, dtype));
+  const numbers = list(product(shape), () => (chance(rarity) ? pick(SPECIALS) : ordinary()));
+  return tensor(dtype, shape, numbers);
 }
 
-export const OPERATORS = Object.keys(reference);
+/** Makes few, half or nearly all of a tensor's elements missing, and gives their value. */
+function plantGaps(random, x) {
+  const { chance, pick } = random;
+  const bounds = LIMITS[x.dtype] ?? [NaN, NaN, -Infinity];
+  const ignore = pick([...bounds, 0, drawNumber(random, x.dtype)]);
+  const share = pick([0.05, 0.5, 0.95]);
+  const numbers = numbersOf(x).map((each) => (chance(share) ? ignore : each));
+  x.data = tensor(x.dtype, x.shape, numbers).data;
+  return ignore;
+}
+
+/** Writes each option in any of the forms that the API takes. */
+function spell({ chance, list, pick }, { operator, shape, options }) {
+  const once = (each) => (each.every((x) => x === each[0]) && chance(0.5) ? each[0] : each);
+  const anyEnd = (axis) => (chance(0.5) ? axis - shape.length : axis);
+  function flags(numbers, sizes) {
+    const data = pick(MASK_ARRAYS).from(numbers);
+    return pick([data, { data, shape: sizes }]);
+  }
+  const forms = {
+    strides: once,
+    dilations: once,
+    axis: anyEnd,
+    axes: (axes) => (Array.isArray(axes) ? axes.map(anyEnd) : anyEnd(axes)),
+    padding(padding) {
+      if (!Array.isArray(padding)) return padding === 0 ? pick([0, 'valid']) : padding;
+      const pairs = padding.map(once);
+      return operator === 'pad' || pairs.some(Array.isArray) ? pairs : once(pairs);
+    },
+    footprint: (taps) => (taps === 'ellipse' ? taps : flags(taps, options.window)),
+    mask: (sizes) =>
+      flags(
+        list(product(sizes), () => pick([0, 1, 2])),
+        sizes,
+      ),
+  };
+  return Object.fromEntries(
+    Object.entries(options).map(([key, value]) => [key, forms[key]?.(value) ?? value]),
+  );
+}
+
+function drawArguments(random, operator, elements) {
+  const call = drawCall(random, operator, { elements, forTests: true });
+  const [input, options] = [drawTensor(random, call), spell(random, call)];
+  if (takesIgnore(operator) && random.chance(0.4)) options.ignore = plantGaps(random, input);
+  if (operator !== 'maxUnpool') return [input, options];
+  const pooled = reference.argMaxPool(input, options);
+  const [values, indices] = Object.values(pooled).map((x) => tensor(x.dtype, x.shape, x.numbers));
+  return [{ values, indices }, options];
+}
 
 /** Gives `count` cases of one operator. The reference runs when `want` is first read. */
 export function casesOf(operator, { count, elements, seed = 1 }) {
-  const random = createRandom(seed * 1000 + OPERATORS.indexOf(operator));
-  const generate = generators(random, elements)[operator];
+  const random = createRandom(seed, OPERATORS.indexOf(operator));
   return random.list(count, () => {
-    const [input, options] = generate();
+    const [input, options] = drawArguments(random, operator, elements);
     const { dtype, shape } = input.values ?? input;
     const shown = inspect(options, { breakLength: Infinity }).slice(0, 300);
     let want;

@@ -1,6 +1,7 @@
 // Every operator as docs/semantics.md defines it, one element at a time and in float64.
 // Results are `{ numbers, shape, dtype }`; float sums add the `slack` that each element may have.
-import { isFloat, LIMITS, numbersOf, product } from './tensors.mjs';
+// Nothing is worked out until it is read, and `at` reads one element, for the benchmark's large jobs.
+import { isFloat, LIMITS, numbersOf, product } from './elements.mjs';
 
 const range = (from, to) => Array.from({ length: to - from }, (_, i) => from + i);
 const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
@@ -12,7 +13,30 @@ const sides = (pad) => (Array.isArray(pad) ? pad : [pad, pad]);
 /** Every way to take one entry from each list, in row-major order. */
 const combine = (lists) =>
   lists.reduce((heads, list) => heads.flatMap((head) => list.map((x) => [...head, x])), [[]]);
+const pointAt = (shape, i) =>
+  shape.map((size, axis) => Math.floor(i / product(shape.slice(axis + 1))) % size);
 const points = (shape) => combine(shape.map((size) => range(0, size)));
+
+/** The offsets of `combine(lists)`, with NaN for a point outside the shape. */
+function offsetsOf(shape, lists) {
+  let offsets = [0];
+  lists.forEach((list, axis) => {
+    const [outer, size] = [offsets, shape[axis]];
+    offsets = [];
+    for (const at of outer)
+      for (const c of list) offsets.push(c >= 0 && c < size ? at * size + c : NaN);
+  });
+  return offsets;
+}
+
+/** A tensor's numbers, not copied unless they must be decoded. */
+const elementsOf = (x) => (x.dtype === 'float16' ? numbersOf(x) : x.data);
+
+/** Keeps what a function gave for each key. */
+function remembered(compute) {
+  const known = new Map();
+  return (key) => known.get(key) ?? known.set(key, compute(key)).get(key);
+}
 
 const lowest = (dtype) => LIMITS[dtype]?.[0] ?? -Infinity;
 const highest = (dtype) => LIMITS[dtype]?.[1] ?? Infinity;
@@ -71,15 +95,43 @@ function best(numbers, sign = 1, positions = range(0, numbers.length)) {
   return positions.reduce((leader, i) => (leader < 0 || beats(i, leader) ? i : leader), -1);
 }
 
+/** `element` takes a point and its offset, and gives a value, or a value and its slack. */
 function build(shape, dtype, element) {
-  const elements = points(shape).map(element);
-  return { shape, dtype, numbers: elements.map(([x]) => x), slack: elements.map(([, x]) => x) };
+  const at = (i) => element(pointAt(shape, i), i);
+  let all, numbers, slack;
+  const column = (n) => (all ??= range(0, product(shape)).map(at)).map((pair) => pair[n]);
+  return {
+    shape,
+    dtype,
+    at,
+    get numbers() {
+      return (numbers ??= column(0));
+    },
+    get slack() {
+      return (slack ??= column(1));
+    },
+  };
 }
 
 /** Reads `x` at the points of a box, given as one list of coordinates for each axis. */
 function reader(x) {
-  const numbers = numbersOf(x);
-  return (lists) => combine(lists).map((point) => numbers[offset(x.shape, point)]);
+  const numbers = elementsOf(x);
+  return (lists) => offsetsOf(x.shape, lists).map((at) => numbers[at]);
+}
+
+/** Folds the elements at some offsets. With `alpha`, a colour's weight is its pixel's last byte. */
+function folder(x, options, fold) {
+  const [numbers, gaps] = [elementsOf(x), missing(x, options)];
+  return (offsets, count) => {
+    const values = offsets.map((at) => numbers[at]);
+    if (!options.alpha || offsets[0] % 4 === 3) return gaps.fold(fold, values, count);
+    const alphas = offsets.map((at) => numbers[at | 3]);
+    return fold(
+      values.map((value, i) => value * alphas[i]),
+      x.dtype,
+      sum(alphas) || 1,
+    );
+  };
 }
 
 /** The positions of the spatial axes. */
@@ -93,7 +145,7 @@ function slide(shape, { window, strides = 1, dilations = 1, padding = 0, ceilMod
   const axes = spatialAxes(shape, window.length, layout);
   return shape.map((size, axis) => {
     const i = axes.indexOf(axis);
-    if (i < 0) return { size, after: 0, taps: range(0, size).map((x) => [x]) };
+    if (i < 0) return { after: 0, count: size, taps: (o) => [o] };
     const [stride, dilation] = [strides[i] ?? strides, dilations[i] ?? dilations];
     const span = (window[i] - 1) * dilation + 1;
     let [before, after] = [0, 0];
@@ -105,15 +157,13 @@ function slide(shape, { window, strides = 1, dilations = 1, padding = 0, ceilMod
     }
     let count = (ceilMode ? Math.ceil : Math.floor)((size + before + after - span) / stride) + 1;
     if (ceilMode && (count - 1) * stride - before >= size) count--;
-    const taps = range(0, count).map((o) =>
-      range(0, window[i]).map((tap) => o * stride - before + tap * dilation),
-    );
-    return { size, after, taps };
+    const taps = (o) => range(0, window[i]).map((tap) => o * stride - before + tap * dilation);
+    return { after, count, taps };
   });
 }
 
-const tapsAt = (plan, point) => plan.map(({ taps }, axis) => taps[point[axis]]);
-const outputShape = (plan) => plan.map(({ taps }) => taps.length);
+const tapsAt = (plan, point) => plan.map(({ taps }, axis) => taps(point[axis]));
+const outputShape = (plan) => plan.map(({ count }) => count);
 
 /** For each tap of the window, in row-major order: whether it takes part. */
 function footprintOf({ window, footprint }) {
@@ -126,45 +176,41 @@ function footprintOf({ window, footprint }) {
 }
 
 const pool = (fold) => (x, options) => {
-  const [plan, numbers, gaps] = [slide(x.shape, options), numbersOf(x), missing(x, options)];
-  const footprint = footprintOf(options);
+  const [plan, footprint] = [slide(x.shape, options), footprintOf(options)];
   const [low, high] = options.clamp ?? [-Infinity, Infinity];
   function clamped(...given) {
     const [value, slack] = fold(...given);
     return [Math.min(Math.max(value, low), high), slack];
   }
+  const foldAt = folder(x, options, clamped);
   return build(outputShape(plan), x.dtype, (point) => {
     const taps = tapsAt(plan, point);
-    const real = combine(taps).filter((tap, i) => inside(x.shape, tap) && (footprint?.[i] ?? true));
+    const real = offsetsOf(x.shape, taps).filter((at, i) => at >= 0 && (footprint?.[i] ?? true));
     const declared = taps.map((list, axis) =>
       list.filter((c) => c < x.shape[axis] + plan[axis].after),
     );
     const count = options.countPadding ? product(declared.map((list) => list.length)) : real.length;
-    return gaps.fold(
-      clamped,
-      real.map((tap) => numbers[offset(x.shape, tap)]),
-      count,
-    );
+    return foldAt(real, count);
   });
 };
 
 const argPool = (sign) => (x, options) => {
-  const [plan, numbers, gaps] = [slide(x.shape, options), numbersOf(x), missing(x, options)];
+  const [plan, numbers, gaps] = [slide(x.shape, options), elementsOf(x), missing(x, options)];
   const axes = spatialAxes(x.shape, options.window.length, options.layout);
   const spatial = (list) => axes.map((axis) => list[axis]);
-  const winners = points(outputShape(plan)).map((point) => {
-    const taps = combine(tapsAt(plan, point));
-    const real = taps.filter((tap) => inside(x.shape, tap));
-    const seen = real.map((each) => numbers[offset(x.shape, each)]);
-    const tap = real[best(seen, sign, gaps.present(seen))];
-    if (!tap) return { value: options.ignore, plane: -1, flat: -1, window: -1 };
-    const [plane, flat] = [offset(spatial(x.shape), spatial(tap)), offset(x.shape, tap)];
-    return { value: numbers[flat], plane, flat, window: taps.indexOf(tap) };
-  });
   const shape = outputShape(plan);
+  const winner = remembered((i) => {
+    const taps = offsetsOf(x.shape, tapsAt(plan, pointAt(shape, i)));
+    const real = taps.filter((at) => at >= 0);
+    const seen = real.map((at) => numbers[at]);
+    const flat = real[best(seen, sign, gaps.present(seen))];
+    if (flat === undefined) return { value: options.ignore, plane: -1, flat: -1, window: -1 };
+    const plane = offset(spatial(x.shape), spatial(pointAt(x.shape, flat)));
+    return { value: numbers[flat], plane, flat, window: taps.indexOf(flat) };
+  });
   return {
-    values: { shape, dtype: x.dtype, numbers: winners.map(({ value }) => value) },
-    indices: { shape, dtype: 'int32', numbers: winners.map((w) => w[options.indexing ?? 'plane']) },
+    values: build(shape, x.dtype, (_, i) => [winner(i).value]),
+    indices: build(shape, 'int32', (_, i) => [winner(i)[options.indexing ?? 'plane']]),
   };
 };
 
@@ -189,22 +235,22 @@ function maxUnpool({ values, indices }, options) {
     };
     numbers[target[indexing]()] = source[i];
   });
-  return { shape, dtype: values.dtype, numbers };
+  return build(shape, values.dtype, (_, i) => [numbers[i]]);
 }
 
 const bucket = (i, count, size) =>
   range(Math.floor((i * size) / count), Math.ceil(((i + 1) * size) / count));
 
-const adaptivePool =
-  (fold) =>
-  (x, { outputSize, layout, ignore }) => {
-    const gaps = missing(x, { ignore });
-    const [axes, read] = [spatialAxes(x.shape, outputSize.length, layout), reader(x)];
-    const shape = x.shape.map((size, axis) => outputSize[axes.indexOf(axis)] ?? size);
-    return build(shape, x.dtype, (point) =>
-      gaps.fold(fold, read(point.map((c, axis) => bucket(c, shape[axis], x.shape[axis])))),
-    );
-  };
+const adaptivePool = (fold) => (x, options) => {
+  const { outputSize, layout } = options;
+  const [axes, foldAt] = [
+    spatialAxes(x.shape, outputSize.length, layout),
+    folder(x, options, fold),
+  ];
+  const shape = x.shape.map((size, axis) => outputSize[axes.indexOf(axis)] ?? size);
+  const boxAt = (point) => point.map((c, axis) => bucket(c, shape[axis], x.shape[axis]));
+  return build(shape, x.dtype, (point) => foldAt(offsetsOf(x.shape, boxAt(point))));
+};
 
 /** Gives `fold` the box that each output covers. */
 function collapse(x, given, keepDims, dtype, fold) {
@@ -215,24 +261,18 @@ function collapse(x, given, keepDims, dtype, fold) {
     fold(point.map((c, axis) => (gone(axis) ? range(0, x.shape[axis]) : [c]))),
   );
   const shape = keepDims ? kept : kept.filter((_, axis) => !gone(axis));
-  return { ...result, shape, isNumber: given === undefined && keepDims === undefined };
+  return Object.assign(result, { shape, isNumber: given === undefined && keepDims === undefined });
 }
 
 const reduce =
   (fold) =>
   (x, { axes, keepDims, mask, ignore } = {}) => {
-    const [numbers, gaps] = [numbersOf(x), missing(x, { ignore })];
+    const foldAt = folder(x, { ignore }, fold);
     const dtype = fold === exactMean && !isFloat(x.dtype) ? 'float64' : x.dtype;
-    const rank = mask && fromEnd([axes].flat()[0], x.shape) + 1;
-    const counts = (point) =>
-      !mask || Number((mask.data ?? mask)[offset(x.shape, point.slice(0, rank))]);
+    const flags = mask?.data ?? mask;
+    const counts = (at) => !mask || Number(flags[Math.floor((at * flags.length) / x.data.length)]);
     return collapse(x, axes, keepDims, dtype, (box) =>
-      gaps.fold(
-        fold,
-        combine(box)
-          .filter(counts)
-          .map((point) => numbers[offset(x.shape, point)]),
-      ),
+      foldAt(offsetsOf(x.shape, box).filter(counts)),
     );
   };
 
@@ -241,21 +281,25 @@ const argReduce =
   (x, { axis, keepDims, indexType = 'int32', ignore } = {}) => {
     const [read, gaps] = [reader(x), missing(x, { ignore })];
     return collapse(x, axis, keepDims, indexType, (box) => {
-      const index = best(read(box), sign, gaps.present(read(box)));
+      const seen = read(box);
+      const index = best(seen, sign, gaps.present(seen));
       return [indexType === 'uint8' && index === -1 ? 255 : index];
     });
   };
 
-/** Turns each line of `x` along an axis into a list of `length` elements. */
-function alongAxis(x, given, length, dtype, transform) {
-  const [axis, read, lines] = [fromEnd(given, x.shape), reader(x), new Map()];
-  return build(x.shape.with(axis, length ?? x.shape[axis]), dtype, (point) => {
-    const key = offset(x.shape, point.with(axis, 0));
-    if (!lines.has(key)) {
-      lines.set(key, transform(read(point.map((c) => [c]).with(axis, range(0, x.shape[axis])))));
-    }
-    return lines.get(key)[point[axis]];
-  });
+/** Gives, for a point, what `transform` makes of the line of `x` through it along an axis. */
+function alongAxis(x, axis, transform) {
+  const read = reader(x);
+  const line = remembered((start) =>
+    transform(
+      read(
+        pointAt(x.shape, start)
+          .map((c) => [c])
+          .with(axis, range(0, x.shape.at(axis))),
+      ),
+    ),
+  );
+  return (point) => line(offset(x.shape, point.with(axis, 0)));
 }
 
 /** Orders numbers upwards, with NaN last and the two zeros tied. */
@@ -263,30 +307,33 @@ const ascending = (a, b) => Number.isNaN(a) - Number.isNaN(b) || (a > b) - (a < 
 
 function topK(x, { k, axis = -1, largest = true, resultType = x.dtype, ignore }) {
   const { present } = missing(x, { ignore });
-  const ranked = (line) => [
-    ...present(line).sort((i, j) => (largest ? -1 : 1) * ascending(line[i], line[j])),
-    ...Array(k).fill(-1),
-  ];
+  const ranked = alongAxis(x, axis, (line) =>
+    present(line)
+      .sort((i, j) => (largest ? -1 : 1) * ascending(line[i], line[j]))
+      .slice(0, k)
+      .map((i) => [line[i], i]),
+  );
+  const winner = (point) => ranked(point)[point.at(axis)] ?? [ignore, -1];
   return {
-    values: alongAxis(x, axis, k, resultType, (line) =>
-      ranked(line).map((i) => [line[i] ?? ignore]),
-    ),
-    indices: alongAxis(x, axis, k, 'int32', (line) => ranked(line).map((i) => [i])),
+    values: build(x.shape.with(axis, k), resultType, (point) => [winner(point)[0]]),
+    indices: build(x.shape.with(axis, k), 'int32', (point) => [winner(point)[1]]),
   };
 }
 
 const normalise =
   (finish) =>
-  (x, { axis = -1, resultType = x.dtype, temperature } = {}) =>
-    alongAxis(x, axis, undefined, resultType, (given) => {
+  (x, { axis = -1, resultType = x.dtype, temperature } = {}) => {
+    const logarithms = alongAxis(x, axis, (given) => {
       const line = given.map((v) => v / (temperature ?? 1));
       const [top] = max(line, x.dtype);
       const logTotal = Math.log(sum(line.map((v) => Math.exp(v - top))));
-      return line.map((v) => {
-        const [exact, bound] = finish(v - top - logTotal);
-        return bounded(exact, temperature ? 3 * bound : bound, resultType);
-      });
+      return line.map((v) => v - top - logTotal);
     });
+    return build(x.shape, resultType, (point) => {
+      const [exact, bound] = finish(logarithms(point)[point.at(axis)]);
+      return bounded(exact, temperature ? 3 * bound : bound, resultType);
+    });
+  };
 
 function envelope(x, { buckets, bucketSize, edges, axis = -1, indices, ignore }) {
   const [size, gaps] = [x.shape.at(axis), missing(x, { ignore })];
@@ -299,25 +346,15 @@ function envelope(x, { buckets, bucketSize, edges, axis = -1, indices, ignore })
     }
     return range(i * bucketSize, Math.min(size, (i + 1) * bucketSize));
   }
+  const read = reader(x);
   const perBucket = (dtype, element) =>
-    alongAxis(x, axis, count, dtype, (line) =>
-      range(0, count).map((i) => element(line, members(i))),
-    );
-  const side = (fold) =>
-    perBucket(x.dtype, (line, at) =>
-      gaps.fold(
-        fold,
-        at.map((j) => line[j]),
-      ),
-    );
+    build(x.shape.with(axis, count), dtype, (point) => {
+      const at = members(point.at(axis));
+      return element(read(point.map((c) => [c]).with(axis, at)), at);
+    });
+  const side = (fold) => perBucket(x.dtype, (seen) => gaps.fold(fold, seen));
   const where = (sign) =>
-    perBucket('int32', (line, at) => [
-      best(
-        line,
-        sign,
-        at.filter((j) => gaps.isPresent(line[j])),
-      ),
-    ]);
+    perBucket('int32', (seen, at) => [at[best(seen, sign, gaps.present(seen))] ?? -1]);
   return {
     min: side(min),
     max: side(max),
@@ -327,7 +364,7 @@ function envelope(x, { buckets, bucketSize, edges, axis = -1, indices, ignore })
 
 function findPeaks(x, options) {
   const { window, layout, threshold = -Infinity, limit, plateaus, largest = true } = options;
-  const [numbers, everywhere, gaps] = [numbersOf(x), points(x.shape), missing(x, options)];
+  const [numbers, gaps] = [elementsOf(x), missing(x, options)];
   const plan = slide(x.shape, { window, layout, padding: 'same' });
   const sign = largest ? 1 : -1;
   const bar = threshold === -Infinity ? threshold : sign * threshold;
@@ -337,21 +374,18 @@ function findPeaks(x, options) {
       ? plateaus === 'first' && j < i
       : !(sign * numbers[j] < sign * numbers[i]));
   const isPeak = (i) =>
-    !combine(tapsAt(plan, everywhere[i])).some(
-      (tap) => inside(x.shape, tap) && yieldsTo(i, offset(x.shape, tap)),
-    );
-  const peaks = gaps
+    !offsetsOf(x.shape, tapsAt(plan, pointAt(x.shape, i))).some((j) => j >= 0 && yieldsTo(i, j));
+  const bestFirst = gaps
     .present(numbers)
-    .filter((i) => sign * numbers[i] > bar && isPeak(i))
-    .sort((i, j) => sign * ascending(numbers[j], numbers[i]))
-    .slice(0, limit);
+    .filter((i) => sign * numbers[i] > bar)
+    .sort((i, j) => sign * ascending(numbers[j], numbers[i]));
+  const peaks = [];
+  for (const i of bestFirst) if (peaks.length !== limit && isPeak(i)) peaks.push(i);
   return {
-    values: { shape: [peaks.length], dtype: x.dtype, numbers: peaks.map((i) => numbers[i]) },
-    coordinates: {
-      shape: [peaks.length, x.shape.length],
-      dtype: 'int32',
-      numbers: peaks.flatMap((i) => everywhere[i]),
-    },
+    values: build([peaks.length], x.dtype, ([n]) => [numbers[peaks[n]]]),
+    coordinates: build([peaks.length, x.shape.length], 'int32', ([n, axis]) => [
+      pointAt(x.shape, peaks[n])[axis],
+    ]),
   };
 }
 
@@ -366,7 +400,7 @@ function labelMap(x, options) {
     background,
   } = options;
   const { fround } = Math;
-  const [numbers, axes] = [numbersOf(x), spatialAxes(x.shape, 2, layout)];
+  const [numbers, axes] = [elementsOf(x), spatialAxes(x.shape, 2, layout)];
   const channelAxis = layout === 'nhwc' ? x.shape.length - 1 : x.shape.length - 3;
   /** Blends the two samples around output `i` of a spatial axis. */
   function blend(which, i, sample) {

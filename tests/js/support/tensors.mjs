@@ -2,18 +2,9 @@
 import assert from 'node:assert/strict';
 
 import { ARRAYS, fromHalf } from '../conformance/compare.mjs';
+import { numbersOf, product } from './elements.mjs';
 
-export const isFloat = (dtype) => dtype.startsWith('float');
-export const product = (sizes) => sizes.reduce((a, b) => a * b, 1);
-
-export const LIMITS = {
-  uint8: [0, 2 ** 8 - 1],
-  int8: [-(2 ** 7), 2 ** 7 - 1],
-  uint16: [0, 2 ** 16 - 1],
-  int16: [-(2 ** 15), 2 ** 15 - 1],
-  uint32: [0, 2 ** 32 - 1],
-  int32: [-(2 ** 31), 2 ** 31 - 1],
-};
+export * from './elements.mjs';
 
 let halves;
 
@@ -27,9 +18,6 @@ export function tensor(dtype, shape, numbers) {
   const data = ARRAYS[dtype].from(dtype === 'float16' ? numbers.map(toHalf) : numbers);
   return { data, shape, dtype };
 }
-
-export const numbersOf = ({ data, dtype }) =>
-  Array.from(data, dtype === 'float16' ? fromHalf : Number);
 
 export const bytesOf = (data) => new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
 
