@@ -35,7 +35,8 @@ export async function plainJavaScript(job, { data, values }) {
     const loop = (await freshLoops(job))[i](job);
     if (!loop) continue;
     const run = () => loop(elements);
-    attempts.push({ run, outputs: run });
+    // Math.round takes a negative tie toward zero.
+    attempts.push({ run, outputs: run, slack: job.dtype.startsWith('int') ? 0.5 : 0 });
   }
   return attempts;
 }
