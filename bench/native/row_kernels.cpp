@@ -4,7 +4,10 @@
 #include <array>
 #include <numeric>
 
-#include "configs/kernel_table.hpp"
+#include "configs/element_kernels.hpp"
+#include "configs/fold_kernels.hpp"
+#include "configs/search_kernels.hpp"
+#include "configs/tables.hpp"
 #include "entrants.hpp"
 
 namespace poolpack::bench {
@@ -20,13 +23,10 @@ struct Rig {
   Rig(const Backend& backend, const std::string& type)
       : job(R"("dtype": )" + type + R"( "shape": )" +
             std::to_string(input_bytes / size_of(type_named(type)))),
-        all(*backend.kernels),
-        typed(all.types[job.type]) {
+        target(*backend.target) {
     std::iota(labels.begin(), labels.end(), 0);
     for (size_t t = 0; t < most_taps; ++t)
       pointers[t] = input.as<std::byte>() + (t * input_bytes / most_taps);
-    for (uint32_t begin = 0, end = 9; end <= count; begin = end, end += 9 + (end % 5))
-      bounds.push_back({begin, end});
   }
 
   [[nodiscard]] Lines lines(size_t length, size_t output_step = 8) const {
@@ -41,13 +41,15 @@ struct Rig {
   [[nodiscard]] detail::Labels winners() const {
     return {labels.data(), indices.as<uint32_t>(), 4 * count / most_taps, 0, 0, nullptr, 0};
   }
-  [[nodiscard]] detail::Buckets buckets() const {
-    return {{input.data, 0, output.data, 0, 1, 1}, count, item, 8, bounds.data(), bounds.size(), 0};
-  }
 
   Job job;
-  const detail::Kernels& all;
-  const detail::TypeKernels& typed;
+  const detail::Target& target;
+  const detail::FoldKernels& max = detail::table_of<detail::ExtremeKernels>(target, job.type).max;
+  const detail::FoldKernels& sum = detail::table_of<detail::SumKernels>(target, job.type).sum;
+  const detail::SearchKernels& search = detail::table_of<detail::SearchKernels>(target, job.type);
+  const detail::ElementKernels& elements =
+      detail::table_of<detail::ElementKernels>(target, job.type);
+  const detail::MoveKernels& moves = detail::table_of<detail::MoveKernels>(target);
   Array input = random_input(job);
   size_t count = input.count();
   size_t item = size_of(job.type);
@@ -55,7 +57,6 @@ struct Rig {
   Array indices{DataType::uint32, input.shape};
   std::array<const void*, most_taps> pointers{};
   std::array<uint32_t, most_taps> labels{};
-  std::vector<detail::Bounds> bounds;
 };
 
 struct RowKernel {
@@ -66,42 +67,31 @@ struct RowKernel {
 };
 
 const RowKernel row_kernels[] = {
-    {"max-of-2-rows", [](const Rig& r) { r.typed.max.rows(r.rows(2)); }},
-    {"max-of-8-rows", [](const Rig& r) { r.typed.max.rows(r.rows(8)); }},
-    {"max-of-a-run", [](const Rig& r) { r.typed.max.runs(r.whole()); }},
-    {"max-of-runs-of-8", [](const Rig& r) { r.typed.max.runs(r.lines(8, r.item)); }},
-    {"max-of-buckets", [](const Rig& r) { r.typed.max.buckets(r.buckets()); }},
-    {"argmax-of-8-rows", [](const Rig& r) { r.typed.arg_max.rows(r.rows(8), r.winners()); }},
-    {"argmax-of-a-run", [](const Rig& r) { r.typed.arg_max.runs(r.whole()); }},
-    {"argmax-of-runs-of-8", [](const Rig& r) { r.typed.arg_max.runs(r.lines(8, 4)); }},
-    {"sum-of-8-rows", [](const Rig& r) { r.typed.sum.rows(r.rows(8)); }},
-    {"sum-of-a-run", [](const Rig& r) { r.typed.sum.runs(r.whole()); }},
+    {"max-of-2-rows", [](const Rig& r) { r.max.rows(r.rows(2)); }},
+    {"max-of-8-rows", [](const Rig& r) { r.max.rows(r.rows(8)); }},
+    {"max-of-a-run", [](const Rig& r) { r.max.runs(r.whole()); }},
+    {"max-of-runs-of-8", [](const Rig& r) { r.max.runs(r.lines(8, r.item)); }},
+    {"argmax-of-8-rows", [](const Rig& r) { r.search.max.rows(r.rows(8), r.winners()); }},
+    {"argmax-of-a-run", [](const Rig& r) { r.search.max.runs(r.whole()); }},
+    {"argmax-of-runs-of-8", [](const Rig& r) { r.search.max.runs(r.lines(8, 4)); }},
+    {"sum-of-8-rows", [](const Rig& r) { r.sum.rows(r.rows(8)); }},
+    {"sum-of-a-run", [](const Rig& r) { r.sum.runs(r.whole()); }},
     {"filter",
      [](const Rig& r) {
-       r.typed.rank.filter(r.input.data, nullptr, r.count, 0, 0, r.indices.as<uint32_t>());
+       r.search.rank.filter(r.input.data, nullptr, r.count, 0, 0, r.indices.as<uint32_t>());
      }},
     {"top-4-of-32-lines",
-     [](const Rig& r) { r.typed.rank.top_lines(r.lines(r.count / 32, r.count / 8), 4, 0); }},
-    {"clamp", [](const Rig& r) { r.typed.clamp(r.whole(), 0, 0); }},
-    {"replace", [](const Rig& r) { r.typed.replace(r.whole(), 0, 0); }},
-    {"presence", [](const Rig& r) { r.typed.presence(r.whole(), 0); }},
-    {"pack",
-     [](const Rig& r) {
-       r.typed.pack({r.input.data, r.output.data, r.count - detail::packing_slack,
-                     detail::most_packed - 1, detail::Order::max, true});
-     },
-     "float32"},
-    {"exponentiate",
-     [](const Rig& r) {
-       constexpr float maximum = 1;
-       r.all.softmax.exponentiate(r.whole(), {&maximum, false});
-     },
-     "float32"},
-    {"transpose", [](const Rig& r) { r.all.transpose[2](r.lines(64, 256)); }, "float32"},
+     [](const Rig& r) { r.search.rank.top_lines(r.lines(r.count / 32, r.count / 8), 4, 0); }},
+    {"clamp", [](const Rig& r) { r.elements.clamp(r.whole(), 0, 0); }},
+    {"replace", [](const Rig& r) { r.elements.replace(r.whole(), 0, 0); }},
+    {"presence", [](const Rig& r) { r.elements.presence(r.whole(), 0); }},
+    {"transpose", [](const Rig& r) { r.moves.transpose[2](r.lines(64, 256)); }, "float32"},
     {"gather-1-of-4",
-     [](const Rig& r) { r.all.gather({r.input.data, 0, r.output.data, 0, r.count / 4, 1}, 1, 4); },
+     [](const Rig& r) {
+       r.moves.gather({r.input.data, 0, r.output.data, 0, r.count / 4, 1}, 1, 4);
+     },
      "uint8"},
-    {"fill", [](const Rig& r) { r.all.fill(r.whole(), 0); }, "uint8"},
+    {"fill", [](const Rig& r) { r.moves.fill(r.whole(), 0); }, "uint8"},
 };
 
 void register_kernel(const RowKernel& kernel, const std::string& type, int64_t round) {
