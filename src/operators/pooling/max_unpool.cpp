@@ -217,9 +217,10 @@ class TargetReader {
   std::optional<TapLocator> taps_;
 };
 
-/// Writes the values whose targets lie in `band`, in row-major order.
+/// Writes the values whose targets lie in `band`, in row-major order. Inlined, its loops would
+/// be short of registers.
 template <class Word>
-void scatter(const Block& values, const uint32_t* targets, const Block& band) {
+[[gnu::noinline]] void scatter(const Block& values, const uint32_t* targets, const Block& band) {
   const auto pixels = static_cast<size_t>(values.box[1].size());
   const auto channels = static_cast<size_t>(values.box[2].size());
   const auto first = static_cast<uint32_t>(band.box[1].begin);
