@@ -54,7 +54,8 @@ POOLPACK_KERNEL void blend_arg_max(const Lines& given, size_t below, float weigh
   const bool on_row = weight == 0;
   NanAlarm<Lane, needs_alarm<Leader>> alarm;
 
-  for (size_t at = 0; at < job.length; at += vectors * lanes<float>) {
+  size_t at = 0;
+  do {
     const Stretch<float, vectors> stretch{at};
     const auto* line = static_cast<const float*>(job.input);
     const auto blended = [&](size_t v) {
@@ -84,7 +85,7 @@ POOLPACK_KERNEL void blend_arg_max(const Lines& given, size_t below, float weigh
     if (best != nullptr) {
       POOLPACK_UNROLL(v, vectors) stretch.put(best, v, as<float>(leader[v].value));
     }
-  }
+  } while ((at += vectors * lanes<float>) < job.length);
 
   if constexpr (needs_alarm<Leader>) {
     if (alarm.rang()) blend_arg_max<typename Leader::Careful>(job, below, weight, best);
