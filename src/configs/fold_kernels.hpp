@@ -1,4 +1,4 @@
-// The kernels for maxima, minima and sums of rows, runs and buckets.
+// The kernels for maxima, minima and sums. A run is a line that folds into one result.
 #pragma once
 
 #include "configs/jobs.hpp"
@@ -8,53 +8,16 @@ namespace poolpack::detail {
 /// Up to so many rows have a loop of their own.
 inline constexpr size_t most_fixed_taps = 5;
 
-/// Runs up to this long are folded side by side: those of float32 if their results are contiguous,
-/// and any that have at most `short_run_bytes`.
-inline constexpr size_t short_run_limit = 64;
-inline constexpr size_t short_run_bytes = 64;
-
-/// The pixels from `begin` up to `end`, which may be none.
-struct Bounds {
-  uint32_t begin;
-  uint32_t end;
-};
-
-/// Bresenham's walk for a group of bounds at a time. Each `begin` and `end` is a whole position and
-/// a `rest` below `modulus`, and gains `step` and `extra` from one group to the next. It writes
-/// whole groups.
-struct BoundsWalk {
-  static constexpr size_t group = 8;
-
-  uint32_t positions[2 * group];
-  uint32_t rests[2 * group];
-  uint32_t step;
-  uint32_t extra;
-  uint32_t modulus;
-};
-
-/// In each line, which has `pixels` pixels of `lines.length` channels, folds `count` buckets into a
-/// pixel each.
-struct Buckets {
-  Lines lines;
-  size_t pixels;
-  /// From one pixel to the next.
-  size_t step;
-  size_t output_step;
-  const Bounds* bounds;
-  size_t count;
-  /// The bits of an empty bucket's result.
-  uint64_t identity;
-};
-
-/// A bucket of several channels is summed in pieces of so many pixels, and then those are.
-inline constexpr size_t bucket_piece = 32;
+/// A run of floats that is shorter than this is summed from first to last, as `rows` would sum it.
+/// A longer one is summed in so many lanes, whatever the vectors' width: sum_runs.hpp has the order.
+inline constexpr size_t sum_lanes = 16;
+/// The most elements of up to 16 bits whose sum fits its type.
+inline constexpr int64_t most_summed_integers = 32768;
 
 struct FoldKernels {
   void (*rows)(const Rows&);
-  /// Folds each line into one output element.
+  /// Folds each line into one output element. Lines may overlap.
   void (*runs)(const Lines&);
-  /// May be null.
-  void (*buckets)(const Buckets&) = nullptr;
   /// `rows` for floats that need no care. Null if it would be no faster.
   void (*bare)(const Rows&) = nullptr;
 };
@@ -65,7 +28,6 @@ struct ExtremeKernels {
   /// For float32 and float64: true only if no input is NaN or -0. It can be false without either,
   /// if there are negative subnormals, or infinities or huge numbers of both signs.
   bool (*is_plain)(const Lines&);
-  void (*walk_bounds)(const BoundsWalk&, Bounds* bounds, size_t count);
 
   [[nodiscard]] const FoldKernels& operator[](Order order) const {
     return order == Order::max ? max : min;
@@ -77,5 +39,21 @@ struct ExtremeKernels {
 struct SumKernels {
   FoldKernels sum;
 };
+
+/// For the three types of sums.
+struct MeanKernels {
+  /// Divides sums by a count, into `float` if they are that and else into `double`. It may work in
+  /// place if the type stays. Returns false if some quotient may not be finite.
+  bool (*divide)(const void* sums, void* quotients, size_t length, size_t count);
+};
+
+/// To turn short lines into a few long ones, which fill the lanes, and back. For elements of 1, 2, 4
+/// and 8 bytes. Like `MoveKernels::transpose`, each writes `length` lines that are `count` long.
+/// The side with the long lines must have room for `turned_room` times as many of them.
+struct TurnKernels {
+  void (*turn[4])(const Lines&);
+  void (*turn_back[4])(const Lines&);
+};
+constexpr int64_t turned_room(size_t item) { return item < 4 ? 4 : 2; }
 
 }  // namespace poolpack::detail

@@ -23,9 +23,6 @@ struct ArgKernels {
   void (*rows)(const Rows&, const Labels&);
   /// Only the position within each line, as a `uint32_t`.
   void (*runs)(const Lines&);
-  /// May be null. The same, but a line's answer is either a NaN or its first best number. It is the
-  /// number if there is a finite one and the line is longer than `short_run_limit`.
-  bool (*runs_of_numbers)(const Lines&) = nullptr;
 };
 
 /// Elements order as these signed keys do: integers are their own key, and a float's is its

@@ -1,27 +1,28 @@
-// The kernels of softmax.
+// The kernels of softmax. Each may work in place.
 #pragma once
 
-#include "configs/jobs.hpp"
+#include "configs/fold_kernels.hpp"
 
 namespace poolpack::detail {
 
-/// One float for each line, or one for each column.
-struct Broadcast {
-  const float* values;
-  bool per_column;
+/// The steps of a softmax of each of some lines, or of each of their columns. The arrays have an
+/// entry for each such softmax. `factor` is one over the temperature.
+struct SoftmaxSteps {
+  /// Writes exp((x - maximum) * factor), and adds those powers to the total. `totals` must have
+  /// `sum_lanes` entries to spare, which keep their values.
+  void (*exponentiate)(const Lines&, const float* maxima, float factor, double* totals);
+  /// Writes power * normaliser. Below 2e-38 it may give 0.
+  void (*scale)(const Lines&, const float* normalisers);
+  /// Writes (x - maximum) * factor - normaliser.
+  void (*shift)(const Lines&, const float* maxima, float factor, const float* normalisers);
 };
 
 struct SoftmaxKernels {
-  /// exp(x - maximum).
-  void (*exponentiate)(const Lines&, Broadcast maxima);
-  /// Turns sums into their reciprocals or logarithms; NaN where the maximum is not finite.
-  void (*normalisers)(float* sums, const float* maxima, size_t count, bool logarithm);
-  /// x * factor, for x and factors from 0 to 1, or NaN factors. Below 2e-38 it may give 0.
-  void (*scale)(const Lines&, Broadcast factors);
-  /// x - maximum - logarithm.
-  void (*shift)(const Lines&, Broadcast maxima, const float* logarithms);
-  /// (x - maximum) * factor, even where the difference alone would overflow.
-  void (*temper)(const Lines&, Broadcast maxima, float factor);
+  SoftmaxSteps of_lines;
+  SoftmaxSteps of_columns;
+  /// The reciprocals or logarithms of totals; NaN where the maximum is not finite.
+  void (*normalisers)(const double* totals, const float* maxima, size_t count, bool logarithm,
+                      float* normalisers);
 };
 
 }  // namespace poolpack::detail

@@ -1,8 +1,7 @@
-#ifdef POOLPACK_PENDING
 #include "short_way.hpp"
 
-#include <cmath>
-
+#include "configs/fold_kernels.hpp"
+#include "configs/search_kernels.hpp"
 #include "frame.hpp"
 #include "instance.hpp"
 #include "operators/base/call.hpp"
@@ -11,19 +10,25 @@
 namespace poolpack::web {
 namespace {
 
-/// So few elements cannot overflow an integer sum.
-constexpr size_t most_bytes = 32 << 10;
+using detail::Order;
 
-bool mean(const detail::TypeKernels& kernels, detail::Lines run, DataType type, DataType result) {
+/// So few elements are one chunk to the operators, and so one run.
+constexpr size_t most_bytes = detail::most_summed_integers;
+
+bool mean(const detail::Call& call, detail::Lines run, DataType type, DataType result) {
   void* const output = run.output;
-  uint64_t sum_bits = 0;
-  run.output = &sum_bits;
-  kernels.sum.runs(run);
-  const double sum = detail::decode(detail::traits_of(type).sum, sum_bits);
+  const DataType sum_type = detail::traits_of(type).sum;
+  double sum = 0;
+  double quotient = 0;
+  run.output = &sum;
+  call.kernels<detail::SumKernels>(type).sum.runs(run);
   // The operator knows what to do about a sum that may have overflowed.
-  if (!std::isfinite(sum)) return false;
-  const double average = sum / static_cast<double>(run.length);
-  detail::store_bits(output, size_of(result), detail::encode(result, average));
+  if (!call.kernels<detail::MeanKernels>(sum_type).divide(&sum, &quotient, 1, run.length))
+    return false;
+  if (result == DataType::float16)
+    call.moves().to_halves({&quotient, 0, output, 0, 1, 1});
+  else
+    std::memcpy(output, &quotient, size_of(result));
   return true;
 }
 
@@ -41,17 +46,20 @@ bool take_short_way(ShortWay way) {
   for (size_t axis = 0; axis < input.rank; ++axis) count *= input.shape[axis];
   if (count == 0 || count > most_bytes / size_of(input.type)) return false;
 
-  const detail::TypeKernels& kernels = detail::Call("", context()).kernels(input.type);
+  const detail::Call call("", context());
   const detail::Lines run{input.address, 0, result.address, size_of(result.type), count, 1};
-  if (way == ShortWay::mean) return mean(kernels, run, input.type, result.type);
+  if (way == ShortWay::mean) {
+    // The operator may sum floats axis by axis.
+    return (input.rank <= 1 || !detail::is_float(input.type)) && mean(call, run, input.type, result.type);
+  }
+  const Order order = way == ShortWay::max || way == ShortWay::arg_max ? Order::max : Order::min;
   if (way == ShortWay::max || way == ShortWay::min) {
-    (way == ShortWay::max ? kernels.max : kernels.min).runs(run);
+    call.kernels<detail::ExtremeKernels>(input.type)[order].runs(run);
     return true;
   }
   if (result.type != DataType::int32) return false;
-  (way == ShortWay::arg_max ? kernels.arg_max : kernels.arg_min).runs(run);
+  call.kernels<detail::SearchKernels>(input.type)[order].runs(run);
   return true;
 }
 
 }  // namespace poolpack::web
-#endif

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "kernels/folds/few_rows.hpp"
-#include "kernels/folds/short_runs.hpp"
 #include "kernels/common/stretch.hpp"
 
 namespace poolpack::POOLPACK_ISA {
@@ -41,7 +40,11 @@ template <class T, Term term = Term::element, class Lane = Sum<T>>
 POOLPACK_KERNEL void sum_rows(const Rows& given) {
   expect<Stored<T>, Lane>(given);
   const Rows job = given;  // A copy, which stores cannot alias.
-  const auto fold = []<size_t Taps>(const Vec<Lane>(&x)[Taps]) { return sum_of_all<Taps>(x); };
+  const auto fold = []<size_t Taps>(const Vec<Lane>(&x)[Taps]) {
+    Vec<Lane> sum = x[0];
+    POOLPACK_UNROLL(t, Taps - 1) sum = add(sum, x[t + 1]);
+    return sum;
+  };
   constexpr size_t few = is<T, Lane> && term == Term::element ? detail::most_fixed_taps : 0;
   if (fold_few_rows<Lane, few>(job, fold)) return;
   const void* const* const end = job.rows + job.taps;
@@ -64,49 +67,6 @@ POOLPACK_KERNEL void sum_rows(const Rows& given) {
           }
           POOLPACK_UNROLL(v, S::vectors) stretch.put(output, v, sum[v]);
         });
-  });
-}
-
-POOLPACK_INLINE void sum_short_runs(const Lines& job) {
-  const size_t fresh = (job.length - 1) % 4 + 1;
-  fold_short_runs(
-      job,
-      [&](F32(&x)[4]) {
-        POOLPACK_UNROLL(v, 3)
-          x[v + 1] = bit_and(x[v + 1], splat_bits<float>(v + 1 < fresh ? -1 : 0));
-        return sum_of_all<4>(x);
-      },
-      [](F32& sum, const F32(&x)[4]) { sum = add(sum, sum_of_all<4>(x)); },
-      [](F32 sum) { return sum; });
-}
-
-template <class T, Term term = Term::element, class Lane = Sum<T>>
-POOLPACK_KERNEL void sum_runs(const Lines& job) {
-  // Only the plain sum has a loop in registers.
-  using Transposed = std::conditional_t<term == Term::element, Stored<T>, Signed<Stored<T>>>;
-  expect<Stored<T>, Lane>(job);
-  if (fold_as_rows<Transposed, Lane>(job, sum_rows<T, term, Lane>)) return;
-  if (fold_in_registers<Transposed>(job)) return sum_short_runs(job);
-  // Each lane takes at most 32 roundings before its sum moves on to a double.
-  constexpr size_t piece = 32 * lanes<Lane> * (sums_in_blocks<T, term, Lane> ? block_vectors : 1);
-  const size_t length = job.length;
-  const auto plus = [](Vec<Lane> a, Vec<Lane> b) { return add(a, b); };
-
-  for_each_line<Stored<T>, Lane>(job, [&](size_t, const Stored<T>* run, Lane* output) {
-    std::conditional_t<Real<Lane>, double, int32_t> total = 0;
-    size_t at = 0;
-    do {
-      const auto zero = splat(Lane{0});
-      Vec<Lane> sum[block_vectors] = {zero, zero, zero, zero};
-      for_each_stretch<Lane, sums_in_blocks<T, term, Lane>>(
-          lesser(length - at, piece), Tail::exact, [&]<class S>(S stretch) {
-            POOLPACK_UNROLL(v, S::vectors)
-              sum[v] = plus(sum[v], get_term<T, term, Lane>(stretch, run + at, v));
-          });
-      const auto merged = sum_of_all<block_vectors>(sum);
-      total += static_cast<decltype(total)>(first(fold_lanes(merged, plus)));
-    } while ((at += piece) < length);
-    *output = static_cast<Lane>(total);
   });
 }
 

@@ -9,9 +9,7 @@ namespace poolpack::POOLPACK_ISA {
 
 template <class T, Order order, Host host>
 static consteval detail::ArgKernels arg_kernels() {
-  detail::ArgKernels kernels{arg_rows<T, order>, arg_runs<T, order, BestFor<T, order, host>>};
-  if constexpr (Real<T> && exact_float_compares) kernels.runs_of_numbers = arg_runs_of_numbers<T, order>;
-  return kernels;
+  return {arg_rows<T, order>, arg_runs<T, BestFor<T, order, host>>};
 }
 
 struct SearchFamily {

@@ -1,53 +1,85 @@
-// The element-wise steps of softmax. Its maxima and sums come from the folding kernels.
+// The steps of softmax after its maxima, which come from the folding kernels.
+//
+// Powers are summed as floats in pieces, and the pieces as doubles. Along a line, element i goes to
+// lane i mod `sum_lanes`. Down a column, a piece is summed from first to last.
 #pragma once
 
 #include "configs/softmax_kernels.hpp"
-#include "kernels/common/stretch.hpp"
+#include "kernels/folds/sum_runs.hpp"
+#include "kernels/softmax/exponential.hpp"
 
 namespace poolpack::POOLPACK_ISA {
 
-using detail::Broadcast;
+/// Short enough to leave the bound on the error to the exponential.
+inline constexpr size_t line_piece = 16 * sum_lanes;
+inline constexpr size_t column_piece = 8;
 
-/// exp(x) for x <= 0. Exactly 1 at 0, and exactly 0 below -87.7. The relative error is within
-/// 3e-7 + 8e-8 |x|, and never above 4.2e-6. Rounding x itself adds up to 3.8e-6, so softmax's bound
-/// has no room left for a shorter polynomial.
-inline F32 exp_of_nonpositive(F32 x) {
-  x = max(splat(-88.0F), x);
-  // Adding this rounds x / ln 2 to an integer n, and leaves the exponent field of 2^n in the low
-  // bits. At the clamp that field is 0, and so is the result.
-  const F32 rounder = splat(0x1.8p23F + 127);
-  const F32 log2_e = splat(1.44269504F);
-  const F32 biased = multiply_add(x, log2_e, rounder);
-  const F32 r = multiply_add(x, log2_e, sub(rounder, biased));
-  // A minimax fit of 2^r on |r| <= 1/2.
-  F32 p = multiply_add(splat(0.00132647277F), r, splat(0.0096715249F));
-  p = multiply_add(p, r, splat(0.0555073408F));
-  p = multiply_add(p, r, splat(0.240222426F));
-  p = multiply_add(p, r, splat(0.693146974F));
-  return mul(multiply_add(p, r, splat(1.0F)), as<float>(shift_left<23>(as<int32_t>(biased))));
+POOLPACK_KERNEL void exponentiate_lines(const Lines& job, const float* maxima, float factor,
+                                        double* totals) {
+  constexpr size_t width = lanes<float>;
+  const Exponential exponential(factor);
+  const size_t length = job.length;
+  for_each_line<float, float>(job, [&](size_t line, const float* input, float* output) {
+    const F32 maximum = splat(maxima[line]);
+    const auto power = [&](Stretch<float, 1> stretch) {
+      const F32 result = exponential(sub(stretch.get(input, 0), maximum));
+      stretch.put(output, 0, result);
+      return stretch.padded(result, splat(0.0F));
+    };
+    for (size_t at = 0; at < length;) {
+      const size_t end = lesser(at + line_piece, length);
+      SumLanes<float> sums;
+      for (; at + sum_lanes <= end; at += sum_lanes)
+        sums.add_each([&](size_t v) { return power({at + v * width}); });
+      POOLPACK_UNROLL(v, sums.vectors) {
+        if (at >= end) break;
+        sums.part[v] = add(sums.part[v], power({at, lesser(end - at, width)}));
+        at += width;
+      }
+      totals[line] += static_cast<double>(sums.total());
+    }
+  });
 }
 
-/// ln x for finite x >= 1, within 2e-7 plus a rounding. Exactly 0 at 1.
-inline F32 log_of_at_least_one(F32 x) {
-  // x = 2^n m with m within a factor of sqrt 2 of 1, and ln m = 2 atanh((m - 1) / (m + 1)).
-  const I32 n = shift_right<23>(sub(as<int32_t>(x), as<int32_t>(splat(0.70710678F))));
-  const F32 m = as<float>(sub(as<int32_t>(x), shift_left<23>(n)));
-  const F32 s = divide(sub(m, splat(1.0F)), add(m, splat(1.0F)));
-  const F32 s2 = mul(s, s);
-  F32 p = multiply_add(splat(2.0F / 7), s2, splat(2.0F / 5));
-  p = multiply_add(p, s2, splat(2.0F / 3));
-  p = multiply_add(p, s2, splat(2.0F));
-  return multiply_add(to_float(n), splat(0.693147181F), mul(p, s));
+template <class Total>
+POOLPACK_KERNEL void exponentiate_columns(const Lines& given, const float* maxima, float factor,
+                                          Total* totals) {
+  constexpr size_t halves = parts<float, Total>;
+  const Lines job = given;  // A copy, which stores cannot alias.
+  const Exponential exponential(factor);
+  for (size_t begin = 0; begin < job.count; begin += column_piece) {
+    const size_t end = lesser(begin + column_piece, job.count);
+    for_each_stretch<float>(job.length, Tail::exact, [&]<class S>(S stretch) {
+      F32 sums[S::vectors];
+      POOLPACK_UNROLL(v, S::vectors) sums[v] = splat(0.0F);
+      for (size_t line = begin; line < end; ++line) {
+        const float* input = advance<float>(job.input, line * job.input_step);
+        POOLPACK_UNROLL(v, S::vectors) {
+          const F32 power = exponential(sub(stretch.get(input, v), stretch.get(maxima, v)));
+          stretch.put(advance<float>(job.output, line * job.output_step), v, power);
+          sums[v] = add(sums[v], power);
+        }
+      }
+      POOLPACK_UNROLL(v, S::vectors) {
+        Vec<Total> wide[halves];
+        widen_all(stretch.padded(sums[v], splat(0.0F)), wide);
+        POOLPACK_UNROLL(h, halves) {
+          Total* total = totals + stretch.start + (v * halves + h) * lanes<Total>;
+          store(total, add(load(total), wide[h]));
+        }
+      }
+    });
+  }
 }
 
-/// Writes `map(x, a, b)` for each x, where a and b are its two operands. It may work in place.
-template <bool PerColumn, bool Blocks, class Map>
+/// Writes `map(x, a, b)` for each x, where a and b belong to its line or its column.
+template <bool PerColumn, class Map>
 POOLPACK_INLINE void map_lines(const Lines& job, const float* a, const float* b, Map map) {
   const size_t length = job.length;
   for_each_line<float, float>(job, [&](size_t line, const float* input, float* output) {
     const F32 line_a = splat(PerColumn ? 0 : a[line]);
     const F32 line_b = splat(PerColumn ? 0 : b[line]);
-    for_each_stretch<float, Blocks>(length, Tail::exact, [&]<class S>(S stretch) {
+    for_each_stretch<float>(length, Tail::exact, [&]<class S>(S stretch) {
       POOLPACK_UNROLL(v, S::vectors) {
         POOLPACK_INLINED stretch.put(
             output, v,
@@ -58,50 +90,44 @@ POOLPACK_INLINE void map_lines(const Lines& job, const float* a, const float* b,
   });
 }
 
-template <bool Blocks, class Map>
-POOLPACK_INLINE void map_lines(const Lines& job, Broadcast a, const float* b, Map map) {
-  if (a.per_column)
-    map_lines<true, false>(job, a.values, b, map);
-  else
-    map_lines<false, Blocks>(job, a.values, b, map);
-}
-
-POOLPACK_KERNEL void exponentiate(const Lines& job, Broadcast maxima) {
-  map_lines<true>(job, maxima, maxima.values,
-                  [](F32 x, F32 maximum, F32) { return exp_of_nonpositive(sub(x, maximum)); });
-}
-
 /// A product that would be subnormal becomes 0, since some processors take 100 cycles over it.
-POOLPACK_KERNEL void scale(const Lines& job, Broadcast factors) {
-  map_lines<true>(job, factors, factors.values, [](F32 x, F32 factor, F32) {
-    // The least normal float over the factor, or up to an eighth more.
-    const I32 least = sub(splat(FloatBits<float>::one + (1 << 23)), as<int32_t>(factor));
-    return mul(select(greater(least, as<int32_t>(x)), splat(0.0F), x), factor);
+template <bool PerColumn>
+POOLPACK_KERNEL void scale(const Lines& job, const float* normalisers) {
+  const I32 bias = as<int32_t>(held(2.0F));
+  map_lines<PerColumn>(job, normalisers, normalisers, [&](F32 power, F32 normaliser, F32) {
+    // The least normal float over the normaliser, or up to an eighth more.
+    const I32 least = sub(bias, as<int32_t>(normaliser));
+    return mul(bit_and(power, as<float>(sign_fill(sub(least, as<int32_t>(power))))), normaliser);
   });
 }
 
-POOLPACK_KERNEL void shift(const Lines& job, Broadcast maxima, const float* logarithms) {
-  map_lines<false>(job, maxima, logarithms, [](F32 x, F32 maximum, F32 logarithm) {
-    return sub(sub(x, maximum), logarithm);
-  });
-}
-
-POOLPACK_KERNEL void temper(const Lines& job, Broadcast maxima, float factor) {
-  const F32 half = splat(0.5F);
+/// Halves first, so that the difference cannot overflow where the result would not.
+template <bool PerColumn>
+POOLPACK_KERNEL void shift(const Lines& job, const float* maxima, float factor,
+                           const float* normalisers) {
+  const F32 half = held(0.5F);
   const F32 doubled = splat(2 * factor);
-  map_lines<false>(job, maxima, maxima.values, [=](F32 x, F32 maximum, F32) {
-    return mul(sub(mul(x, half), mul(maximum, half)), doubled);
+  map_lines<PerColumn>(job, maxima, normalisers, [&](F32 x, F32 maximum, F32 normaliser) {
+    const F32 result = sub(mul(sub(mul(x, half), mul(maximum, half)), doubled), normaliser);
+    return select(equal(normaliser, normaliser), result, normaliser);
   });
 }
 
-POOLPACK_KERNEL void normalisers(float* sums, const float* maxima, size_t count, bool logarithm) {
-  map_lines<true, false>(
-      {sums, 0, sums, 0, count, 1}, maxima, maxima, [&](F32 sum, F32 maximum, F32) {
-        const I32 size = bit_and(as<int32_t>(maximum), splat(FloatBits<float>::magnitude));
-        return select(greater(splat(FloatBits<float>::infinity), size),
-                      logarithm ? log_of_at_least_one(sum) : divide(splat(1.0F), sum),
-                      splat_bits<float>(FloatBits<float>::quiet_nan));
-      });
+template <class Total>
+POOLPACK_KERNEL void normalisers(const Total* totals, const float* maxima, size_t count,
+                                 bool logarithm, float* results) {
+  const F32 one = held(1.0F);
+  for_each_stretch<float, false>(count, Tail::exact, [&](auto stretch) {
+    Vec<Total> wide[parts<float, Total>];
+    POOLPACK_UNROLL(h, (parts<float, Total>)) wide[h] = load(totals + stretch.start + h * lanes<Total>);
+    const F32 sum = narrow_all<float>(wide);
+    const F32 maximum = stretch.get(maxima, 0);
+    const F32 zero_if_finite = sub(maximum, maximum);
+    stretch.put(results, 0,
+                select(equal(zero_if_finite, zero_if_finite),
+                       logarithm ? log_of_at_least_one(sum) : divide(one, sum),
+                       splat_bits<float>(FloatBits<float>::quiet_nan)));
+  });
 }
 
 }  // namespace poolpack::POOLPACK_ISA

@@ -146,7 +146,7 @@ int64_t Selector::ample_bytes_for(const Ranking& ranking, int64_t limit, int64_t
 
 Selector::Selector(const Ranking& ranking, size_t limit, std::byte* memory, int64_t bytes)
     : ranking_(&ranking),
-      least_key_(ranking.worst_key - (ranking.key_of_nan == ranking.worst_key - 1 ? 1 : 0)),
+      least_key_(ranking.worst_key - (ranking.nans_rank_last() ? 1 : 0)),
       limit_(limit),
       entries_(memory),
       capacity_(static_cast<size_t>(bytes) / entry_bytes(ranking)),

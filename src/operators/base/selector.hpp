@@ -27,6 +27,8 @@ struct Ranking {
     return key(load_bits(element, item));
   }
 
+  [[nodiscard]] bool nans_rank_last() const { return key_of_nan == worst_key - 1; }
+
   /// A key that no element has.
   static constexpr int64_t no_key = INT64_MIN;
 

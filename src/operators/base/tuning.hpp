@@ -68,35 +68,35 @@ inline constexpr int64_t label_classes = 1024;
 /// Two resized rows of a strip of columns, for the first-level cache.
 inline constexpr int64_t label_strip_bytes = 24 * kib;
 
-// top_k and find_peaks. Xeon Skylake, Node 20; llm-top50, top5-batch and centernet-peaks.
+// Along an axis. Zen 5, Node 20; the model jobs and the awkward shapes that reduce.
+
+/// A chunk takes rows this long, which the prefetchers follow, before it takes more of them.
+inline constexpr int64_t reduced_row_bytes = 8 * kib;
+/// The partial results that threads make before one of them merges those.
+inline constexpr int64_t partials_bytes = 512 * kib;
+inline constexpr int64_t buckets_at_once = 2048;
+inline constexpr int64_t softmax_tile_bytes = 64 * kib;
+
+// top_k's selector, and its ways to feed one. Zen 5, Node 20; llm-top50 and top5-batch.
 
 /// So few candidates are sorted by counting, and a selector has room for so many beyond its limit.
 inline constexpr size_t sorted_by_counting = 10;
 inline constexpr int64_t least_spare_candidates = 32;
 /// So many for each byte of an element are worth a radix sort.
 inline constexpr size_t least_sorted_by_digits = 256;
-/// Lines are sorted side by side if they are as many and as short as this. A row must be turned
-/// first.
-inline constexpr int64_t least_insertion_lines = 4;
+/// Lines as short as this are sorted side by side, in tiles of so many elements. A row must be
+/// turned first.
 inline constexpr int64_t longest_insertion_column = 4096;
 inline constexpr int64_t longest_insertion_row = 128;
-inline constexpr int64_t insertion_tile_bytes = 128 * kib;
-inline constexpr int64_t insertion_run_bytes = 2 * kib;
-/// The elements that are filtered against the same bar.
+inline constexpr int64_t insertion_tile = 32 * kib;
+/// The most elements that are filtered against the same bar, and the fewest that are ranked as one.
 inline constexpr size_t top_piece = 2048;
+inline constexpr int64_t least_ranked_piece = 16;
+inline constexpr int64_t top_chunk_bytes = 1024 * kib;
+
+// find_peaks. Xeon Skylake, Node 20; centernet-peaks.
+
 inline constexpr size_t peak_piece = 1024;
-/// When k and so many more elements of a piece pass, the bar is estimated from a fold of this
-/// shape.
-inline constexpr size_t passed_without_estimate = 16;
-inline constexpr int64_t estimate_columns_per_place = 4;
-inline constexpr int64_t least_estimate_rows = 4;
-/// A chunk of long lines: its runs, its least length, and the most that k may stretch it to.
-inline constexpr int64_t top_run_bytes = 1 * kib;
-inline constexpr int64_t top_chunk_taps = 1024;
-inline constexpr int64_t top_chunk_bytes = 2048 * kib;
-/// The fewest elements that are worth a thread, in all and for each of the k places.
-inline constexpr int64_t top_segment = 128 * kib;
-inline constexpr int64_t top_segment_per_place = 8;
 /// What it costs to find one element's window, in taps. A tile is pooled once the taps looked at
 /// outnumber its vectors.
 inline constexpr int64_t peak_window_taps = 16;
@@ -104,17 +104,6 @@ inline constexpr int64_t peak_window_taps = 16;
 inline constexpr int64_t most_peak_chunk_bytes = 1536 * kib;
 /// The peaks that there is room for at first. If there are more, the search is done again.
 inline constexpr int64_t uncounted_peaks = 512 * kib;
-
-// Softmax. Zen 5, Node 20; llm-softmax and softmax-planes.
-
-inline constexpr int64_t softmax_tile_bytes = 128 * kib;
-inline constexpr int64_t softmax_run_bytes = 2 * kib;
-/// Up to so many elements, reading the input only once is worth a tile that outgrows the cache.
-inline constexpr int64_t softmax_unchunked = 1024 * kib;
-/// The powers of a lone row that are summed while they are in the first-level cache.
-inline constexpr size_t softmax_piece = 2048;
-/// The parts of a chunked tile that threads can share. They set the order of its sums.
-inline constexpr int64_t softmax_parts = 32;
 
 // Windows.
 

@@ -1,7 +1,6 @@
-#ifdef POOLPACK_PENDING
+#include "operators/base/element_bits.hpp"
 #include "operators/reduction/reduced_axes.hpp"
-#include "operators/reduction/small_call.hpp"
-#include "operators/windows/drivers.hpp"
+#include "operators/reduction/winners.hpp"
 #include "poolpack/reduction.hpp"
 
 namespace poolpack {
@@ -37,23 +36,7 @@ Status arg(const char* name, Order order, const ConstTensor& input, const ArgOpt
         "255",
         {reduction.taps});
   }
-  const bool along_rows = !options.axis || reduction.last_axis + 1 == input.shape.size();
-  const size_t rows = element_count(indices.shape);
-  if (along_rows && rows <= tuning::small_call_rows && !ignored &&
-      indices.type == DataType::int32 && is_small_call(call, input, {&indices})) {
-    const TypeKernels& kernels = call.kernels(input.type);
-    const auto length = static_cast<size_t>(reduction.taps);
-    (order == Order::max ? kernels.arg_max : kernels.arg_min)
-        .runs({input.data, length * size_of(input.type), indices.data, sizeof(int32_t), length,
-               rows});
-    return {};
-  }
-
-  const WindowJob job{
-      .input = input,
-      .geometry = reduction.geometry(input.shape, true).simplified(call, input, {&indices}),
-      .ignored = ignored};
-  return window_winners(call, job, order, {nullptr, indices});
+  return find_axis_winners(call, {input, reduction.reduced, order, ignored, indices, nullptr});
 }
 
 }  // namespace
@@ -76,4 +59,3 @@ Status arg_min(const ConstTensor& input, const ArgOptions& options, const Tensor
 }
 
 }  // namespace poolpack
-#endif

@@ -1,10 +1,9 @@
-#ifdef POOLPACK_PENDING
 #include <limits>
 
+#include "operators/base/element_bits.hpp"
+#include "operators/reduction/constant_plan.hpp"
+#include "operators/reduction/reduce_job.hpp"
 #include "operators/reduction/reduced_axes.hpp"
-#include "operators/reduction/small_call.hpp"
-#include "operators/windows/drivers.hpp"
-#include "poolpack/filling.hpp"
 #include "poolpack/reduction.hpp"
 
 namespace poolpack {
@@ -49,32 +48,13 @@ Status reduce(const char* name, Reduce how, const ConstTensor& input, const Redu
   if (reduction.taps == 0) {
     double value = how == Reduce::max ? lowest(type) : highest(type);
     if (how == Reduce::mean) value = std::numeric_limits<double>::quiet_NaN();
-    return fill(output, {.value = ignored ? decode(input.type, *ignored) : value}, context);
+    const uint64_t bits = encode(type, ignored ? decode(input.type, *ignored) : value);
+    return plan_and_run<ConstantPlan>(call, std::span(&output, 1), ConstantPlan::Values{bits});
   }
 
-  const bool along_rows = options.axes.empty() || (options.axes.size() == 1 &&
-                                                   reduction.last_axis + 1 == input.shape.size());
-  const size_t rows = element_count(output.shape);
-  if (how != Reduce::mean && along_rows && rows <= tuning::small_call_rows && mask == nullptr &&
-      !ignored && is_small_call(call, input, {&output})) {
-    const TypeKernels& kernels = call.kernels(type);
-    const auto length = static_cast<size_t>(reduction.taps);
-    (how == Reduce::max ? kernels.max : kernels.min)
-        .runs({input.data, length * size_of(type), output.data, size_of(type), length, rows});
-    return {};
-  }
-
-  const WindowJob job{
-      input,
-      mask != nullptr
-          ? Geometry::along(input.shape, reduction.last_axis, Window::whole(reduction.taps))
-          : reduction.geometry(input.shape, false).simplified(call, input, {&output}),
-      mask,
-      {},
-      ignored};
-  if (how == Reduce::mean) return window_sums(call, job, Summary::average, output);
-  return how == Reduce::max ? window_extremes(call, job, nullptr, &output)
-                            : window_extremes(call, job, &output, nullptr);
+  const ReduceJob job{input, output, reduction.reduced, mask, ignored};
+  if (how == Reduce::mean) return reduce_means(call, job);
+  return reduce_extremes(call, job, how == Reduce::max ? Order::max : Order::min);
 }
 
 }  // namespace
@@ -103,4 +83,3 @@ Status reduce_mean(const ConstTensor& input, const ReduceOptions& options, const
 }
 
 }  // namespace poolpack
-#endif

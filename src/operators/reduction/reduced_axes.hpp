@@ -1,8 +1,8 @@
-// Reductions are poolings whose windows are whole axes.
+// The check of a list of axes, and the shape that reducing them leaves.
 #pragma once
 
 #include "operators/base/checks.hpp"
-#include "operators/geometry/geometry.hpp"
+#include "operators/reduction/axis_tiling.hpp"
 
 namespace poolpack::detail {
 
@@ -12,33 +12,23 @@ struct ReducedAxes {
               bool keep_dims) {
     POOLPACK_TRY(check_shape(call, "the input", input));
     if (axes.overflowed()) return call.value_error("{} has more than {} entries", {what, max_rank});
+    if (axes.empty()) reduced = (1U << input.size()) - 1;
     for (const int64_t given : axes) {
       POOLPACK_TRY(check_axis(call, what, given, input.size(), last_axis));
-      if (reduced[last_axis])
+      if (has(last_axis))
         return call.value_error("{} is {}, which names axis {} twice", {what, axes, last_axis});
-      reduced[last_axis] = true;
+      reduced |= 1U << last_axis;
     }
     for (size_t axis = 0; axis < input.size(); ++axis) {
-      reduced[axis] = reduced[axis] || axes.empty();
-      if (reduced[axis]) taps = std::min(taps * input[axis], max_elements);
-      if (!reduced[axis] || keep_dims) shape.push_back(reduced[axis] ? 1 : input[axis]);
+      if (has(axis)) taps = std::min(taps * input[axis], max_elements);
+      if (!has(axis) || keep_dims) shape.push_back(has(axis) ? 1 : input[axis]);
     }
     return check_shape(call, "the result", shape);
   }
 
-  /// With weights that number the taps in row-major order, if `numbered`.
-  [[nodiscard]] Geometry geometry(const Shape& input, bool numbered) const {
-    Geometry result;
-    int64_t weight = taps;
-    for (size_t axis = 0; axis < input.size(); ++axis) {
-      result.add(reduced[axis] ? Window::whole(input[axis]) : Window::kept(input[axis]));
-      if (reduced[axis] && numbered) result[axis].tap_weight = weight /= input[axis];
-    }
-    result.add(Window::kept(1));
-    return result;
-  }
+  [[nodiscard]] bool has(size_t axis) const { return (reduced >> axis & 1) != 0; }
 
-  std::array<bool, max_rank> reduced{};
+  AxisSet reduced = 0;
   size_t last_axis = 0;
   int64_t taps = 1;
   Shape shape;

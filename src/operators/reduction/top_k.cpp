@@ -1,7 +1,7 @@
-#ifdef POOLPACK_PENDING
+#include "configs/search_kernels.hpp"
 #include "operators/base/checks.hpp"
 #include "operators/reduction/top_k_job.hpp"
-#include "operators/windows/drivers.hpp"
+#include "operators/reduction/winners.hpp"
 #include "poolpack/reduction.hpp"
 
 namespace poolpack {
@@ -22,35 +22,16 @@ Status find_top_shape(const Call& call, const Shape& input, const TopKOptions& o
   return {};
 }
 
-Status find_top(const Call& call, const TopJob& job) {
+Status find_top(const Call& call, const TopJob& job, size_t axis) {
   const Ranking& ranking = job.ranking;
-  if (job.k == 1 && !ranking.ignored) {
-    // That is arg_max or arg_min, but for a NaN, which here must lose to any smallest number.
-    std::atomic<bool> found_nan = false;
-    const bool nan_loses = ranking.order == Order::min && is_float(ranking.type);
-    const WindowJob whole{
-        .input = job.input,
-        .geometry = job.geometry.simplified(call, job.input, {&job.values, &job.indices}),
-        .ignored = ranking.ignored};
-    POOLPACK_TRY(window_winners(call, whole, ranking.order,
-                                {&job.values, job.indices, nan_loses ? &found_nan : nullptr}));
-    if (!found_nan) return {};
-  }
+  if (job.k == 1 && !ranking.ignored && !ranking.nans_rank_last() && job.values.type == ranking.type)
+    return find_axis_winners(call, {job.input, 1U << axis, ranking.order, {}, job.indices, &job.values});
 
-  const int64_t length = job.geometry[1].inputs;
-  const int64_t columns = job.geometry[2].inputs;
-  const int64_t longest = columns >= tuning::least_insertion_lines
-                              ? tuning::longest_insertion_column
-                              : tuning::longest_insertion_row;
-  if (job.k <= int64_t{top_lines_limit} && length <= longest &&
-      job.geometry[0].inputs * columns >= tuning::least_insertion_lines) {
-    const Tiling tiling(call, job.geometry,
-                        {.item = ranking.item,
-                         .bytes = tuning::insertion_tile_bytes,
-                         .run_bytes = tuning::insertion_run_bytes,
-                         .chunk_taps = never_chunk});
-    if (!tiling.chunked) return top_by_insertion(call, job, tiling);
-  }
+  const Box& whole = job.axes.whole;
+  const bool has_columns = whole[2].end >= call.lanes(sizeof(uint32_t));
+  const int64_t longest = has_columns ? tuning::longest_insertion_column : tuning::longest_insertion_row;
+  if (job.k <= int64_t{top_lines_limit} && whole[1].end <= longest && whole[0].end * whole[2].end >= 4)
+    return top_by_insertion(call, job);
   return top_by_selection(call, job);
 }
 
@@ -76,13 +57,9 @@ Status top_k(const ConstTensor& input, const TopKOptions& options, const Tensor&
   POOLPACK_TRY(call.start());
   if (element_count(shape) == 0) return {};
 
-  Window window = Window::whole(input.shape[axis]);
-  window.tap_weight = 1;
   const Ranking ranking(input.type, options.largest ? Order::max : Order::min,
                         ignored_bits(input.type, options.ignore));
-  return find_top(call, {input, values, indices, Geometry::along(input.shape, axis, window),
-                         options.k, ranking});
+  return find_top(call, {input, values, indices, JoinedAxes::around(input.shape, axis), options.k, ranking}, axis);
 }
 
 }  // namespace poolpack
-#endif

@@ -1,9 +1,8 @@
-// What the two methods of top_k share.
+// What the two plans of top_k share.
 #pragma once
 
 #include "operators/base/selector.hpp"
-#include "operators/geometry/tiling.hpp"
-#include "operators/memory/tensor_access.hpp"
+#include "operators/reduction/axis_tiling.hpp"
 
 namespace poolpack::detail {
 
@@ -11,65 +10,67 @@ struct TopJob {
   const ConstTensor& input;
   const Tensor& values;
   const Tensor& indices;
-  /// [outer, axis, inner]. Each output along the axis is a segment of it, with k results.
-  Geometry geometry;
+  /// [outer, axis, inner].
+  JoinedAxes axes;
   int64_t k;
-  const Ranking& ranking;
-  /// If not null, the index that each element of the input stands for.
-  const int32_t* origins = nullptr;
-
-  [[nodiscard]] Box results(Box tile) const {
-    tile[1] = {tile[1].begin * k, tile[1].end * k};
-    return tile;
-  }
+  Ranking ranking;
 };
 
-/// For many short lines, and k up to `top_lines_limit`. `tiling` must have no chunks.
-Status top_by_insertion(const Call& call, const TopJob& job, const Tiling& tiling);
+/// For many short lines, and k up to `top_lines_limit`.
+Status top_by_insertion(const Call& call, const TopJob& job);
 Status top_by_selection(const Call& call, const TopJob& job);
 
-/// Writes one box of the results after another. Rows, places and columns count within the box.
-class TopWriter {
- public:
-  TopWriter(const Call& call, const TopJob& job, const Box& largest, Scratch& scratch)
-      : job_(job),
-        value_access_(call, job.values, job.results(job.geometry.outputs()), largest, scratch),
-        index_access_(call, job.indices, job.results(job.geometry.outputs()), largest, scratch),
-        widens_(job.values.type != job.input.type) {}
-
-  void open(const Box& box) {
-    values_ = value_access_.open(box);
-    indices_ = index_access_.open(values_.box);
-  }
-
-  POOLPACK_HOT void put(size_t row, size_t place, size_t column, uint32_t index,
-                        uint64_t bits) const {
-    const auto at = [&](const Block& block) {
-      return block.data + row * block.steps[0] + place * block.steps[1] + column * block.item;
-    };
-    store_bits(at(values_), values_.item, widens_ ? widen_half(bits) : bits);
-    store(at(indices_), index);
-  }
-
-  /// For a place that no element is left for.
-  void put_nothing(size_t row, size_t place, size_t column) const {
-    put(row, place, column, no_index, *job_.ranking.ignored);
-  }
-
-  void close() const {
-    value_access_.close(values_);
-    index_access_.close(indices_);
-  }
-
+/// Some places of some lines, in both outputs.
+struct TopResults {
   static constexpr uint32_t no_index = UINT32_MAX;
 
+  /// The line and the place count within the blocks. `Word` is as wide as the input's elements.
+  template <class Word>
+  void put(size_t outer, size_t place, size_t column, uint32_t index, Word bits) const {
+    std::byte* const value = values + outer * value_steps[0] + place * value_steps[1];
+    if (sizeof(Word) == 2 && widens)
+      store(value + column * sizeof(float), widen_half(bits));
+    else
+      store(value + column * sizeof(Word), bits);
+    store(indices + outer * index_steps[0] + place * index_steps[1] + column * sizeof index, index);
+  }
+
+  std::byte* values;
+  std::byte* indices;
+  std::array<size_t, 2> value_steps;
+  std::array<size_t, 2> index_steps;
+  bool widens;
+};
+
+class TopOutputs {
+ public:
+  /// For tiles of `tiling`, and at most so many of their places at once.
+  TopOutputs(const Call& call, Plan& plan, const TopJob& job, const AxisTiling& tiling, int64_t places)
+      : values_(call, plan, job.values, with_places(job.axes.whole, {0, job.k}),
+                with_places(tiling.largest_chunk(), {0, places})),
+        indices_(call, plan, job.indices, with_places(job.axes.whole, {0, job.k}),
+                 with_places(tiling.largest_chunk(), {0, places})),
+        widens_(job.values.type != job.input.type) {}
+
+  void write(const Task& task, const Box& tile, Range places,
+             FunctionRef<void(TopResults)> fill) const {
+    const Block values = values_.open(task, with_places(tile, places));
+    const Block indices = indices_.open(task, values.box);
+    fill({values.data, indices.data, {values.steps[0], values.steps[1]},
+          {indices.steps[0], indices.steps[1]}, widens_});
+    values_.close(task, values);
+    indices_.close(task, indices);
+  }
+
  private:
-  const TopJob& job_;
-  TensorAccess value_access_;
-  TensorAccess index_access_;
+  static Box with_places(Box box, Range places) {
+    box[1] = places;
+    return box;
+  }
+
+  TensorAccess values_;
+  TensorAccess indices_;
   bool widens_;
-  Block values_{};
-  Block indices_{};
 };
 
 }  // namespace poolpack::detail

@@ -21,9 +21,23 @@ inline constexpr Path listed_paths[] = {
     {"peaks sparse"},
 
     // Reductions
-    {"softmax chunks"},
+    {"buckets of rows"},
+    {"buckets of turned columns"},
+    {"extremes look twice"},
+    {"means repaired"},
+    {"reduction in chunks"},
+    {"reduction in stages"},
+    {"reduction of turned rows"},
+    {"softmax in chunks"},
+    {"softmax turned"},
+    {"threads share a reduction"},
     {"top insertion"},
+    {"top of segments"},
+    {"top of the best pieces"},
     {"top selection"},
+    {"winner of a view"},
+    {"winners look twice"},
+    {"winners of turned columns", true},
 
     // Moves, filling and label maps
     {"staged with gaps"},

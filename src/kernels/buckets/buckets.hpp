@@ -1,0 +1,199 @@
+// The minimum and the maximum of uneven runs, in one pass. Each bucket folds into two vectors, and
+// then a group of buckets folds across the lanes.
+#pragma once
+
+#include "configs/bucket_kernels.hpp"
+#include "kernels/elements/missing.hpp"
+#include "kernels/folds/best_runs.hpp"
+#include "kernels/searches/locate.hpp"
+
+namespace poolpack::POOLPACK_ISA {
+
+using detail::BucketResults;
+using detail::Buckets;
+
+/// Compares elements as they are: integers, and floats as long as none is NaN or -0.
+template <class T>
+struct PlainOrder {
+  using Lane = T;
+
+  NanAlarm<T> nans;
+  ZeroAlarm<T, Order::max, Real<T>> zeros;
+
+  static Vec<T> lowest() { return worst<T, Order::max>(); }
+  static Vec<T> highest() { return worst<T, Order::min>(); }
+  template <size_t N>
+  void enter(Vec<T> (&x)[N]) {
+    nans.watch(x);
+    POOLPACK_UNROLL(v, N) zeros.watch(x[v]);
+  }
+  [[nodiscard]] bool failed() const { return nans.rang() || zeros.rang(); }
+  static void leave(Vec<T>& /*least*/, Vec<T>& /*most*/) {}
+};
+
+/// Compares floats as integers, with the negative ones reversed. NaNs lie beyond the infinities.
+template <class T>
+struct KeyedOrder {
+  using Lane = Bits<T>;
+
+  static Vec<Lane> lowest() { return splat<Lane>(~FloatBits<T>::infinity); }
+  static Vec<Lane> highest() { return splat(FloatBits<T>::infinity); }
+  static Vec<Lane> reversed(Vec<Lane> x) {
+    return bit_xor(x, bit_and(sign_fill(x), splat(FloatBits<T>::magnitude)));
+  }
+  template <size_t N>
+  static void enter(Vec<Lane> (&x)[N]) {
+    POOLPACK_UNROLL(v, N) x[v] = reversed(x[v]);
+  }
+  static bool failed() { return false; }
+  static void leave(Vec<Lane>& least, Vec<Lane>& most) {
+    const auto has_nan = either(greater(lowest(), least), greater(most, highest()));
+    least = select(has_nan, splat(FloatBits<T>::quiet_nan), reversed(least));
+    most = select(has_nan, splat(FloatBits<T>::quiet_nan), reversed(most));
+  }
+};
+
+template <class T, class Way, bool Ignores>
+class BucketFolder {
+  using Lane = typename Way::Lane;
+  using Word = Signed<Lane>;
+  static constexpr size_t width = lanes<Lane>;
+  static constexpr size_t block = block_vectors * width;
+  static constexpr size_t group = group_lanes<Lane>;
+
+ public:
+  explicit BucketFolder(const Buckets& job)
+      : job_(job),
+        ignored_(static_cast<Word>(Ignores ? *job.ignored : 0)),
+        is_ignored_(match_for<T>(static_cast<Unsigned<Word>>(ignored_))) {}
+
+  /// Does a line from a bucket on, and returns the first one that it could not do.
+  POOLPACK_INLINE size_t run(const Lane* line, size_t bucket, Lane* minima, Lane* maxima) {
+    for (; bucket < job_.count; bucket += group) {
+      const size_t count = lesser(job_.count - bucket, group);
+      Vec<Lane> lows[group];
+      Vec<Lane> highs[group];
+      for (size_t i = 0; i < group; ++i) {
+        lows[i] = no_low_;
+        highs[i] = no_high_;
+        if (i < count) fold(line, bucket + i, lows[i], highs[i]);
+      }
+      if (way_.failed()) break;
+      Vec<Lane> low = fold_across(lows, [](Vec<Lane> a, Vec<Lane> b) { return min(a, b); });
+      Vec<Lane> high = fold_across(highs, [](Vec<Lane> a, Vec<Lane> b) { return max(a, b); });
+      const auto has_none = greater(low, high);
+      Way::leave(low, high);
+      if constexpr (Ignores) {
+        low = select(has_none, as<Lane>(splat(ignored_)), low);
+        high = select(has_none, as<Lane>(splat(ignored_)), high);
+      }
+      store_group(minima + bucket, sizeof(Lane), low, count);
+      store_group(maxima + bucket, sizeof(Lane), high, count);
+    }
+    return bucket;
+  }
+
+ private:
+  template <size_t N>
+  POOLPACK_INLINE void add(Vec<Lane> (&x)[N], Vec<Lane>& low, Vec<Lane>& high) {
+    Vec<Lane> lows[N];
+    Vec<Lane> highs[N];
+    Mask<Word> gaps[N];
+    if constexpr (Ignores) {
+      // A zero rings no alarm.
+      POOLPACK_UNROLL(v, N) gaps[v] = is_ignored_(as<Word>(x[v]));
+      POOLPACK_UNROLL(v, N) x[v] = select(gaps[v], splat(Lane{0}), x[v]);
+    }
+    way_.enter(x);
+    POOLPACK_UNROLL(v, N) {
+      lows[v] = Ignores ? select(gaps[v], no_low_, x[v]) : x[v];
+      highs[v] = Ignores ? select(gaps[v], no_high_, x[v]) : x[v];
+    }
+    low = min(low, best_of_all<PlainBest<Lane, Order::min>>(lows).result());
+    high = max(high, best_of_all<PlainBest<Lane, Order::max>>(highs).result());
+  }
+
+  template <size_t N>
+  POOLPACK_INLINE void add(const Lane* from, Vec<Lane>& low, Vec<Lane>& high) {
+    Vec<Lane> x[N];
+    POOLPACK_UNROLL(v, N) x[v] = load(from + v * width);
+    add(x, low, high);
+  }
+
+  POOLPACK_INLINE void fold(const Lane* line, size_t bucket, Vec<Lane>& low, Vec<Lane>& high) {
+    const size_t begin = job_.begins[bucket] - job_.origin;
+    const size_t length = job_.ends[bucket] - job_.begins[bucket];
+    const Lane* at = line + begin;
+    if (length > width) {
+      const Lane* const last = at + length - width;
+      for (; at + (block - width) <= last; at += block) add<block_vectors>(at, low, high);
+      for (; at < last; at += width) add<1>(at, low, high);
+      add<1>(last, low, high);
+    } else if (length != 0) {
+      // The lanes beyond the bucket repeat its first element.
+      Vec<Lane> x[1] = {begin + width <= job_.length ? load(at) : load_head(at, length)};
+      x[0] = select(first_lanes<Lane>(length), x[0], as<Lane>(splat(read<Word>(at))));
+      add(x, low, high);
+    }
+  }
+
+  const Buckets job_;
+  const Word ignored_;
+  const Match<Word> is_ignored_;
+  const Vec<Lane> no_low_ = Way::highest();
+  const Vec<Lane> no_high_ = Way::lowest();
+  Way way_;
+};
+
+/// Folds the buckets from the given one of the given line on, for as long as `Way` is right.
+template <class T, class Way, bool Ignores>
+POOLPACK_KERNEL void fold_buckets(const Buckets& job, const BucketResults& minima,
+                                  const BucketResults& maxima, size_t line, size_t bucket) {
+  using Lane = typename Way::Lane;
+  BucketFolder<T, Way, Ignores> folder(job);
+  for (; line < job.lines; ++line, bucket = 0) {
+    bucket = folder.run(advance<Lane>(job.input, line * job.input_step), bucket,
+                        advance<Lane>(minima.data, line * minima.step),
+                        advance<Lane>(maxima.data, line * maxima.step));
+    if constexpr (Real<Lane>) {
+      if (bucket < job.count)
+        return fold_buckets<T, KeyedOrder<T>, Ignores>(job, minima, maxima, line, bucket);
+    }
+  }
+}
+
+template <class T>
+static void bucket_extremes(const Buckets& job, const BucketResults& minima,
+                            const BucketResults& maxima) {
+  constexpr bool is_plain = !is_float<T> || (Real<T> && exact_float_compares);
+  using Way = std::conditional_t<is_plain, PlainOrder<Stored<T>>, KeyedOrder<T>>;
+  if (job.ignored != nullptr)
+    fold_buckets<T, Way, true>(job, minima, maxima, 0, 0);
+  else
+    fold_buckets<T, Way, false>(job, minima, maxima, 0, 0);
+}
+
+template <class T>
+POOLPACK_KERNEL void locate_in_buckets(const Buckets& given, const BucketResults& extremes,
+                                       const BucketResults& positions) {
+  using Word = Unsigned<Stored<T>>;
+  const Buckets job = given;  // A copy, which stores cannot alias.
+  const auto none = static_cast<Word>(job.ignored != nullptr ? *job.ignored : 0);
+  for (size_t line = 0; line < job.lines; ++line) {
+    const Word* input = advance<Word>(job.input, line * job.input_step);
+    const Word* wanted = advance<Word>(extremes.data, line * extremes.step);
+    auto* output = advance<uint32_t>(positions.data, line * positions.step);
+    for (size_t i = 0; i < job.count; ++i) {
+      const uint32_t begin = job.begins[i];
+      const size_t length = job.ends[i] - begin;
+      output[i] = UINT32_MAX;
+      if (length == 0 || (job.ignored != nullptr && read<Word>(wanted + i) == none)) continue;
+      // The first match lies in the bucket, so a whole vector may reach past it.
+      const size_t at = begin - job.origin;
+      const size_t reach = length < lanes<Word> ? lesser(lanes<Word>, job.length - at) : length;
+      output[i] = begin + static_cast<uint32_t>(locate<T>(input + at, reach, wanted + i));
+    }
+  }
+}
+
+}  // namespace poolpack::POOLPACK_ISA

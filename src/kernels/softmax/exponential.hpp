@@ -1,0 +1,60 @@
+// exp and ln from sums and products alone, which every processor rounds alike.
+#pragma once
+
+#include "kernels/common/lanes.hpp"
+
+namespace poolpack::POOLPACK_ISA {
+
+/// A constant that stays in a register. V8 would build a literal anew on each turn of a loop.
+POOLPACK_INLINE F32 held(float value) {
+#ifdef POOLPACK_SIMD_WASM
+  const volatile float hidden = value;
+  return splat(float{hidden});
+#else
+  return splat(value);
+#endif
+}
+
+/// exp(x * factor) for x <= 0. Exactly 1 at 0, and exactly 0 below -87.7 or for a NaN. The relative
+/// error is within 3e-7 + 5e-8 |x|, and rounding x itself adds up to 3.8e-6. So softmax's bound has
+/// no room left for a shorter polynomial.
+class Exponential {
+ public:
+  explicit Exponential(float factor)
+      : to_base_2_(splat(static_cast<float>(1.4426950408889634 * static_cast<double>(factor)))) {}
+
+  [[nodiscard]] POOLPACK_INLINE F32 operator()(F32 x) const {
+    const F32 exponent = max(least_, mul(x, to_base_2_));
+    // Adding this rounds the exponent to an integer n, and leaves the exponent field of 2^n in the
+    // low bits. At the clamp that field is 0, and so is the result.
+    const F32 biased = add(exponent, rounder_);
+    const F32 r = add(exponent, sub(rounder_, biased));
+    const F32 square = mul(r, r);
+    const auto pair = [&](size_t i) { return add(mul(fit_[i + 1], r), fit_[i]); };
+    const F32 power = add(mul(add(mul(pair(4), square), pair(2)), square), pair(0));
+    return mul(power, as<float>(shift_left<23>(as<int32_t>(biased))));
+  }
+
+ private:
+  F32 to_base_2_;
+  F32 least_ = held(-127.0F);
+  F32 rounder_ = held(0x1.8p23F + 127);
+  /// A minimax fit of 2^r on |r| <= 1/2.
+  F32 fit_[6] = {held(1.0F),          held(0.693146974F),  held(0.240222426F),
+                 held(0.0555073408F), held(0.0096715249F), held(0.00132647277F)};
+};
+
+/// ln x for finite x >= 1, within 2e-7 plus two roundings. Exactly 0 at 1.
+inline F32 log_of_at_least_one(F32 x) {
+  // x = 2^n m with m within a factor of sqrt 2 of 1, and ln m = 2 atanh((m - 1) / (m + 1)).
+  const I32 n = shift_right<23>(sub(as<int32_t>(x), as<int32_t>(splat(0.70710678F))));
+  const F32 m = as<float>(sub(as<int32_t>(x), shift_left<23>(n)));
+  const F32 s = divide(sub(m, splat(1.0F)), add(m, splat(1.0F)));
+  const F32 square = mul(s, s);
+  F32 p = add(mul(splat(2.0F / 7), square), splat(2.0F / 5));
+  p = add(mul(p, square), splat(2.0F / 3));
+  p = add(mul(p, square), splat(2.0F));
+  return add(mul(to_float(n), splat(0.693147181F)), mul(p, s));
+}
+
+}  // namespace poolpack::POOLPACK_ISA

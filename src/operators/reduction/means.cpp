@@ -1,0 +1,250 @@
+// The plan of reduce_mean. A chunk is summed in the type that the kernels sum in, and the chunks'
+// sums are added in order, as doubles or as 64-bit integers.
+#include <cmath>
+
+#include "operators/base/element_bits.hpp"
+#include "operators/reduction/axis_fold.hpp"
+#include "operators/reduction/reduce_job.hpp"
+
+namespace poolpack::detail {
+namespace {
+
+/// These set the order of sums, and keep it within 160 roundings of a float.
+constexpr int64_t summed_chunk = 2 * most_summed_integers;
+constexpr int64_t summed_row = 1024;
+/// A reduced axis that has so many elements in and after it is summed before those in front of it,
+/// so that a view whose rows lie apart can be read in place.
+constexpr int64_t least_summed_apart = 256;
+/// Totals are set aside after so many chunks, which keeps a sum of doubles within its bound too.
+constexpr size_t chunks_per_total = 256;
+
+/// Nothing overflows at this scale, and what underflows is lost beside what would have overflowed.
+constexpr double small_scale = 0x1p-32;
+
+/// Calls `visit` with a pointer to sums of that type.
+template <class Visit>
+void with_sums(DataType type, const void* sums, Visit visit) {
+  if (type == DataType::float32) return visit(static_cast<const float*>(sums));
+  if (type == DataType::int32) return visit(static_cast<const int32_t*>(sums));
+  visit(static_cast<const double*>(sums));
+}
+
+class MeanPlan final : public Plan {
+ public:
+  MeanPlan(const Call& call, const ReduceJob& job)
+      : type_(job.input.type),
+        mean_type_(job.output.type),
+        ignored_(job.ignored),
+        tiling_(tiling_for(call, job)),
+        input_(call, *this, job, tiling_),
+        output_(call, *this, job.output, tiling_.axes.results(tiling_.axes.whole),
+                tiling_.largest_results(), Spacing::dense),
+        sum_(AxisFold::sums(call, type_)),
+        taps_(element_count(job.input.shape) / element_count(job.output.shape)),
+        sums_(reserve(tiling_.most_lines(), sizeof(double))),
+        totals_(reserve(planes() * tiling_.most_lines(), sizeof(double))),
+        aside_(reserve(tiling_.is_chunked() ? tiling_.most_lines() : 0, sizeof(double))),
+        copy_(reserve(ignored_ || may_overflow() ? tiling_.largest_chunk().volume() : 0,
+                      size_of(type_))) {
+    sum_.reserve(*this, tiling_);
+    tiling_.share_out(call, *this, planes() * sizeof(double));
+  }
+
+ private:
+  static AxisTiling tiling_for(const Call& call, const ReduceJob& job) {
+    const Shape& shape = job.input.shape;
+    AxisSet seams = seams_in(call, job.input);
+    ChunkLimits limits{memory_budget(summed_chunk), memory_budget(summed_row),
+                       ChunkLimits::for_cache(sizeof(double)).tile};
+    if (is_float(job.input.type)) {
+      // The strides must have no say in the order.
+      int64_t run = 1;
+      for (size_t axis = shape.size(); axis-- > 0;) {
+        if ((job.reduced >> axis & 1) == 0) continue;
+        run *= shape[axis];
+        seams &= ~(1U << axis);
+        if (run >= memory_budget(least_summed_apart)) seams |= 1U << axis, run = 1;
+      }
+    } else {
+      limits.chunk = memory_budget(most_summed_integers);
+    }
+    return {job.axes(seams), limits};
+  }
+
+  [[nodiscard]] bool has_gaps() const { return ignored_ || input_.has_mask(); }
+  [[nodiscard]] bool may_overflow() const { return traits_of(type_).sum == type_ && is_float(type_); }
+  /// A tile has a total for each line, and after those a count for each if there are gaps.
+  [[nodiscard]] int64_t planes() const { return has_gaps() ? 2 : 1; }
+
+  Status run(const Task& task) const override {
+    tiling_.for_each_tile(task, [&](const Task& worker, const Box& tile) {
+      const Block means = output_.open(worker, tiling_.axes.results(tile));
+      const auto lines = static_cast<size_t>(means.box.volume());
+      const bool is_short = !has_gaps() && !tiling_.is_chunked();
+      if (!(is_short ? divide_sums(worker, tile, means.data, lines)
+                     : divide_totals(worker, tile, means.data, lines)))
+        repair(worker, tile, means.data, lines);
+      output_.close(worker, means);
+    });
+    return {};
+  }
+
+  // These two return false if some mean is not finite.
+
+  bool divide_sums(const Task& task, const Box& tile, std::byte* means, size_t lines) const {
+    std::byte* const sums = task[sums_].data;
+    const DataType type = sum_.run(task, tiling_.axes, input_.read(task, tile, 0), sums);
+    const bool narrows = mean_type_ == DataType::float16;
+    const bool is_finite =
+        task.call().kernels<MeanKernels>(type).divide(sums, narrows ? sums : means, lines, taps_);
+    if (narrows) task.call().moves().to_halves({sums, 0, means, 0, lines, 1});
+    return is_finite;
+  }
+
+  bool divide_totals(const Task& task, const Box& tile, std::byte* means, size_t lines) const {
+    const double* const totals = add_up(task, tile, lines, 1);
+    const double* const counts = has_gaps() ? totals + lines : nullptr;
+    const double nothing = ignored_ ? decode(type_, *ignored_) : std::nan("");
+    const auto taps = static_cast<double>(taps_);
+    size_t unbounded = 0;
+    const auto divide = [&]<class Mean>(Mean* to) {
+      for (size_t i = 0; i < lines; ++i) {
+        const double count = counts != nullptr ? counts[i] : taps;
+        const double mean = totals[i] / count;
+        to[i] = static_cast<Mean>(count != 0 ? mean : nothing);
+        unbounded += count != 0 && !std::isfinite(to[i]) ? 1 : 0;
+      }
+    };
+    auto* const floats = task.array<float>(sums_);
+    if (mean_type_ == DataType::float64) divide(reinterpret_cast<double*>(means));
+    if (mean_type_ == DataType::float32) divide(reinterpret_cast<float*>(means));
+    if (mean_type_ == DataType::float16) {
+      divide(floats);
+      task.call().moves().to_halves({floats, 0, means, 0, lines, 1});
+    }
+    return unbounded == 0;
+  }
+
+  /// Does again those means that are not finite: at a scale where only an infinite element makes
+  /// them so, and with the one NaN that results have.
+  void repair(const Task& task, const Box& tile, std::byte* means, size_t lines) const {
+    note_path("means repaired");
+    const double scale = may_overflow() ? small_scale : 1;
+    const double* const totals = add_up(task, tile, lines, scale);
+    const size_t item = output_.item();
+    const double most = mean_type_ == DataType::float32 ? std::numeric_limits<float>::max()
+                                                        : std::numeric_limits<double>::max();
+    for (size_t i = 0; i < lines; ++i) {
+      const double count = has_gaps() ? totals[lines + i] : static_cast<double>(taps_);
+      if (count == 0 || std::isfinite(decode(mean_type_, load_bits(means + i * item, item))))
+        continue;
+      const double mean = totals[i] / count;
+      // Rounding may have taken it past its largest element.
+      store_bits(means + i * item, item,
+                 encode(mean_type_, std::isfinite(mean) ? std::clamp(mean / scale, -most, most) : mean));
+    }
+  }
+
+  /// The tile's totals, of its elements times `scale`.
+  const double* add_up(const Task& task, const Box& tile, size_t lines, double scale) const {
+    auto* const totals = task.array<double>(totals_);
+    const auto sum_chunk = [&](const Task& worker, const Box& chunk, std::byte* to) {
+      sum_and_count(worker, chunk, lines, scale, reinterpret_cast<double*>(to));
+    };
+    if (!tiling_.is_chunked()) {
+      sum_chunk(task, tile, task[totals_].data);
+      return totals;
+    }
+    const size_t entries = static_cast<size_t>(planes()) * lines;
+    const auto add_chunks = [&]<class Total>(Total* aside) {
+      std::fill_n(totals, entries, -0.0);
+      std::fill_n(aside, lines, -Total{0});
+      size_t chunks = 0;
+      tiling_.fold_chunks(task, tile, sum_chunk, [&](const std::byte* partial, bool) {
+        const auto* const sums = reinterpret_cast<const double*>(partial);
+        for (size_t i = 0; i < entries; ++i) totals[i] += sums[i];
+        if (++chunks % chunks_per_total != 0 && chunks != 1) return;
+        for (size_t i = 0; i < lines; ++i)
+          aside[i] += static_cast<Total>(std::exchange(totals[i], -0.0));
+      });
+      for (size_t i = 0; i < lines; ++i)
+        totals[i] = static_cast<double>(aside[i] + static_cast<Total>(totals[i]));
+    };
+    if (is_float(type_))
+      add_chunks(task.array<double>(aside_));
+    else
+      add_chunks(task.array<int64_t>(aside_));
+    return totals;
+  }
+
+  void sum_and_count(const Task& task, const Box& chunk, size_t lines, double scale,
+                     double* totals) const {
+    const Call& call = task.call();
+    const auto sum_into = [&](const Block& terms, double* to) {
+      std::byte* const sums = task[sums_].data;
+      with_sums(sum_.run(task, tiling_.axes, terms, sums), sums, [&](const auto* from) {
+        for (size_t i = 0; i < lines; ++i) to[i] = static_cast<double>(from[i]);
+      });
+    };
+    const uint64_t zero = encode(type_, -0.0);
+    Block block = input_.read(task, chunk, ignored_.value_or(zero));
+    if (ignored_) {
+      const Block copy = task[copy_].block(block.item, chunk);
+      presence_block(call, type_, block, copy, *ignored_);
+      sum_into(copy, totals + lines);
+      replace_block(call, type_, block, copy, *ignored_, zero);
+      block = copy;
+    } else if (input_.has_mask()) {
+      count_flags(task, chunk, totals + lines);
+    }
+    sum_into(scale == 1 ? block : scaled(task, block), totals);
+  }
+
+  void count_flags(const Task& task, const Box& chunk, double* counts) const {
+    const size_t taps = extent(chunk, 1);
+    auto* const sums = task.array<int32_t>(sums_);
+    task.call().kernels<SumKernels>(DataType::uint8).sum.runs(
+        {input_.flags(task), taps, sums, sizeof(int32_t), taps, extent(chunk, 0)});
+    for (size_t outer = 0; outer < extent(chunk, 0); ++outer)
+      counts = std::fill_n(counts, extent(chunk, 2), sums[outer]);
+  }
+
+  [[nodiscard]] Block scaled(const Task& task, const Block& block) const {
+    const Block copy = task[copy_].block(block.item, block.box);
+    for_lines(block, copy, [&](const Lines& lines) {
+      const auto scale = [&]<class Float>(Float factor) {
+        for (size_t line = 0; line < lines.count; ++line) {
+          const auto* from = static_cast<const Float*>(lines.input) + line * (lines.input_step / sizeof(Float));
+          auto* to = static_cast<Float*>(lines.output) + line * (lines.output_step / sizeof(Float));
+          std::transform(from, from + lines.length, to, [=](Float x) { return x * factor; });
+        }
+      };
+      if (type_ == DataType::float32)
+        scale(static_cast<float>(small_scale));
+      else
+        scale(small_scale);
+    });
+    return copy;
+  }
+
+  DataType type_;
+  DataType mean_type_;
+  std::optional<uint64_t> ignored_;
+  AxisTiling tiling_;
+  MaskedInput input_;
+  TensorAccess output_;
+  AxisFold sum_;
+  size_t taps_;
+  Slot sums_;
+  Slot totals_;
+  Slot aside_;
+  Slot copy_;
+};
+
+}  // namespace
+
+Status reduce_means(const Call& call, const ReduceJob& job) {
+  return plan_and_run<MeanPlan>(call, job);
+}
+
+}  // namespace poolpack::detail
