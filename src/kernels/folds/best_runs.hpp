@@ -9,7 +9,7 @@ namespace poolpack::POOLPACK_ISA {
 /// Folds the lanes of each of a group of vectors, and writes the results in a row. That takes three
 /// instructions a vector, however many lanes it has.
 template <class T, class Fold>
-POOLPACK_INLINE Vec<T> fold_across(Vec<T> (&x)[group_lanes<T>], Fold fold) {
+POOLPACK_INLINE Vec<T> fold_across(Vec<T> (&x)[group_lanes<T>], [[maybe_unused]] Fold fold) {
 #ifndef POOLPACK_SIMD_SCALAR
   POOLPACK_UNROLL(round, 4) {
     const size_t half = group_lanes<T> / 2 >> round;

@@ -101,63 +101,6 @@ Window Window::trimmed() const {
   return window;
 }
 
-void Window::list_bounds(const ExtremeKernels& kernels, const Range& of, const Range& available,
-                         Bounds* bounds) const {
-  POOLPACK_ASSERT(dilation == 1);
-  const Bounds* const end = bounds + of.size();
-  const auto clipped = [available](int64_t position) {
-    return static_cast<uint32_t>(std::clamp(position, available.begin, available.end) -
-                                 available.begin);
-  };
-  if (edges != nullptr) {
-    for (const int64_t* edge = edges + of.begin; bounds != end; ++edge)
-      *bounds++ = {clipped(edge[0]), clipped(edge[1])};
-    return;
-  }
-  if (!adaptive) {
-    int64_t start = reach(of).begin;
-    do {
-      *bounds = {clipped(start), clipped(start + size)};
-      start += stride;
-    } while (++bounds != end);
-    return;
-  }
-
-  const auto count = static_cast<uint32_t>(outputs);
-  const uint32_t step = static_cast<uint32_t>(inputs) / count;
-  const uint32_t extra = static_cast<uint32_t>(inputs) % count;
-  const int64_t extras = of.begin * extra;
-  auto position = static_cast<uint32_t>(of.begin * step + extras / outputs - available.begin);
-  auto rest = static_cast<uint32_t>(extras % outputs);
-  BoundsWalk walk;
-  for (size_t i = 0; i < 2 * BoundsWalk::group; i += 2) {
-    walk.positions[i] = position;
-    walk.rests[i] = rest;
-    const auto carry = static_cast<uint32_t>(rest >= count - extra);
-    rest += extra - carry * count;
-    position += step + carry;
-    if (disjoint) {
-      // An end is the next output's begin, or one past its own.
-      walk.positions[i + 1] = step != 0 ? position : walk.positions[i] + 1;
-      walk.rests[i + 1] = step != 0 ? rest : walk.rests[i];
-    } else {
-      // An end is the next output's begin, rounded up.
-      walk.positions[i + 1] = position + static_cast<uint32_t>(rest != 0);
-      walk.rests[i + 1] = (rest != 0 ? rest : count) - 1;
-    }
-  }
-  const auto borrow = static_cast<uint32_t>(rest < walk.rests[0]);
-  walk.step = position - walk.positions[0] - borrow;
-  walk.extra = rest - walk.rests[0] + borrow * count;
-  walk.modulus = count;
-  kernels.walk_bounds(walk, bounds, static_cast<size_t>(of.size()));
-  if (reach(of).within(available) == reach(of)) return;
-  for (; bounds != end; ++bounds) {
-    *bounds = {clipped(static_cast<int32_t>(bounds->begin) + available.begin),
-               clipped(static_cast<int32_t>(bounds->end) + available.begin)};
-  }
-}
-
 Range Window::alike(const Range& candidates, const Range& available, Likeness likeness) const {
   const Range first = reach({candidates.begin, candidates.begin + 1});
   if (adaptive) {

@@ -72,11 +72,6 @@ struct Window {
   [[nodiscard]] Range reaching(const Range& of, const Range& available) const;
   /// Without the taps that lie in the padding for every output.
   [[nodiscard]] Window trimmed() const;
-  /// Writes where each of some outputs' windows begins and ends within `available`, counted from
-  /// its start, with no division for each. The dilation must be 1, and there must be
-  /// room for whole groups of a `BoundsWalk`.
-  void list_bounds(const ExtremeKernels& kernels, const Range& of, const Range& available,
-                   Bounds* bounds) const;
   /// What the i-th of some taps adds to a winner's index.
   [[nodiscard]] uint32_t label(const Taps& of, int64_t i) const {
     return static_cast<uint32_t>((of.position + i * dilation) * position_weight +
