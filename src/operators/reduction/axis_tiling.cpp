@@ -9,13 +9,15 @@ namespace poolpack::detail {
 JoinedAxes JoinedAxes::of(const Shape& shape, AxisSet reduced, AxisSet seams) {
   JoinedAxes axes{};
   Box& whole = axes.whole;
+  AxisSet last = 0;
   for (size_t axis = 0; axis < shape.size(); ++axis) {
     if (shape[axis] == 1) continue;
-    const bool is_reduced = (reduced >> axis & 1) != 0;
-    if (whole.rank == 0 || axes.is_reduced(whole.rank - 1) != is_reduced || (seams >> axis & 1) != 0) {
-      if (is_reduced) axes.reduced |= 1U << whole.rank;
+    const AxisSet bit = reduced >> axis & 1;
+    if (whole.rank == 0 || bit != last || (seams >> axis & 1) != 0) {
+      axes.reduced |= bit << whole.rank;
       whole[whole.rank++].end = 1;
     }
+    last = bit;
     whole[whole.rank - 1].end *= shape[axis];
   }
   if (axes.reduced != 0) return axes;
@@ -85,7 +87,8 @@ AxisTiling::AxisTiling(const JoinedAxes& joined, const ChunkLimits& limits)
   }
 
   // Only one kept axis is cut into more than single positions, so a tile's results lie end to end.
-  const int64_t room = std::max(limits.tile, std::min(row * taps, limits.chunk));
+  const int64_t room =
+      is_chunked_ ? limits.chunk : std::max(limits.tile, std::min(row * taps, limits.chunk));
   bool is_full = false;
   for (size_t axis = whole.rank; axis-- > 0;) {
     if (axes.is_reduced(axis)) continue;
