@@ -29,7 +29,8 @@ struct BucketResults {
 struct BucketKernels {
   /// With nothing to ignore, an empty bucket gives the type's highest and lowest values.
   void (*extremes)(const Buckets&, const BucketResults& minima, const BucketResults& maxima);
-  /// The first position where each bucket has its extreme, as a `uint32_t`; all ones if it has none.
+  /// The first position where each bucket has its extreme, as a `uint32_t`; all ones if it has
+  /// none.
   void (*locate)(const Buckets&, const BucketResults& extremes, const BucketResults& positions);
 };
 

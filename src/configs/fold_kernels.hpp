@@ -9,7 +9,8 @@ namespace poolpack::detail {
 inline constexpr size_t most_fixed_taps = 5;
 
 /// A run of floats that is shorter than this is summed from first to last, as `rows` would sum it.
-/// A longer one is summed in so many lanes, whatever the vectors' width: sum_runs.hpp has the order.
+/// A longer one is summed in so many lanes, whatever the vectors' width: sum_runs.hpp has the
+/// order.
 inline constexpr size_t sum_lanes = 16;
 /// The most elements of up to 16 bits whose sum fits its type.
 inline constexpr int64_t most_summed_integers = 32768;
@@ -47,8 +48,8 @@ struct MeanKernels {
   bool (*divide)(const void* sums, void* quotients, size_t length, size_t count);
 };
 
-/// To turn short lines into a few long ones, which fill the lanes, and back. For elements of 1, 2, 4
-/// and 8 bytes. Like `MoveKernels::transpose`, each writes `length` lines that are `count` long.
+/// To turn short lines into a few long ones, which fill the lanes, and back. For elements of 1, 2,
+/// 4 and 8 bytes. Like `MoveKernels::transpose`, each writes `length` lines that are `count` long.
 /// The side with the long lines must have room for `turned_room` times as many of them.
 struct TurnKernels {
   void (*turn[4])(const Lines&);

@@ -50,7 +50,8 @@ bool take_short_way(ShortWay way) {
   const detail::Lines run{input.address, 0, result.address, size_of(result.type), count, 1};
   if (way == ShortWay::mean) {
     // The operator may sum floats axis by axis.
-    return (input.rank <= 1 || !detail::is_float(input.type)) && mean(call, run, input.type, result.type);
+    return (input.rank <= 1 || !detail::is_float(input.type)) &&
+           mean(call, run, input.type, result.type);
   }
   const Order order = way == ShortWay::max || way == ShortWay::arg_max ? Order::max : Order::min;
   if (way == ShortWay::max || way == ShortWay::min) {

@@ -27,7 +27,8 @@ POOLPACK_INLINE void store_group(void* to, size_t step, Vec<T> x, size_t count =
   T results[lanes<T>];
   if (step != sizeof(T) || count != group_lanes<T>) {
     store(results, x);
-    for (size_t i = 0; i < count; ++i) write(advance<T>(to, i * step), read<Signed<T>>(results + i));
+    for (size_t i = 0; i < count; ++i)
+      write(advance<T>(to, i * step), read<Signed<T>>(results + i));
   } else if constexpr (lanes<T> == group_lanes<T>) {
     store(static_cast<T*>(to), x);
   } else {
@@ -44,8 +45,9 @@ struct BestRuns {
 
   static Vec<T> best_of_two(Vec<T> a, Vec<T> b) { return best_of_all<Best>({a, b}).result(); }
 
-  /// Folds `N` stretches of `length` elements each into a vector, all in one loop. They start `step`
-  /// bytes apart, and move on by `Stride` elements. Starting with the last vector leaves no tail.
+  /// Folds `N` stretches of `length` elements each into a vector, all in one loop. They start
+  /// `step` bytes apart, and move on by `Stride` elements. Starting with the last vector leaves no
+  /// tail.
   template <size_t N, size_t Stride>
   POOLPACK_INLINE static void fold_streams(const T* from, size_t step, const T* last,
                                            Watch<Best>& watch, Vec<T>* results) {
@@ -65,7 +67,8 @@ struct BestRuns {
     watch.inputs.watch(head);
     if (length < 2 * block) {
       Vec<T> rest = head[0];
-      if (length > width) fold_streams<1, width>(run + width, 0, run + length - width, watch, &rest);
+      if (length > width)
+        fold_streams<1, width>(run + width, 0, run + length - width, watch, &rest);
       return best_of_two(head[0], rest);
     }
     // No load straddles two cache lines.

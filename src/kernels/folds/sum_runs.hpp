@@ -1,8 +1,9 @@
 // The sum of each of many runs, in an order that depends on their length alone.
 //
 // A run of at least `sum_lanes` elements is read as rows of that many, the last of which ends with
-// the run and leaves out what it repeats. Rows are added four at a time, (a + b) + (c + d), and what
-// is left one by one. After each piece the lanes are added, upper half to lower, into a double.
+// the run and leaves out what it repeats. Rows are added four at a time, (a + b) + (c + d), and
+// what is left one by one. After each piece the lanes are added, upper half to lower, into a
+// double.
 #pragma once
 
 #include "kernels/folds/sum.hpp"
@@ -23,7 +24,9 @@ struct SumLanes {
 
   Vec<Lane> part[vectors];
 
-  SumLanes() { POOLPACK_UNROLL(v, vectors) part[v] = splat(no_sum<Lane>); }
+  SumLanes() {
+    POOLPACK_UNROLL(v, vectors) part[v] = splat(no_sum<Lane>);
+  }
 
   /// Adds `term(v)` to each vector.
   template <class Term>
@@ -54,7 +57,8 @@ inline auto pair_sums(Vec<T> x) {
 template <class T>
 POOLPACK_INLINE I32 sum_of_block(const T* block) {
   auto sums = pair_sums(load(block));
-  POOLPACK_UNROLL(v, block_vectors - 1) sums = add(sums, pair_sums(load(block + (v + 1) * lanes<T>)));
+  POOLPACK_UNROLL(v, block_vectors - 1)
+    sums = add(sums, pair_sums(load(block + (v + 1) * lanes<T>)));
   if constexpr (sizeof(T) == 1)
     return as<int32_t>(pair_sums(sums));
   else
@@ -86,8 +90,9 @@ POOLPACK_INLINE Lane sum_of_piece(const Stored<T>* at, size_t left) {
     sums.add_each([&](size_t v) { return term_at<T>(at, v); });
   if (left != 0) {
     sums.add_each([&](size_t v) {
-      const auto repeated = greater(splat(static_cast<Signed<Lane>>(sum_lanes - left)),
-                                    add(lane_numbers<Lane>(), splat(static_cast<Signed<Lane>>(v * lanes<Lane>))));
+      const auto repeated =
+          greater(splat(static_cast<Signed<Lane>>(sum_lanes - left)),
+                  add(lane_numbers<Lane>(), splat(static_cast<Signed<Lane>>(v * lanes<Lane>))));
       return select(repeated, splat(no_sum<Lane>), term_at<T>(at + left - sum_lanes, v));
     });
   }

@@ -30,7 +30,8 @@ POOLPACK_INLINE size_t deinterleave(const Lines job) {
       x[v] = load_groups(input + v % Length * group + v / Length * Length * width, 16 * Length);
     interleave<parts * group>(x, std::make_index_sequence<parts * Length>());
     POOLPACK_UNROLL(v, parts * Length)
-      store(advance<Word>(job.output, v / parts * job.output_step) + line + v % parts * width, x[v]);
+      store(advance<Word>(job.output, v / parts * job.output_step) + line + v % parts * width,
+            x[v]);
     if (line == last) return job.count;
   }
 }
@@ -45,7 +46,8 @@ POOLPACK_INLINE void copy_strided(const void* from, size_t from_step, void* to, 
     write(advance<Word>(to, i * to_step), read<Word>(advance<Word>(from, i * from_step)));
     ++i;
   };
-  while (i + 4 <= count) POOLPACK_UNROLL(n, 4) copy();
+  while (i + 4 <= count)
+    POOLPACK_UNROLL(n, 4) copy();
   while (i < count) copy();
 }
 
@@ -64,7 +66,8 @@ POOLPACK_KERNEL void turn(const Lines& job) {
   }
 #endif
   // A line that is shorter than a group is read together with the next ones, if there is no gap.
-  if (done == 0 && 4 * job.length > group && step != 0 && step <= bytes && job.count > 2 * lanes<Word>) {
+  if (done == 0 && 4 * job.length > group && step != 0 && step <= bytes &&
+      job.count > 2 * lanes<Word>) {
     done = job.count - ((15 - bytes) / step + 1);
     transpose<Word>({job.input, step, job.output, job.output_step, group, done});
   }

@@ -36,7 +36,8 @@ inline constexpr size_t searched_bytes = 16 << 10;
 template <class T, class Best>
 static void search_runs(const Lines& job) {
   alignas(64) Stored<T> extremes[most_searched_runs];
-  const size_t batch = lesser(searched_bytes / sizeof(Stored<T>) / job.length + 1, most_searched_runs);
+  const size_t batch =
+      lesser(searched_bytes / sizeof(Stored<T>) / job.length + 1, most_searched_runs);
   for (size_t line = 0; line < job.count; line += batch) {
     const auto* runs = advance<Stored<T>>(job.input, line * job.input_step);
     const size_t count = lesser(batch, job.count - line);

@@ -18,7 +18,9 @@ struct SearchFamily {
 
   template <class T, Host host>
   static consteval detail::SearchKernels make() {
-    return {arg_kernels<T, Order::max, host>(), arg_kernels<T, Order::min, host>(), {filter<T>, top_lines<T>}};
+    return {arg_kernels<T, Order::max, host>(),
+            arg_kernels<T, Order::min, host>(),
+            {filter<T>, top_lines<T>}};
   }
 };
 

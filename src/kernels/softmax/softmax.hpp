@@ -119,7 +119,8 @@ POOLPACK_KERNEL void normalisers(const Total* totals, const float* maxima, size_
   const F32 one = held(1.0F);
   for_each_stretch<float, false>(count, Tail::exact, [&](auto stretch) {
     Vec<Total> wide[parts<float, Total>];
-    POOLPACK_UNROLL(h, (parts<float, Total>)) wide[h] = load(totals + stretch.start + h * lanes<Total>);
+    POOLPACK_UNROLL(h, (parts<float, Total>))
+      wide[h] = load(totals + stretch.start + h * lanes<Total>);
     const F32 sum = narrow_all<float>(wide);
     const F32 maximum = stretch.get(maxima, 0);
     const F32 zero_if_finite = sub(maximum, maximum);

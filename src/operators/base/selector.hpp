@@ -18,7 +18,8 @@
 
 namespace poolpack::detail {
 
-/// How the elements of a type rank: by search_kernels.hpp's keys, flipped so that greater is better.
+/// How the elements of a type rank: by search_kernels.hpp's keys, flipped so that greater is
+/// better.
 struct Ranking {
   Ranking(DataType element_type, Order best, std::optional<uint64_t> ignored_element);
 

@@ -44,8 +44,9 @@ void fold_rows_of(const Call& call, const FoldKernels& kernels, const Block& inp
   const auto fold = [&](const Block& from, const Block& to, size_t taps, bool accumulate) {
     for_lines(from, to, [&](const Lines& lines) {
       const TappedLines job{lines, taps, left * input.steps[axis]};
-      if (lines.length * input.item < transposed_bytes && job.tap_step == lines.length * input.item &&
-          taps <= pass && !accumulate && lines.count >= transposed_bytes)
+      if (lines.length * input.item < transposed_bytes &&
+          job.tap_step == lines.length * input.item && taps <= pass && !accumulate &&
+          lines.count >= transposed_bytes)
         return fold_turned_rows(call, kernels, job, input.item, output.item);
       for_each_pass(job, pass, accumulate, [&](const Rows& some, size_t) { kernels.rows(some); });
     });
@@ -74,7 +75,8 @@ void for_each_pass(const TappedLines& job, size_t pass, bool accumulate,
   }
 }
 
-void for_runs(const Block& input, size_t axis, const Block& results, FunctionRef<void(const Lines&)> visit) {
+void for_runs(const Block& input, size_t axis, const Block& results,
+              FunctionRef<void(const Lines&)> visit) {
   const size_t length = extent(input.box, axis);
   StridedLoop(results.box, {&input.steps, &results.steps}, StridedLoop::Run::none)
       .for_each([&](const LineBatch& batch) {

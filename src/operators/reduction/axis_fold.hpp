@@ -2,7 +2,8 @@
 //
 // The last axis of all goes as runs. Any other goes as rows, in passes. If those are narrow, row i
 // is first folded into row i mod g, for a g that fills the lanes, and so on until one row is left.
-// Every choice that orders a sum follows from the block's reduced sizes and the tensor's inner ones.
+// Every choice that orders a sum follows from the block's reduced sizes and the tensor's inner
+// ones.
 #pragma once
 
 #include "operators/reduction/axis_tiling.hpp"
@@ -29,7 +30,8 @@ void for_each_pass(const TappedLines& job, size_t pass, bool accumulate,
 
 /// Calls `visit` for the runs along an axis that has only axes of size 1 after it, and for their
 /// places in `results`.
-void for_runs(const Block& input, size_t axis, const Block& results, FunctionRef<void(const Lines&)> visit);
+void for_runs(const Block& input, size_t axis, const Block& results,
+              FunctionRef<void(const Lines&)> visit);
 
 class AxisFold {
  public:

@@ -22,7 +22,8 @@ void list_even_edges(int64_t length, int64_t count, Range range, uint32_t* edges
   uint64_t part = fraction(range.begin * length % count);
   const auto whole_step = static_cast<uint32_t>(length / count);
   const uint64_t part_step = fraction(length % count);
-  for (const uint32_t* last = edges + range.size(); edges <= last; whole += whole_step, part += part_step)
+  for (const uint32_t* last = edges + range.size(); edges <= last;
+       whole += whole_step, part += part_step)
     *edges++ = whole + static_cast<uint32_t>(part >> 52);
 }
 
@@ -47,7 +48,8 @@ class EnvelopePlan final : public Plan {
         size_(job.buckets.size),
         tiling_(tiling_for(job)),
         chunk_(tiling_.largest_chunk()),
-        is_wide_(planes_ == 2 && !ignored_ && chunk_[2].end * static_cast<int64_t>(item_) >= cache_line),
+        is_wide_(planes_ == 2 && !ignored_ &&
+                 chunk_[2].end * static_cast<int64_t>(item_) >= cache_line),
         input_(call, *this, job.input, with_axis(tiling_.axes.whole, {0, length_}), chunk_) {
     const int64_t fitting = chunk_[1].end * count_ / tiling_.axes.whole[1].end;
     tiling_.tiles.whole[1].end = count_;
@@ -57,15 +59,16 @@ class EnvelopePlan final : public Plan {
       outputs_[plane].emplace(call, *this, job.outputs[plane], tiling_.tiles.whole, results);
     if (!job.buckets.edges.empty()) {
       edges_ = own<uint32_t>(job.buckets.edges.size());
-      for (size_t i = 0; i < edges_.size(); ++i) edges_[i] = static_cast<uint32_t>(job.buckets.edges[i]);
+      for (size_t i = 0; i < edges_.size(); ++i)
+        edges_[i] = static_cast<uint32_t>(job.buckets.edges[i]);
     } else {
       listed_ = reserve(2 * results[1].end + 1, sizeof(uint32_t));
     }
     if (tiling_.axes.whole[2].end > 1 && !is_wide_) {
       turned_ = Turner(call, item_).reserve(*this, chunk_.volume());
       for (size_t plane = 0; plane < planes_; ++plane) {
-        turned_results_[plane] = Turner(call, outputs_[plane]->item())
-                                     .reserve(*this, results.volume());
+        turned_results_[plane] =
+            Turner(call, outputs_[plane]->item()).reserve(*this, results.volume());
       }
     }
     tiling_.share_out(call, *this, planes_ * sizeof(uint64_t));
@@ -95,7 +98,8 @@ class EnvelopePlan final : public Plan {
   }
 
   Status run(const Task& task) const override {
-    tiling_.for_each_tile(task, [&](const Task& worker, const Box& tile) { fold_tile(worker, tile); });
+    tiling_.for_each_tile(task,
+                          [&](const Task& worker, const Box& tile) { fold_tile(worker, tile); });
     return {};
   }
 
@@ -105,7 +109,8 @@ class EnvelopePlan final : public Plan {
     const auto count = static_cast<size_t>(buckets.size());
     if (size_ != 0) {
       const auto size = static_cast<uint32_t>(size_);
-      for (uint32_t i = 0, at = static_cast<uint32_t>(buckets.begin) * size; i < count; ++i) edges[i] = at + i * size;
+      for (uint32_t i = 0, at = static_cast<uint32_t>(buckets.begin) * size; i < count; ++i)
+        edges[i] = at + i * size;
       edges[count] = static_cast<uint32_t>(std::min(buckets.end * size_, length_));
       return {edges, edges + 1};
     }
@@ -118,7 +123,8 @@ class EnvelopePlan final : public Plan {
 
   void fold_tile(const Task& task, const Box& tile) const {
     Results results;
-    for (size_t plane = 0; plane < planes_; ++plane) results[plane] = outputs_[plane]->open(task, tile);
+    for (size_t plane = 0; plane < planes_; ++plane)
+      results[plane] = outputs_[plane]->open(task, tile);
     const auto [begins, ends] = bounds_of(task, tile[1]);
     const int64_t count = tile[1].size();
     for (int64_t first = 0, end = 0; first < count; first = end) {
@@ -126,7 +132,8 @@ class EnvelopePlan final : public Plan {
       end = std::upper_bound(ends + first + 1, ends + count, limit) - ends;
       Results batch;
       for (size_t plane = 0; plane < planes_; ++plane)
-        batch[plane] = results[plane].part(with_axis(tile, {tile[1].begin + first, tile[1].begin + end}));
+        batch[plane] =
+            results[plane].part(with_axis(tile, {tile[1].begin + first, tile[1].begin + end}));
       const Box span = with_axis(tile, {begins[first], ends[end - 1]});
       if (span[1].end > limit)
         fold_long_bucket(task, span, batch);
@@ -146,8 +153,10 @@ class EnvelopePlan final : public Plan {
     if (is_wide_) return fold_rows(task.call(), input, bounds, results);
     if (turned_) return fold_turned(task, input, bounds, results);
     std::array<BucketResults, 4> lines{};
-    for (size_t plane = 0; plane < planes_; ++plane) lines[plane] = {results[plane].data, results[plane].steps[0]};
-    fold_runs(task.call(), {input.data, input.steps[0], extent(span, 1), extent(span, 0)}, span[1], bounds, extent(results[0].box, 1), lines);
+    for (size_t plane = 0; plane < planes_; ++plane)
+      lines[plane] = {results[plane].data, results[plane].steps[0]};
+    fold_runs(task.call(), {input.data, input.steps[0], extent(span, 1), extent(span, 0)}, span[1],
+              bounds, extent(results[0].box, 1), lines);
   }
 
   struct Runs {
@@ -160,14 +169,23 @@ class EnvelopePlan final : public Plan {
   void fold_runs(const Call& call, const Runs& runs, Range span, Bounds bounds, size_t count,
                  const std::array<BucketResults, 4>& results) const {
     const BucketKernels& kernels = call.kernels<BucketKernels>(type_);
-    const Buckets job{runs.data, runs.step, runs.length, runs.count, bounds.begins, bounds.ends,
-                      count, static_cast<uint32_t>(span.begin), ignored_ ? &*ignored_ : nullptr};
+    const Buckets job{runs.data,
+                      runs.step,
+                      runs.length,
+                      runs.count,
+                      bounds.begins,
+                      bounds.ends,
+                      count,
+                      static_cast<uint32_t>(span.begin),
+                      ignored_ ? &*ignored_ : nullptr};
     kernels.extremes(job, results[0], results[1]);
-    for (size_t plane = 2; plane < planes_; ++plane) kernels.locate(job, results[plane - 2], results[plane]);
+    for (size_t plane = 2; plane < planes_; ++plane)
+      kernels.locate(job, results[plane - 2], results[plane]);
   }
 
   /// Each column becomes a run.
-  void fold_turned(const Task& task, const Block& input, Bounds bounds, const Results& results) const {
+  void fold_turned(const Task& task, const Block& input, Bounds bounds,
+                   const Results& results) const {
     note_path("buckets of turned columns");
     const Call& call = task.call();
     const size_t length = extent(input.box, 1);
@@ -184,16 +202,22 @@ class EnvelopePlan final : public Plan {
       lines[plane] = {task[turned_results_[plane]].data, count * results[plane].item};
     std::byte* const turned = task[turned_].data;
     for (size_t outer = 0; outer < extent(input.box, 0); outer += batch) {
-      Turner(call, item_).turn(input.data + outer * input.steps[0], input.steps[1], batch * length, columns, turned);
-      fold_runs(call, {turned, length * item_, length, columns * batch}, input.box[1], bounds, count, lines);
+      Turner(call, item_)
+          .turn(input.data + outer * input.steps[0], input.steps[1], batch * length, columns,
+                turned);
+      fold_runs(call, {turned, length * item_, length, columns * batch}, input.box[1], bounds,
+                count, lines);
       for (size_t plane = 0; plane < planes_; ++plane) {
         const Block& to = results[plane];
-        Turner(call, to.item).turn_back(lines[plane].data, to.data + outer * to.steps[0], to.steps[1], batch * count, columns);
+        Turner(call, to.item)
+            .turn_back(lines[plane].data, to.data + outer * to.steps[0], to.steps[1], batch * count,
+                       columns);
       }
     }
   }
 
-  void fold_rows(const Call& call, const Block& input, Bounds bounds, const Results& results) const {
+  void fold_rows(const Call& call, const Block& input, Bounds bounds,
+                 const Results& results) const {
     note_path("buckets of rows");
     const size_t columns = extent(input.box, 2);
     for (size_t i = 0; i < extent(results[0].box, 1); ++i) {
@@ -201,12 +225,17 @@ class EnvelopePlan final : public Plan {
       const size_t taps = bounds.ends[i] - bounds.begins[i];
       for (size_t plane = 0; plane < 2; ++plane) {
         const Block& to = results[plane];
-        const Lines lines{taps != 0 ? input.data + first * input.steps[1] : nullptr, input.steps[0],
-                          to.data + i * to.steps[1], to.steps[0], columns, extent(input.box, 0)};
+        const Lines lines{taps != 0 ? input.data + first * input.steps[1] : nullptr,
+                          input.steps[0],
+                          to.data + i * to.steps[1],
+                          to.steps[0],
+                          columns,
+                          extent(input.box, 0)};
         const auto fold = call.kernels<ExtremeKernels>(type_)[order_of_output(plane)].rows;
         if (taps == 0) fill_lines(call, lines, item_, empty_[plane]);
-        for_each_pass({lines, taps, input.steps[1]}, pass_taps(static_cast<int64_t>(input.steps[1])),
-                      false, [&](const Rows& rows, size_t) { fold(rows); });
+        for_each_pass({lines, taps, input.steps[1]},
+                      pass_taps(static_cast<int64_t>(input.steps[1])), false,
+                      [&](const Rows& rows, size_t) { fold(rows); });
       }
     }
   }
@@ -224,7 +253,8 @@ class EnvelopePlan final : public Plan {
     tiling_.fold_chunks(
         task, bucket,
         [&](const Task& worker, const Box& chunk, std::byte* partial) {
-          const std::array edges{static_cast<uint32_t>(chunk[1].begin), static_cast<uint32_t>(chunk[1].end)};
+          const std::array edges{static_cast<uint32_t>(chunk[1].begin),
+                                 static_cast<uint32_t>(chunk[1].end)};
           fold_batch(worker, chunk, {edges.data(), &edges[1]}, results_in(partial));
         },
         [&](const std::byte* partial, bool is_first) {
@@ -248,7 +278,9 @@ class EnvelopePlan final : public Plan {
     };
     for (size_t outer = 0; outer < extent(results[0].box, 0); ++outer) {
       for (size_t column = 0; column < extent(results[0].box, 2); ++column) {
-        const auto at = [&](const Block& block) { return block.data + outer * block.steps[0] + column * block.item; };
+        const auto at = [&](const Block& block) {
+          return block.data + outer * block.steps[0] + column * block.item;
+        };
         const uint64_t held = load_bits(at(results[plane]), item_);
         const uint64_t rival = load_bits(at(later[plane]), item_);
         if (rank(rival) > rank(held)) {

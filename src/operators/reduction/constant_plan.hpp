@@ -12,8 +12,9 @@ class ConstantPlan final : public Plan {
 
   /// The outputs have one shape.
   ConstantPlan(const Call& call, std::span<const Tensor> outputs, const Values& bits)
-      : tiles_(Grid::of_at_most(cache_budget(tuning::tile_bytes / int64_t{sizeof(double)}),
-                                Box::of(1, {static_cast<int64_t>(element_count(outputs[0].shape))}))),
+      : tiles_(
+            Grid::of_at_most(cache_budget(tuning::tile_bytes / int64_t{sizeof(double)}),
+                             Box::of(1, {static_cast<int64_t>(element_count(outputs[0].shape))}))),
         bits_(bits) {
     for (size_t i = 0; i < outputs.size(); ++i)
       outputs_[i].emplace(call, *this, outputs[i], tiles_.whole, tiles_.largest());

@@ -84,7 +84,8 @@ Status envelope(const ConstTensor& input, const EnvelopeOptions& options, const 
   if (element_count(buckets.shape) == 0) return {};
 
   const std::array outputs{min, max};
-  return find_envelope(call, {input, buckets.partition, ignored_bits(input.type, options.ignore), outputs});
+  return find_envelope(
+      call, {input, buckets.partition, ignored_bits(input.type, options.ignore), outputs});
 }
 
 Status arg_envelope(const ConstTensor& input, const EnvelopeOptions& options, const Tensor& min,
@@ -102,7 +103,8 @@ Status arg_envelope(const ConstTensor& input, const EnvelopeOptions& options, co
   if (element_count(buckets.shape) == 0) return {};
 
   const std::array outputs{min, max, min_indices, max_indices};
-  return find_envelope(call, {input, buckets.partition, ignored_bits(input.type, options.ignore), outputs});
+  return find_envelope(
+      call, {input, buckets.partition, ignored_bits(input.type, options.ignore), outputs});
 }
 
 }  // namespace poolpack

@@ -72,7 +72,9 @@ class MeanPlan final : public Plan {
   }
 
   [[nodiscard]] bool has_gaps() const { return ignored_ || input_.has_mask(); }
-  [[nodiscard]] bool may_overflow() const { return traits_of(type_).sum == type_ && is_float(type_); }
+  [[nodiscard]] bool may_overflow() const {
+    return traits_of(type_).sum == type_ && is_float(type_);
+  }
   /// A tile has a total for each line, and after those a count for each if there are gaps.
   [[nodiscard]] int64_t planes() const { return has_gaps() ? 2 : 1; }
 
@@ -140,8 +142,9 @@ class MeanPlan final : public Plan {
         continue;
       const double mean = totals[i] / count;
       // Rounding may have taken it past its largest element.
-      store_bits(means + i * item, item,
-                 encode(mean_type_, std::isfinite(mean) ? std::clamp(mean / scale, -most, most) : mean));
+      store_bits(
+          means + i * item, item,
+          encode(mean_type_, std::isfinite(mean) ? std::clamp(mean / scale, -most, most) : mean));
     }
   }
 
@@ -203,8 +206,9 @@ class MeanPlan final : public Plan {
   void count_flags(const Task& task, const Box& chunk, double* counts) const {
     const size_t taps = extent(chunk, 1);
     auto* const sums = task.array<int32_t>(sums_);
-    task.call().kernels<SumKernels>(DataType::uint8).sum.runs(
-        {input_.flags(task), taps, sums, sizeof(int32_t), taps, extent(chunk, 0)});
+    task.call()
+        .kernels<SumKernels>(DataType::uint8)
+        .sum.runs({input_.flags(task), taps, sums, sizeof(int32_t), taps, extent(chunk, 0)});
     for (size_t outer = 0; outer < extent(chunk, 0); ++outer)
       counts = std::fill_n(counts, extent(chunk, 2), sums[outer]);
   }
@@ -214,7 +218,8 @@ class MeanPlan final : public Plan {
     for_lines(block, copy, [&](const Lines& lines) {
       const auto scale = [&]<class Float>(Float factor) {
         for (size_t line = 0; line < lines.count; ++line) {
-          const auto* from = static_cast<const Float*>(lines.input) + line * (lines.input_step / sizeof(Float));
+          const auto* from =
+              static_cast<const Float*>(lines.input) + line * (lines.input_step / sizeof(Float));
           auto* to = static_cast<Float*>(lines.output) + line * (lines.output_step / sizeof(Float));
           std::transform(from, from + lines.length, to, [=](Float x) { return x * factor; });
         }

@@ -34,10 +34,13 @@ Sieve::Run Sieve::without_gaps(const Task& task, Run run, int64_t bar) const {
       (ranking_.ignored_key < bar && ranking_.ignored_key != ranking_.key_of_nan))
     return run;
   std::byte* const cleaned = task[cleaned_].data;
-  const Replaced found = task.call().kernels<ElementKernels>(ranking_.type).replace(
-      {run.elements, 0, cleaned, 0, run.length, 1}, *ranking_.ignored,
-      identity_of(ranking_.type, ranking_.order));
-  const bool may_have_worse = ranking_.nans_rank_last() && ranking_.ignored_key != ranking_.key_of_nan;
+  const Replaced found =
+      task.call()
+          .kernels<ElementKernels>(ranking_.type)
+          .replace({run.elements, 0, cleaned, 0, run.length, 1}, *ranking_.ignored,
+                   identity_of(ranking_.type, ranking_.order));
+  const bool may_have_worse =
+      ranking_.nans_rank_last() && ranking_.ignored_key != ranking_.key_of_nan;
   run.cleaned = cleaned;
   if (!found.ambiguous && !may_have_worse) run.floor = ranking_.worst_key + 1;
   return run;
@@ -92,8 +95,10 @@ void Sieve::filter(const Task& task, const Run& run, size_t at, size_t count,
   const std::byte* const from = run.cleaned + at * ranking_.item;
   const bool stops_nans = ranking_.nans_rank_last() && ranking_.key_of_nan < bar;
   auto* const passed = task.array<uint32_t>(passed_);
-  const size_t found = kernels_.filter(from, stops_nans ? from : nullptr, count, bar, ranking_.flip, passed);
-  if (found != 0) selector.offer(run.elements + at * ranking_.item, {passed, found}, run.origin + at);
+  const size_t found =
+      kernels_.filter(from, stops_nans ? from : nullptr, count, bar, ranking_.flip, passed);
+  if (found != 0)
+    selector.offer(run.elements + at * ranking_.item, {passed, found}, run.origin + at);
 }
 
 }  // namespace poolpack::detail

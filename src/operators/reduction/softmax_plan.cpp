@@ -38,7 +38,8 @@ class SoftmaxPlan final : public Plan {
     const int64_t volume = chunk.volume();
     for (TensorAccess* end : {&input_, &output_}) {
       // One buffer serves both ends, since every step may work in place.
-      if (!floats_ && (end->is_staged() || !holds_floats(*end))) floats_ = reserve(volume, sizeof(float));
+      if (!floats_ && (end->is_staged() || !holds_floats(*end)))
+        floats_ = reserve(volume, sizeof(float));
       if (holds_floats(*end))
         end->stage_in(floats_);
       else
@@ -110,7 +111,8 @@ class SoftmaxPlan final : public Plan {
           if (keeps_powers_) close(worker, chunk, powers);
         },
         [&](const std::byte* partial, bool) {
-          for (size_t i = 0; i < lines; ++i) totals[i] += reinterpret_cast<const double*>(partial)[i];
+          for (size_t i = 0; i < lines; ++i)
+            totals[i] += reinterpret_cast<const double*>(partial)[i];
         });
 
     const float* const normalisers = find_normalisers(task, lines);
@@ -134,7 +136,8 @@ class SoftmaxPlan final : public Plan {
 
   [[nodiscard]] Block turned(const Task& task, const Box& chunk) const {
     const int64_t lines = chunk[0].size() * chunk[2].size();
-    const Sizes sizes = by_runs_ ? Sizes{lines, chunk[1].size(), 1} : Sizes{1, chunk[1].size(), lines};
+    const Sizes sizes =
+        by_runs_ ? Sizes{lines, chunk[1].size(), 1} : Sizes{1, chunk[1].size(), lines};
     return task[turned_].block(sizeof(float), Box::of(3, sizes));
   }
 
@@ -145,12 +148,14 @@ class SoftmaxPlan final : public Plan {
     note_path("softmax turned");
     const auto count = static_cast<size_t>(turned_length(chunk));
     const size_t length = static_cast<size_t>(chunk.volume()) / count;
-    Turner(task.call(), sizeof(float)).turn(block.data, length * sizeof(float), count, length, task[turned_].data);
+    Turner(task.call(), sizeof(float))
+        .turn(block.data, length * sizeof(float), count, length, task[turned_].data);
     return turned(task, chunk);
   }
 
   [[nodiscard]] Block open_floats(const Task& task, const Box& chunk) const {
-    return holds_floats(output_) ? output_.open(task, chunk) : task[floats_].block(sizeof(float), chunk);
+    return holds_floats(output_) ? output_.open(task, chunk)
+                                 : task[floats_].block(sizeof(float), chunk);
   }
 
   [[nodiscard]] Block open(const Task& task, const Box& chunk) const {
@@ -162,7 +167,8 @@ class SoftmaxPlan final : public Plan {
     if (turns_) {
       const auto count = static_cast<size_t>(turned_length(chunk));
       const size_t length = static_cast<size_t>(chunk.volume()) / count;
-      Turner(task.call(), sizeof(float)).turn_back(results.data, floats.data, length * sizeof(float), count, length);
+      Turner(task.call(), sizeof(float))
+          .turn_back(results.data, floats.data, length * sizeof(float), count, length);
     }
     if (holds_floats(output_)) return output_.close(task, floats);
     const Block halves = output_.open(task, chunk);
@@ -183,10 +189,12 @@ class SoftmaxPlan final : public Plan {
     const size_t length = extent(from.box, 1);
     const size_t columns = extent(from.box, 2);
     if (by_runs_)
-      return visit(kernels_.of_lines, Lines{from.data, from.steps[0], to.data, to.steps[0], length, outer}, 0);
+      return visit(kernels_.of_lines,
+                   Lines{from.data, from.steps[0], to.data, to.steps[0], length, outer}, 0);
     for (size_t i = 0; i < outer; ++i) {
       visit(kernels_.of_columns,
-            Lines{from.data + i * from.steps[0], from.steps[1], to.data + i * to.steps[0], to.steps[1], columns, length},
+            Lines{from.data + i * from.steps[0], from.steps[1], to.data + i * to.steps[0],
+                  to.steps[1], columns, length},
             i * columns);
     }
   }
@@ -199,13 +207,16 @@ class SoftmaxPlan final : public Plan {
     const FoldKernels& kernels = best(task);
     const size_t length = extent(x.box, 1);
     const size_t columns = extent(x.box, 2);
-    const Lines lines{x.data, x.steps[0], maxima, columns * sizeof(float), by_runs_ ? length : columns, extent(x.box, 0)};
+    const Lines lines{
+        x.data,          x.steps[0], maxima, columns * sizeof(float), by_runs_ ? length : columns,
+        extent(x.box, 0)};
     if (by_runs_) return kernels.runs(lines);
     for_each_pass({lines, length, x.steps[1]}, pass_taps(static_cast<int64_t>(x.steps[1])), false,
                   [&](const Rows& rows, size_t) { kernels.rows(rows); });
   }
 
-  void exponentiate(const Block& x, const Block& powers, const float* maxima, double* totals) const {
+  void exponentiate(const Block& x, const Block& powers, const float* maxima,
+                    double* totals) const {
     std::fill_n(totals, lines_in(x) + sum_lanes, 0.0);
     for_each_matrix(x, powers, [&](const SoftmaxSteps& steps, const Lines& lines, size_t first) {
       steps.exponentiate(lines, maxima + first, factor_, totals + first);
@@ -214,18 +225,21 @@ class SoftmaxPlan final : public Plan {
 
   [[nodiscard]] const float* find_normalisers(const Task& task, size_t lines) const {
     auto* const normalisers = task.array<float>(normalisers_);
-    kernels_.normalisers(task.array<double>(totals_), task.array<float>(maxima_), lines, logarithm_, normalisers);
+    kernels_.normalisers(task.array<double>(totals_), task.array<float>(maxima_), lines, logarithm_,
+                         normalisers);
     return normalisers;
   }
 
   /// From the powers, or for the logarithm from the input.
-  void finish(const Block& from, const Block& results, const float* maxima, const float* normalisers) const {
-    for_each_matrix(from, results, [&](const SoftmaxSteps& steps, const Lines& lines, size_t first) {
-      if (logarithm_)
-        steps.shift(lines, maxima + first, factor_, normalisers + first);
-      else
-        steps.scale(lines, normalisers + first);
-    });
+  void finish(const Block& from, const Block& results, const float* maxima,
+              const float* normalisers) const {
+    for_each_matrix(from, results,
+                    [&](const SoftmaxSteps& steps, const Lines& lines, size_t first) {
+                      if (logarithm_)
+                        steps.shift(lines, maxima + first, factor_, normalisers + first);
+                      else
+                        steps.scale(lines, normalisers + first);
+                    });
   }
 
   const SoftmaxKernels& kernels_;

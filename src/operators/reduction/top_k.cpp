@@ -24,13 +24,17 @@ Status find_top_shape(const Call& call, const Shape& input, const TopKOptions& o
 
 Status find_top(const Call& call, const TopJob& job, size_t axis) {
   const Ranking& ranking = job.ranking;
-  if (job.k == 1 && !ranking.ignored && !ranking.nans_rank_last() && job.values.type == ranking.type)
-    return find_axis_winners(call, {job.input, 1U << axis, ranking.order, {}, job.indices, &job.values});
+  if (job.k == 1 && !ranking.ignored && !ranking.nans_rank_last() &&
+      job.values.type == ranking.type)
+    return find_axis_winners(call,
+                             {job.input, 1U << axis, ranking.order, {}, job.indices, &job.values});
 
   const Box& whole = job.axes.whole;
   const bool has_columns = whole[2].end >= call.lanes(sizeof(uint32_t));
-  const int64_t longest = has_columns ? tuning::longest_insertion_column : tuning::longest_insertion_row;
-  if (job.k <= int64_t{top_lines_limit} && whole[1].end <= longest && whole[0].end * whole[2].end >= 4)
+  const int64_t longest =
+      has_columns ? tuning::longest_insertion_column : tuning::longest_insertion_row;
+  if (job.k <= int64_t{top_lines_limit} && whole[1].end <= longest &&
+      whole[0].end * whole[2].end >= 4)
     return top_by_insertion(call, job);
   return top_by_selection(call, job);
 }
@@ -59,7 +63,9 @@ Status top_k(const ConstTensor& input, const TopKOptions& options, const Tensor&
 
   const Ranking ranking(input.type, options.largest ? Order::max : Order::min,
                         ignored_bits(input.type, options.ignore));
-  return find_top(call, {input, values, indices, JoinedAxes::around(input.shape, axis), options.k, ranking}, axis);
+  return find_top(
+      call, {input, values, indices, JoinedAxes::around(input.shape, axis), options.k, ranking},
+      axis);
 }
 
 }  // namespace poolpack

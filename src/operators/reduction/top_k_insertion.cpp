@@ -39,9 +39,11 @@ class TopInsertionPlan final : public Plan {
   Status run(const Task& task) const override {
     tiling_.for_each_tile(task, [&](const Task& worker, const Box& tile) {
       const Block input = input_.read(worker, tile);
-      const Winners winners = ranking_.ignored ? sort_without_gaps(worker, input) : sort(worker, input);
+      const Winners winners =
+          ranking_.ignored ? sort_without_gaps(worker, input) : sort(worker, input);
       outputs_.write(worker, tile, {0, static_cast<int64_t>(k_)}, [&](TopResults results) {
-        with_word_of(ranking_.item, [&]<class Word>(Word) { write<Word>(input, winners, results); });
+        with_word_of(ranking_.item,
+                     [&]<class Word>(Word) { write<Word>(input, winners, results); });
       });
     });
     return {};
@@ -89,12 +91,15 @@ class TopInsertionPlan final : public Plan {
     const size_t lines = outers * columns;
     auto* const winners = task.array<uint32_t>(winners_);
     const auto sort_columns = [&](const std::byte* data, size_t step, size_t first, size_t count) {
-      task.call().kernels<SearchKernels>(ranking_.type).rank.top_lines(
-          {data, step, winners + first, lines * sizeof(uint32_t), count, length}, k_, ranking_.flip);
+      task.call()
+          .kernels<SearchKernels>(ranking_.type)
+          .rank.top_lines({data, step, winners + first, lines * sizeof(uint32_t), count, length},
+                          k_, ranking_.flip);
     };
     if (turns_) {
       std::byte* const turned = task[turned_].data;
-      Turner(task.call(), input.item).turn(input.data, input.steps[0], outers, length * columns, turned);
+      Turner(task.call(), input.item)
+          .turn(input.data, input.steps[0], outers, length * columns, turned);
       sort_columns(turned, lines * input.item, 0, lines);
       return {winners, 1, lines, outers};
     }

@@ -45,7 +45,8 @@ struct TopResults {
 class TopOutputs {
  public:
   /// For tiles of `tiling`, and at most so many of their places at once.
-  TopOutputs(const Call& call, Plan& plan, const TopJob& job, const AxisTiling& tiling, int64_t places)
+  TopOutputs(const Call& call, Plan& plan, const TopJob& job, const AxisTiling& tiling,
+             int64_t places)
       : values_(call, plan, job.values, with_places(job.axes.whole, {0, job.k}),
                 with_places(tiling.largest_chunk(), {0, places})),
         indices_(call, plan, job.indices, with_places(job.axes.whole, {0, job.k}),
@@ -56,8 +57,11 @@ class TopOutputs {
              FunctionRef<void(TopResults)> fill) const {
     const Block values = values_.open(task, with_places(tile, places));
     const Block indices = indices_.open(task, values.box);
-    fill({values.data, indices.data, {values.steps[0], values.steps[1]},
-          {indices.steps[0], indices.steps[1]}, widens_});
+    fill({values.data,
+          indices.data,
+          {values.steps[0], values.steps[1]},
+          {indices.steps[0], indices.steps[1]},
+          widens_});
     values_.close(task, values);
     indices_.close(task, indices);
   }

@@ -38,7 +38,8 @@ class TopSelectionPlan final : public Plan {
   static ChunkLimits limits_for(const TopJob& job) {
     const auto item = static_cast<int64_t>(job.ranking.item);
     const int64_t chunk = cache_budget(tuning::top_chunk_bytes / item);
-    return {chunk, std::min(chunk, 4 * cache_line / item), ChunkLimits::for_cache(job.ranking.item).tile};
+    return {chunk, std::min(chunk, 4 * cache_line / item),
+            ChunkLimits::for_cache(job.ranking.item).tile};
   }
 
   [[nodiscard]] int64_t segment_for(const Call& call, const TopJob& job) const {
@@ -65,7 +66,8 @@ class TopSelectionPlan final : public Plan {
   }
 
   Selector& start_selector(const Task& task, size_t number) const {
-    std::byte* const memory = task[candidates_].data + static_cast<int64_t>(number) * selector_bytes_;
+    std::byte* const memory =
+        task[candidates_].data + static_cast<int64_t>(number) * selector_bytes_;
     return *std::construct_at(task.array<Selector>(selectors_) + number, ranking_,
                               static_cast<size_t>(k_), memory, selector_bytes_);
   }
@@ -78,7 +80,8 @@ class TopSelectionPlan final : public Plan {
     for (size_t outer = 0; outer < extent(block.box, 0); ++outer) {
       const std::byte* runs = block.data + outer * block.steps[0];
       if (turned_) {
-        Turner(task.call(), block.item).turn(runs, block.steps[1], length, columns, task[turned_].data);
+        Turner(task.call(), block.item)
+            .turn(runs, block.steps[1], length, columns, task[turned_].data);
         runs = task[turned_].data;
       }
       for (size_t column = 0; column < columns; ++column)
@@ -93,7 +96,8 @@ class TopSelectionPlan final : public Plan {
         Selector& selector = start_selector(task, 0);
         sieve_.sift(task, run, extent(tile, 1), 0, selector);
         selector.sort();
-        write(results, outer, column, selector, {0, k_}, [&](uint32_t position) { return run + position * ranking_.item; });
+        write(results, outer, column, selector, {0, k_},
+              [&](uint32_t position) { return run + position * ranking_.item; });
       });
     });
   }
@@ -108,10 +112,12 @@ class TopSelectionPlan final : public Plan {
     const auto sift_segment = [&](const Task& worker, const Box& part) {
       const auto segment = static_cast<size_t>(part[1].begin / segment_);
       tiling_.for_each_chunk(worker, part, [&](const Task&, const Box& chunk) {
-        for_each_run(worker, input_.read(worker, chunk), [&](size_t outer, size_t column, const std::byte* run) {
-          sieve_.sift(worker, run, extent(chunk, 1), static_cast<size_t>(chunk[1].begin),
-                      selectors[(outer * columns + column) * segments + segment]);
-        });
+        for_each_run(worker, input_.read(worker, chunk),
+                     [&](size_t outer, size_t column, const std::byte* run) {
+                       sieve_.sift(worker, run, extent(chunk, 1),
+                                   static_cast<size_t>(chunk[1].begin),
+                                   selectors[(outer * columns + column) * segments + segment]);
+                     });
       });
     };
     if (segments > 1) {
@@ -130,17 +136,22 @@ class TopSelectionPlan final : public Plan {
       outputs_.write(task, tile, places, [&](TopResults results) {
         for (size_t line = 0; line < lines; ++line) {
           Box one = tile;
-          one[0] = {one[0].begin + static_cast<int64_t>(line / columns), one[0].begin + static_cast<int64_t>(line / columns) + 1};
-          one[2] = {one[2].begin + static_cast<int64_t>(line % columns), one[2].begin + static_cast<int64_t>(line % columns) + 1};
+          one[0] = {one[0].begin + static_cast<int64_t>(line / columns),
+                    one[0].begin + static_cast<int64_t>(line / columns) + 1};
+          one[2] = {one[2].begin + static_cast<int64_t>(line % columns),
+                    one[2].begin + static_cast<int64_t>(line % columns) + 1};
           Block held{};
           // A line's NaNs come in order, so each piece of it is read once at most.
-          write(results, line / columns, line % columns, selectors[line * segments], places, [&](int64_t position) {
-            if (position >= held.box[1].end) {
-              one[1] = {position, std::min({position + int64_t{tuning::top_piece}, position + chunk_[1].end, tile[1].end})};
-              held = input_.read(task, one);
-            }
-            return held.data + static_cast<size_t>(position - held.box[1].begin) * held.steps[1];
-          });
+          write(results, line / columns, line % columns, selectors[line * segments], places,
+                [&](int64_t position) {
+                  if (position >= held.box[1].end) {
+                    one[1] = {position, std::min({position + int64_t{tuning::top_piece},
+                                                  position + chunk_[1].end, tile[1].end})};
+                    held = input_.read(task, one);
+                  }
+                  return held.data +
+                         static_cast<size_t>(position - held.box[1].begin) * held.steps[1];
+                });
         }
       });
     }
@@ -159,7 +170,8 @@ class TopSelectionPlan final : public Plan {
         }
         const Selector::Element element = selector[first + i];
         results.put(outer, i, column, element.position,
-                    element.is_nan ? load<Word>(element_at(element.position)) : static_cast<Word>(element.bits));
+                    element.is_nan ? load<Word>(element_at(element.position))
+                                   : static_cast<Word>(element.bits));
       }
     });
   }

@@ -63,8 +63,12 @@ class AxisWinnersPlan final : public Plan {
   }
 
   TensorAccess access_to(const Call& call, const Tensor& output) {
-    return {call, *this, output, tiling_.axes.results(tiling_.axes.whole),
-            tiling_.largest_results(), Spacing::dense};
+    return {call,
+            *this,
+            output,
+            tiling_.axes.results(tiling_.axes.whole),
+            tiling_.largest_results(),
+            Spacing::dense};
   }
 
   /// Whether the whole input is one line, in a view whose rows lie apart.
@@ -78,9 +82,10 @@ class AxisWinnersPlan final : public Plan {
   void find(const Task& task, const Box& tile) const {
     const Box box = tiling_.axes.results(tile);
     const Block indices = indices_.open(task, box);
-    const Block values = values_ ? values_->open(task, box) : Block::dense(task[own_values_].data, item_, box);
-    const Winners winners{values.data, wide_indices_ ? task.array<uint32_t>(wide_indices_)
-                                                     : indices.as<uint32_t>()};
+    const Block values =
+        values_ ? values_->open(task, box) : Block::dense(task[own_values_].data, item_, box);
+    const Winners winners{
+        values.data, wide_indices_ ? task.array<uint32_t>(wide_indices_) : indices.as<uint32_t>()};
     if (gaps_)
       race_around_gaps(task, tile, values, winners.indices);
     else
@@ -151,11 +156,13 @@ class AxisWinnersPlan final : public Plan {
     std::array<uint32_t, most_pass_taps> labels;
     std::iota(labels.begin(), labels.end(), static_cast<uint32_t>(block.box[axis].begin));
     for_lines(block, values, [&](const Lines& lines) {
-      uint32_t* const indices = to.indices + (static_cast<std::byte*>(lines.output) - to.values) / static_cast<ptrdiff_t>(item_);
+      uint32_t* const indices = to.indices + (static_cast<std::byte*>(lines.output) - to.values) /
+                                                 static_cast<ptrdiff_t>(item_);
       for_each_pass({lines, extent(block.box, axis), block.steps[axis]},
                     pass_taps(inner_ * static_cast<int64_t>(item_)), false,
                     [&](const Rows& rows, size_t tap) {
-                      kernels.rows(rows, {labels.data(), indices, lines.output_step / item_ * sizeof(uint32_t),
+                      kernels.rows(rows, {labels.data(), indices,
+                                          lines.output_step / item_ * sizeof(uint32_t),
                                           static_cast<uint32_t>(tap), 0, nullptr, 0});
                     });
     });

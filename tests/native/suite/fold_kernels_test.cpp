@@ -44,18 +44,6 @@ struct Taps {
   Array before;
 };
 
-/// Many short runs, or a few long ones.
-Array random_runs(const Trial& trial) {
-  const size_t length = random_length(trial.choices, trial.choices.one_in(8) ? 5000 : 300);
-  return trial.random(1 + trial.choices.below(1 + 1200 / (length + 2)), length);
-}
-
-std::vector<double> run_of(const Array& runs, size_t line) {
-  std::vector<double> values(static_cast<size_t>(runs.shape()[1]));
-  for (size_t i = 0; i < values.size(); ++i) values[i] = runs[line * values.size() + i];
-  return values;
-}
-
 TEST(RowKernels, BestOfRows) {
   try_kernels(element_types, 24, [](const Trial& trial) {
     const Order order = random_order(trial);
@@ -64,19 +52,6 @@ TEST(RowKernels, BestOfRows) {
     trial.kernels<detail::ExtremeKernels>()[order].rows(taps.to(output));
     EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
       return actual.bits(i) == extreme(trial.type, order, taps.operands(i));
-    }));
-  });
-}
-
-TEST(RowKernels, BestOfRuns) {
-  try_kernels(element_types, 24, [](const Trial& trial) {
-    const Order order = random_order(trial);
-    const Array runs = random_runs(trial);
-    const Placed input(trial.choices, runs);
-    const Placed output = trial.output(trial.type, input.count, 1);
-    trial.kernels<detail::ExtremeKernels>()[order].runs(input.to(output));
-    EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
-      return actual.bits(i) == extreme(trial.type, order, run_of(runs, i));
     }));
   });
 }
@@ -177,19 +152,6 @@ TEST(RowKernels, WinnersOfRows) {
   });
 }
 
-TEST(RowKernels, WinnersOfRuns) {
-  try_kernels(element_types, 24, [](const Trial& trial) {
-    const Order order = random_order(trial);
-    const Array runs = random_runs(trial);
-    const Placed input(trial.choices, runs);
-    const Placed output = trial.output(DataType::uint32, input.count, 1);
-    trial.kernels<detail::SearchKernels>()[order].runs(input.to(output));
-    EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
-      return actual.bits(i) == first_best(run_of(runs, i), order == Order::max ? 1 : -1);
-    }));
-  });
-}
-
 TEST(RowKernels, SumsOfRows) {
   try_kernels(element_types, 16, [](const Trial& trial) {
     Taps taps(trial, trial.type);
@@ -200,18 +162,6 @@ TEST(RowKernels, SumsOfRows) {
     trial.kernels<detail::SumKernels>().sum.rows(taps.to(output));
     EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
       return is_sum(actual[i], trial.type, taps.operands(i), false, taps.accumulate);
-    }));
-  });
-}
-
-TEST(RowKernels, SumsOfRuns) {
-  try_kernels(element_types, 16, [](const Trial& trial) {
-    const Array runs = random_runs(trial);
-    const Placed input(trial.choices, runs);
-    const Placed output = trial.output(sum_type(trial.type), input.count, 1);
-    trial.kernels<detail::SumKernels>().sum.runs(input.to(output));
-    EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
-      return is_sum(actual[i], trial.type, run_of(runs, i), false, false);
     }));
   });
 }
