@@ -23,6 +23,9 @@ const ALLOWED = {
   configs: ['poolpack'],
   'kernels/common': LANES,
   'kernels/elements': LANES,
+  'kernels/squares': [...FAMILY, 'kernels/windows'],
+  'kernels/entries': [...FAMILY, 'kernels/windows'],
+  'kernels/alpha': [...FAMILY, ...kernels('windows', 'squares')],
   // These only wrap other families' kernels in the public signatures.
   'kernels/microkernels': [...FAMILY, 'kernels/searches'],
   backends: [...LANES, 'kernels/microkernels'],

@@ -167,12 +167,12 @@ inline F32 mul(F32 a, F32 b) { return {_mm256_mul_ps(a.raw, b.raw)}; }
 inline F64 mul(F64 a, F64 b) { return {_mm256_mul_pd(a.raw, b.raw)}; }
 inline I16 mul(I16 a, I16 b) { return {_mm256_mullo_epi16(a.raw, b.raw)}; }
 inline I32 mul(I32 a, I32 b) { return {_mm256_mullo_epi32(a.raw, b.raw)}; }
-inline U16 multiply_high(U16 a, U16 b) { return {_mm256_mulhi_epu16(a.raw, b.raw)}; }
+inline I16 multiply_q15(I16 a, I16 b) { return {_mm256_mulhrs_epi16(a.raw, b.raw)}; }
 inline F32 multiply_add(F32 a, F32 b, F32 c) { return {_mm256_fmadd_ps(a.raw, b.raw, c.raw)}; }
 inline F64 multiply_add(F64 a, F64 b, F64 c) { return {_mm256_fmadd_pd(a.raw, b.raw, c.raw)}; }
 inline F32 divide(F32 a, F32 b) { return {_mm256_div_ps(a.raw, b.raw)}; }
 inline F64 divide(F64 a, F64 b) { return {_mm256_div_pd(a.raw, b.raw)}; }
-inline F32 square_root(F32 v) { return {_mm256_sqrt_ps(v.raw)}; }
+inline F64 square_root(F64 v) { return {_mm256_sqrt_pd(v.raw)}; }
 // An add runs beside the maximum on ports of its own, where a compare would queue behind it.
 template <Real T>
 inline Vec<T> nan_witness(Vec<T> a, Vec<T> b) {
@@ -313,6 +313,12 @@ inline Vec<T> zip(Vec<T> a, Vec<T> b) {
     return vec<T>(Half == 0 ? _mm256_unpacklo_epi16(x, y) : _mm256_unpackhi_epi16(x, y));
   else
     return vec<T>(Half == 0 ? _mm256_unpacklo_epi8(x, y) : _mm256_unpackhi_epi8(x, y));
+}
+inline void store_pairs(int32_t* to, I32 a, I32 b) {
+  const I32 x = in_order<int32_t>(a.raw);
+  const I32 y = in_order<int32_t>(b.raw);
+  store(to, zip<0>(x, y));
+  store(to + lanes<int32_t>, zip<1>(x, y));
 }
 // Plain loads: the gather instruction is microcoded on many processors.
 inline F32 gather(const float* from, const int32_t* indices) {

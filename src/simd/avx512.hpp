@@ -170,12 +170,12 @@ inline F32 mul(F32 a, F32 b) { return {_mm512_mul_ps(a.raw, b.raw)}; }
 inline F64 mul(F64 a, F64 b) { return {_mm512_mul_pd(a.raw, b.raw)}; }
 inline I16 mul(I16 a, I16 b) { return {_mm512_mullo_epi16(a.raw, b.raw)}; }
 inline I32 mul(I32 a, I32 b) { return {_mm512_mullo_epi32(a.raw, b.raw)}; }
-inline U16 multiply_high(U16 a, U16 b) { return {_mm512_mulhi_epu16(a.raw, b.raw)}; }
+inline I16 multiply_q15(I16 a, I16 b) { return {_mm512_mulhrs_epi16(a.raw, b.raw)}; }
 inline F32 multiply_add(F32 a, F32 b, F32 c) { return {_mm512_fmadd_ps(a.raw, b.raw, c.raw)}; }
 inline F64 multiply_add(F64 a, F64 b, F64 c) { return {_mm512_fmadd_pd(a.raw, b.raw, c.raw)}; }
 inline F32 divide(F32 a, F32 b) { return {_mm512_div_ps(a.raw, b.raw)}; }
 inline F64 divide(F64 a, F64 b) { return {_mm512_div_pd(a.raw, b.raw)}; }
-inline F32 square_root(F32 v) { return {_mm512_sqrt_ps(v.raw)}; }
+inline F64 square_root(F64 v) { return {_mm512_sqrt_pd(v.raw)}; }
 template <Real T>
 inline Vec<T> nan_witness(Vec<T> a, Vec<T> b) {
   return add(a, b);
@@ -331,6 +331,12 @@ inline Vec<T> zip(Vec<T> a, Vec<T> b) {
     return vec<T>(Half == 0 ? _mm512_unpacklo_epi16(x, y) : _mm512_unpackhi_epi16(x, y));
   else
     return vec<T>(Half == 0 ? _mm512_unpacklo_epi8(x, y) : _mm512_unpackhi_epi8(x, y));
+}
+inline void store_pairs(int32_t* to, I32 a, I32 b) {
+  const __m512i low = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+  const __m512i high = _mm512_add_epi32(low, _mm512_set1_epi32(8));
+  store(to, I32{_mm512_permutex2var_epi32(a.raw, low, b.raw)});
+  store(to + lanes<int32_t>, I32{_mm512_permutex2var_epi32(a.raw, high, b.raw)});
 }
 inline F32 gather(const float* from, const int32_t* indices) {
   return vec<float>(_mm512_i32gather_epi32(load(indices).raw, from, sizeof(float)));

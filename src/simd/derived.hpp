@@ -11,6 +11,17 @@ inline Mask<U> as(Mask<T> mask) {
   return {mask.raw};
 }
 
+/// Keeps a constant in a register. V8 would build a literal anew on each turn of a loop.
+template <class T>
+inline Vec<T> held(Vec<T> literal) {
+#ifdef POOLPACK_SIMD_WASM
+  const volatile v128_t kept = literal.raw;
+  return {kept};
+#else
+  return literal;
+#endif
+}
+
 /// How many vectors of `Wide` it takes to hold one of `Narrow`.
 template <class Narrow, class Wide>
 inline constexpr size_t parts = lanes<Narrow> / lanes<Wide>;  // NOLINT(misc-redundant-expression)
@@ -120,6 +131,13 @@ inline Vec<T> slide_up(Vec<T> v) {
 #else
   return as<T>(shifted<vector_bytes - Bytes>(splat<uint8_t>(0), as<uint8_t>(v)));
 #endif
+}
+
+template <class T>
+  requires(is<T, int32_t> && vector_bytes == 16)
+inline void store_pairs(T* to, Vec<T> a, Vec<T> b) {
+  store(to, zip<0>(a, b));
+  store(to + lanes<T>, zip<1>(a, b));
 }
 
 /// Interleaving the first half of N vectors with the second, log2(N) times, transposes them.

@@ -167,11 +167,7 @@ inline I32 mul(I32 a, I32 b) { return vec<int32_t>(vmulq_u32(u32(a), u32(b))); }
 inline F32 add(F32 a, F32 b) { return vec<float>(vaddq_f32(f32(a), f32(b))); }
 inline F32 sub(F32 a, F32 b) { return vec<float>(vsubq_f32(f32(a), f32(b))); }
 inline F32 mul(F32 a, F32 b) { return vec<float>(vmulq_f32(f32(a), f32(b))); }
-inline U16 multiply_high(U16 a, U16 b) {
-  const uint32x4_t low = vmull_u16(vget_low_u16(u16(a)), vget_low_u16(u16(b)));
-  const uint32x4_t high = vmull_u16(vget_high_u16(u16(a)), vget_high_u16(u16(b)));
-  return vec<uint16_t>(vcombine_u16(vshrn_n_u32(low, 16), vshrn_n_u32(high, 16)));
-}
+inline I16 multiply_q15(I16 a, I16 b) { return vec<int16_t>(vqrdmulhq_s16(s16(a), s16(b))); }
 inline F32 nan_witness(F32 a, F32 b) { return vec<float>(vmaxq_f32(f32(a), f32(b))); }
 
 inline Mask<float> greater(F32 a, F32 b) { return mask_of<float>(vcgtq_f32(f32(a), f32(b))); }
@@ -361,7 +357,7 @@ inline F64 multiply_add(F64 a, F64 b, F64 c) {
 }
 inline F32 divide(F32 a, F32 b) { return vec<float>(vdivq_f32(f32(a), f32(b))); }
 inline F64 divide(F64 a, F64 b) { return vec<double>(vdivq_f64(f64(a), f64(b))); }
-inline F32 square_root(F32 v) { return vec<float>(vsqrtq_f32(f32(v))); }
+inline F64 square_root(F64 v) { return vec<double>(vsqrtq_f64(f64(v))); }
 inline F64 nan_witness(F64 a, F64 b) { return vec<double>(vmaxq_f64(f64(a), f64(b))); }
 inline Mask<double> greater(F64 a, F64 b) { return mask_of<double>(vcgtq_f64(f64(a), f64(b))); }
 inline Mask<int64_t> greater(I64 a, I64 b) { return mask_of<int64_t>(vcgtq_s64(s64(a), s64(b))); }
@@ -403,11 +399,6 @@ struct Floats {
 inline F32 divide(F32 a, F32 b) {
   auto result = read<Floats>(&a);
   for (size_t i = 0; i < 4; ++i) result.lane[i] /= read<Floats>(&b).lane[i];
-  return vec<float>(result);
-}
-inline F32 square_root(F32 v) {
-  auto result = read<Floats>(&v);
-  for (float& lane : result.lane) lane = sqrtf(lane);
   return vec<float>(result);
 }
 inline void shuffle_16_bytes(void* to, const void* from, const uint8_t* order) {

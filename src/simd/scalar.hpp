@@ -117,8 +117,8 @@ template <class T>
 inline Vec<T> mul(Vec<T> a, Vec<T> b) {
   return converted<T>(operand(a) * operand(b));
 }
-inline U16 multiply_high(U16 a, U16 b) {
-  return converted<uint16_t>(operand(a) * operand(b) >> 16);
+inline I16 multiply_q15(I16 a, I16 b) {
+  return converted<int16_t>((operand(a) * operand(b) + (1U << 14)) >> 15);
 }
 template <Real T>
 inline Vec<T> multiply_add(Vec<T> a, Vec<T> b, Vec<T> c) {
@@ -128,7 +128,7 @@ template <Real T>
 inline Vec<T> divide(Vec<T> a, Vec<T> b) {
   return splat(first(a) / first(b));
 }
-inline F32 square_root(F32 v) { return splat(sqrtf(first(v))); }
+inline F64 square_root(F64 v) { return splat(sqrt(first(v))); }
 template <Real T>
 inline Vec<T> nan_witness(Vec<T> a, Vec<T> b) {
   return add(a, b);
@@ -210,6 +210,10 @@ inline Vec<T> repeat_last(Vec<T> v) {
 template <class T>
 inline void load_columns(const T* from, size_t /*step*/, Vec<T> (&columns)[16 / sizeof(T)]) {
   std::memcpy(columns, from, sizeof columns);
+}
+inline void store_pairs(int32_t* to, I32 a, I32 b) {
+  store(to, a);
+  store(to + 1, b);
 }
 inline F32 gather(const float* from, const int32_t* indices) { return load(from + *indices); }
 

@@ -12,11 +12,13 @@
 //   load_partial, store_partial   The first `count` lanes, and not a byte more. The rest load as 0.
 //   load_low<N>, store_low<N>     The first N lanes, half or a quarter of them. The rest are junk.
 //   splat, first                  A value to all lanes, and back from lane 0.
+//   held                          The same vector, kept in a register though it is a constant.
 //   as<U>                         The same bits as another type; for a mask, one of equal width.
 //   bit_and, bit_or, bit_xor
 //   select(mask, a, b)            The mask may be of any type of that width.
 //   both, either, lane_bits       Of masks. Bit i of lane_bits is lane i.
 //   evens(a, b), odds(a, b)       Lanes 0, 2, 4… or 1, 3, 5… of a, then of b.
+//   store_pairs(to, a, b)         Two vectors of 32 bits, a lane of each in turn.
 //   slide_up<Bytes>               Moves everything towards the last lane, with zeros coming in.
 //   repeat_last<Bytes>            Fills the vector with its last 2, 4, 8 or 16 bytes.
 //   load_columns                  16 bytes of each of lanes<T> rows, a row to each lane.
@@ -24,9 +26,9 @@
 //
 // Arithmetic. That of doubles and 64-bit integers is there only if `has_double_lanes`.
 //   add, sub, mul                 Integers wrap. mul takes floats, and 16 and 32 bits.
-//   multiply_high                 The top half of a product of uint16_t.
+//   multiply_q15                  (a * b + 2^14) >> 15, of int16_t that are not negative.
 //   multiply_add                  Fused or not, so only for results that have a tolerance.
-//   divide, square_root           Of floats; divide of doubles too.
+//   divide, square_root           Of doubles; divide of floats too.
 //   shift_left<N>, shift_right<N> Of 16 and 32 bits, right by the type's signedness. Unsigned ones
 //                                 also have shift_right(v, count).
 //   sign_fill                     All ones in the negative lanes of 16, 32 or 64 bits.

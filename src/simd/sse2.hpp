@@ -135,10 +135,13 @@ inline I64 sub(I64 a, I64 b) { return {_mm_sub_epi64(a.raw, b.raw)}; }
 inline F32 mul(F32 a, F32 b) { return {_mm_mul_ps(a.raw, b.raw)}; }
 inline F64 mul(F64 a, F64 b) { return {_mm_mul_pd(a.raw, b.raw)}; }
 inline I16 mul(I16 a, I16 b) { return {_mm_mullo_epi16(a.raw, b.raw)}; }
-inline U16 multiply_high(U16 a, U16 b) { return {_mm_mulhi_epu16(a.raw, b.raw)}; }
+inline I16 multiply_q15(I16 a, I16 b) {
+  const __m128i doubled = _mm_mulhi_epu16(_mm_slli_epi16(a.raw, 1), _mm_slli_epi16(b.raw, 1));
+  return {_mm_avg_epu16(doubled, _mm_setzero_si128())};
+}
 inline F32 divide(F32 a, F32 b) { return {_mm_div_ps(a.raw, b.raw)}; }
 inline F64 divide(F64 a, F64 b) { return {_mm_div_pd(a.raw, b.raw)}; }
-inline F32 square_root(F32 v) { return {_mm_sqrt_ps(v.raw)}; }
+inline F64 square_root(F64 v) { return {_mm_sqrt_pd(v.raw)}; }
 inline I32 mul(I32 a, I32 b) {
   const __m128i even = _mm_mul_epu32(a.raw, b.raw);
   const __m128i odd = _mm_mul_epu32(_mm_srli_epi64(a.raw, 32), _mm_srli_epi64(b.raw, 32));

@@ -142,15 +142,9 @@ inline F32 mul(F32 a, F32 b) { return {wasm_f32x4_mul(a.raw, b.raw)}; }
 inline F64 mul(F64 a, F64 b) { return {wasm_f64x2_mul(a.raw, b.raw)}; }
 inline I16 mul(I16 a, I16 b) { return {wasm_i16x8_mul(a.raw, b.raw)}; }
 inline I32 mul(I32 a, I32 b) { return {wasm_i32x4_mul(a.raw, b.raw)}; }
-inline U16 multiply_high(U16 a, U16 b) {
-  // A shift and a pack, which every engine has an instruction for.
-  const v128_t low = wasm_u32x4_shr(wasm_u32x4_extmul_low_u16x8(a.raw, b.raw), 16);
-  const v128_t high = wasm_u32x4_shr(wasm_u32x4_extmul_high_u16x8(a.raw, b.raw), 16);
-  return {wasm_u16x8_narrow_i32x4(low, high)};
-}
 inline F32 divide(F32 a, F32 b) { return {wasm_f32x4_div(a.raw, b.raw)}; }
 inline F64 divide(F64 a, F64 b) { return {wasm_f64x2_div(a.raw, b.raw)}; }
-inline F32 square_root(F32 v) { return {wasm_f32x4_sqrt(v.raw)}; }
+inline F64 square_root(F64 v) { return {wasm_f64x2_sqrt(v.raw)}; }
 // There is no unordered compare.
 template <Real T>
 inline Vec<T> nan_witness(Vec<T> a, Vec<T> b) {
@@ -337,6 +331,7 @@ inline F32 multiply_add(F32 a, F32 b, F32 c) {
 inline F64 multiply_add(F64 a, F64 b, F64 c) {
   return {wasm_f64x2_relaxed_madd(a.raw, b.raw, c.raw)};
 }
+inline I16 multiply_q15(I16 a, I16 b) { return {wasm_i16x8_relaxed_q15mulr(a.raw, b.raw)}; }
 inline I32 truncate(F32 v) { return {wasm_i32x4_relaxed_trunc_f32x4(v.raw)}; }
 template <class T, AsWideAs<T> M>
 inline Vec<T> select(Mask<M> mask, Vec<T> a, Vec<T> b) {
@@ -349,6 +344,7 @@ template <Real T>
 inline Vec<T> multiply_add(Vec<T> a, Vec<T> b, Vec<T> c) {
   return add(mul(a, b), c);
 }
+inline I16 multiply_q15(I16 a, I16 b) { return {wasm_i16x8_q15mulr_sat(a.raw, b.raw)}; }
 inline I32 truncate(F32 v) { return {wasm_i32x4_trunc_sat_f32x4(v.raw)}; }
 template <class T, AsWideAs<T> M>
 inline Vec<T> select(Mask<M> mask, Vec<T> a, Vec<T> b) {

@@ -30,7 +30,8 @@ struct NanAlarm {
 
 template <class T>
 struct NanAlarm<T, false> {
-  void watch(const auto& /*vectors*/) {}
+  template <size_t N>
+  void watch(const Vec<T> (& /*x*/)[N]) {}
   [[nodiscard]] bool rang() const { return false; }
 };
 

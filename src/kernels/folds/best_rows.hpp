@@ -2,45 +2,42 @@
 // image row, the same row shifted, or a class plane.
 #pragma once
 
-#include "kernels/folds/few_rows.hpp"
 #include "kernels/common/care.hpp"
+#include "kernels/folds/few_rows.hpp"
 
 namespace poolpack::POOLPACK_ISA {
 
 template <class Best>
 POOLPACK_INLINE void best_of_any_rows(const Rows& job, Watch<Best>& watch) {
   using T = typename Best::Element;
-  // A lone row is folded with itself, which spares the loop a test.
-  const size_t second = job.accumulate || job.taps == 1 ? 0 : 1;
+  const size_t second = job.accumulate ? 0 : 1;
 
   for_each_line<T>(job, [&](size_t line, size_t offset, T* output) {
     const void* const* const rows = rows_of(job, line);
     const void* const* const end = rows + job.taps;
     const T* head = job.accumulate ? output : advance<T>(rows[0], offset);
-    for_each_stretch<T>(
-        job.length, Tail::overlap, [&]<class S>(S stretch) {
-          Best best[S::vectors];
-          Vec<T> x[S::vectors];
-          POOLPACK_UNROLL(v, S::vectors) best[v].start(x[v] = stretch.get(head, v));
-          watch.inputs.watch(x);
-          const void* const* row = rows + second;
-          do {
-            const T* tap = advance<T>(*row, offset);
-            POOLPACK_UNROLL(v, S::vectors) best[v].add(x[v] = stretch.get(tap, v));
-            watch.inputs.watch(x);
-          } while (++row != end);
-          POOLPACK_UNROLL(v, S::vectors) {
-            x[v] = best[v].result();
-            if constexpr (requires { Best::forgets_nan; }) {
-              // A second try could not bring back the NaNs of a running result.
-              const Vec<T> running = stretch.get(head, v);
-              if (job.accumulate) x[v] = select(equal(running, running), x[v], running);
-            }
-            if constexpr (requires { Best::confuses_zeros; })
-              watch.results.watch(stretch.padded(x[v], splat(T{1})));
-          }
-          POOLPACK_UNROLL(v, S::vectors) stretch.put(output, v, x[v]);
-        });
+    for_each_stretch<T>(job.length, Tail::overlap, [&]<class S>(S stretch) {
+      Best best[S::vectors];
+      Vec<T> x[S::vectors];
+      POOLPACK_UNROLL(v, S::vectors) best[v].start(x[v] = stretch.get(head, v));
+      watch.inputs.watch(x);
+      for (const void* const* row = rows + second; row != end; ++row) {
+        const T* tap = advance<T>(*row, offset);
+        POOLPACK_UNROLL(v, S::vectors) best[v].add(x[v] = stretch.get(tap, v));
+        watch.inputs.watch(x);
+      }
+      POOLPACK_UNROLL(v, S::vectors) {
+        x[v] = best[v].result();
+        if constexpr (requires { Best::forgets_nan; }) {
+          // A second try could not bring back the NaNs of a running result.
+          const Vec<T> running = stretch.get(head, v);
+          if (job.accumulate) x[v] = select(equal(running, running), x[v], running);
+        }
+        if constexpr (requires { Best::confuses_zeros; })
+          watch.results.watch(stretch.padded(x[v], splat(T{1})));
+      }
+      POOLPACK_UNROLL(v, S::vectors) stretch.put(output, v, x[v]);
+    });
   });
 }
 

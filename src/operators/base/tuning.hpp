@@ -100,11 +100,36 @@ inline constexpr size_t peak_piece = 1024;
 /// What it costs to find one element's window, in taps. A tile is pooled once the taps looked at
 /// outnumber its vectors.
 inline constexpr int64_t peak_window_taps = 16;
-/// As for extremes, but the first list of peaks needs its share of the working memory.
-inline constexpr int64_t most_peak_chunk_bytes = 1536 * kib;
 /// The peaks that there is room for at first. If there are more, the search is done again.
 inline constexpr int64_t uncounted_peaks = 512 * kib;
 
-// Windows.
+// Windows. Zen 5 with 48 KiB of first-level cache, Node 20 and AVX2; the model and image jobs, the
+// awkward set and the random layers, resident.
+
+/// A tile that is read and written in place, by one thread.
+inline constexpr int64_t streamed_tile_bytes = 4096 * kib;
+/// Shorter contiguous runs cost more in calls than in copying, and the least that is worth a strip.
+inline constexpr int64_t run_bytes = 8 * kib;
+inline constexpr int64_t least_run_bytes = 256;
+/// A tile or a strip is so many times as long as the halo that it shares with its neighbour.
+inline constexpr int64_t halos_in_tile = 4;
+/// The longest and the shortest line of a strip, and the band of lines that goes across at once.
+inline constexpr int64_t line_bytes = 32 * kib;
+inline constexpr int64_t least_line_bytes = 2 * kib;
+inline constexpr int64_t band_bytes = 16 * kib;
+/// The band of lines that are one block of a tall window.
+inline constexpr int64_t block_band_bytes = 192 * kib;
+/// A shorter pixel is not worth a vector of its own in a small square.
+inline constexpr int64_t least_square_pixel_bytes = 12;
+/// The planes that are transposed at once. Their rows have at most so many vectors, or fewer where
+/// a kernel of small squares could take them as they are.
+inline constexpr int64_t transposed_bytes = 64 * kib;
+inline constexpr int64_t transposed_row_vectors = 8;
+inline constexpr int64_t transposed_square_vectors = 4;
+/// Winners are searched tap by tap if each element lies in no more windows than these.
+inline constexpr int64_t searched_taps_per_input = 12;
+/// What goes through a footprint's runs at once, and how many times one step may widen its result.
+inline constexpr int64_t run_chain_bytes = 4 * kib;
+inline constexpr size_t run_chain_fan = 3;
 
 }  // namespace poolpack::detail::tuning

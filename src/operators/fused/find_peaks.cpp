@@ -1,4 +1,3 @@
-#ifdef POOLPACK_PENDING
 #include <cmath>
 #include <cstdlib>
 #include <memory>
@@ -7,7 +6,6 @@
 #include "operators/base/radix.hpp"
 #include "operators/fused/peak_search.hpp"
 #include "operators/geometry/spatial.hpp"
-#include "operators/memory/scratch.hpp"
 #include "poolpack/fused.hpp"
 
 namespace poolpack {
@@ -76,68 +74,64 @@ int64_t least_key_beyond(const Ranking& ranking, double threshold) {
 /// on the data. But growing it piece by piece would take more, and leave holes in a Wasm memory.
 class PeakLists {
  public:
-  PeakLists(const Ranking& ranking, int64_t limit, int64_t least_key, size_t shares)
-      : ranking_(ranking),
+  PeakLists(PeakPlan& plan, int64_t limit, int64_t least_key)
+      : ranking_(plan.ranking()),
         limit_(limit),
         least_key_(least_key),
-        selectors_(scratch_.take<Selector>(static_cast<int64_t>(shares))),
-        shares_(shares) {}
+        selectors_(plan.own<Selector>(plan.shares())) {}
   PeakLists(const PeakLists&) = delete;
   PeakLists& operator=(const PeakLists&) = delete;
   ~PeakLists() { std::free(memory_); }
 
   /// Starts afresh, with room for `offers(share)` peaks in each. False if memory is short.
   bool reset(FunctionRef<int64_t(size_t)> offers) {
-    if (scratch_.failed()) return false;
     int64_t total = 0;
-    for (size_t i = 0; i < shares_; ++i) total += Selector::bytes_for(ranking_, limit_, offers(i));
+    for (size_t i = 0; i < selectors_.size(); ++i)
+      total += Selector::bytes_for(ranking_, limit_, offers(i));
     std::free(memory_);
     memory_ = PeaksAccess::allocate(total);
     std::byte* next = memory_;
-    for (size_t i = 0; i < shares_ && memory_ != nullptr; ++i) {
+    for (size_t i = 0; i < selectors_.size() && memory_ != nullptr; ++i) {
       const int64_t bytes = Selector::bytes_for(ranking_, limit_, offers(i));
-      std::construct_at(selectors_ + i, ranking_, static_cast<size_t>(limit_), next, bytes)
+      std::construct_at(&selectors_[i], ranking_, static_cast<size_t>(limit_), next, bytes)
           ->raise_bar(least_key_);
       next += bytes;
     }
-    return memory_ != nullptr;
+    return memory_ != nullptr && !selectors_.empty();
   }
 
-  [[nodiscard]] std::span<Selector> selectors() const { return {selectors_, shares_}; }
+  [[nodiscard]] std::span<Selector> selectors() const { return selectors_; }
 
  private:
   const Ranking& ranking_;
   int64_t limit_;
   int64_t least_key_;
-  Scratch scratch_;
-  Selector* selectors_;
-  size_t shares_;
+  std::span<Selector> selectors_;
   std::byte* memory_ = nullptr;
 };
 
-Status collect_peaks(const Call& call, const PeakJob& job, int64_t limit, double threshold,
-                     Peaks& peaks) {
-  const size_t shares = std::min(call.threads(), job.tiling.tiles.count());
-  PeakLists lists(job.ranking, limit, least_key_beyond(job.ranking, threshold), shares);
-  const int64_t guess =
-      std::min(job.geometry.inputs().volume(),
-               cache_budget(tuning::uncounted_peaks) / static_cast<int64_t>(shares));
+Status collect_peaks(const Call& call, PeakPlan& plan, const ConstTensor& input, int64_t limit,
+                     double threshold, Peaks& peaks) {
+  const size_t shares = plan.shares();
+  PeakLists lists(plan, limit, least_key_beyond(plan.ranking(), threshold));
+  const int64_t guess = std::min(
+      plan.elements(), cache_budget(tuning::uncounted_peaks) / static_cast<int64_t>(shares));
   if (!lists.reset([&](size_t) { return guess; })) return call.out_of_memory();
   const std::span<Selector> selectors = lists.selectors();
-  POOLPACK_TRY(search_peaks(call, job, selectors));
+  POOLPACK_TRY(plan.search(call, selectors));
 
   if (std::ranges::any_of(selectors, &Selector::overflowed)) {
     const auto counted = [&](size_t i) {
       return selectors[i].overflowed() ? static_cast<int64_t>(selectors[i].taken()) : guess;
     };
     if (!lists.reset(counted)) return call.out_of_memory();
-    POOLPACK_TRY(search_peaks(call, job, selectors));
+    POOLPACK_TRY(plan.search(call, selectors));
   }
 
   Selector& found = selectors[0];
   for (size_t i = 1; i < shares; ++i) found.absorb(selectors[i]);
   found.sort();
-  return PeaksAccess::assign(call, peaks, job.input, found);
+  return PeaksAccess::assign(call, peaks, input, found);
 }
 
 }  // namespace
@@ -167,11 +161,8 @@ Status find_peaks(const ConstTensor& input, const PeakOptions& options, Peaks& p
                         ignored_bits(input.type, options.ignore));
   if (limit == 0 || element_count(input.shape) == 0)
     return PeaksAccess::assign(call, peaks, input, {ranking, 0, nullptr, 0});
-  const Geometry geometry = spatial.geometry().simplified(call, input, {});
-  const TileLimits limits{.item = ranking.item, .most_bytes = tuning::most_peak_chunk_bytes};
-  const PeakJob job{input, geometry, {call, geometry, limits}, ranking, options.plateaus};
-  return collect_peaks(call, job, limit, options.threshold, peaks);
+  PeakPlan plan(call, input, spatial.geometry().simplified(), ranking, options.plateaus);
+  return collect_peaks(call, plan, input, limit, options.threshold, peaks);
 }
 
 }  // namespace poolpack
-#endif

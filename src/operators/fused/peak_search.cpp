@@ -1,4 +1,3 @@
-#ifdef POOLPACK_PENDING
 // A vector filter finds the elements that are high enough. While they are few, each is compared
 // with its neighbours; once a tile has many, it is max-pooled and they are compared with that.
 #include "operators/fused/peak_search.hpp"
@@ -6,10 +5,9 @@
 #include <numeric>
 #include <utility>
 
-#include "operators/fold/runner.hpp"
+#include "configs/search_kernels.hpp"
 #include "operators/fused/peak_windows.hpp"
 #include "operators/memory/block_ops.hpp"
-#include "operators/memory/tasks.hpp"
 
 namespace poolpack::detail {
 namespace {
@@ -25,35 +23,28 @@ void for_each_scattered(size_t count, FunctionRef<void(size_t)> visit) {
   }
 }
 
-class PeakWorker {
- public:
-  PeakWorker(const Call& call, const PeakJob& job, const Plan& plan, std::span<Selector> selectors,
-             Scratch& scratch)
-      : call_(call),
-        job_(job),
-        ranking_(job.ranking),
-        tiling_(job.tiling),
-        selectors_(selectors),
-        windows_(job.geometry, ranking_),
-        position_steps_(Block::dense(nullptr, 1, job.geometry.inputs()).steps),
-        input_(call, job.input, job.geometry.inputs(), tiling_.chunk, scratch),
-        runner_(call, plan, scratch),
-        cleaned_buffer_(
-            scratch.buffer(ranking_.ignored ? tiling_.chunk.volume() : 0, ranking_.item)),
-        maxima_buffer_(scratch.buffer(tiling_.tile.volume(), ranking_.item)),
-        passed_(scratch.take<uint32_t>(piece)) {
-    if (tiling_.chunked)
-      centres_.emplace(call, job.input, job.geometry.inputs(), tiling_.tile, scratch);
-  }
+TileNeeds needs_of(const Ranking& ranking) {
+  // With room for the first list of peaks beside them.
+  return {ranking.item, ranking.item, 5 * ranking.item, 4 * ranking.item, true};
+}
 
-  void run(const Box& share) {
-    const auto first_of = [&](int64_t index) {
-      return static_cast<size_t>(static_cast<uint64_t>(index) * tiling_.tiles.count() /
-                                 selectors_.size());
-    };
-    found_ = &selectors_[static_cast<size_t>(share[0].begin)];
-    const size_t first = first_of(share[0].begin);
-    for_each_scattered(first_of(share[0].end) - first, [&](size_t index) {
+}  // namespace
+
+class PeakPlan::TileSearch {
+ public:
+  TileSearch(const PeakPlan& plan, const Task& task, Selector& found)
+      : plan_(plan),
+        task_(task),
+        ranking_(plan.ranking_),
+        tiling_(plan.tiling_),
+        filter_(task.call().kernels<SearchKernels>(ranking_.type).rank.filter),
+        windows_(tiling_.geometry(), ranking_),
+        position_steps_(Block::dense(nullptr, 1, tiling_.geometry().inputs()).steps),
+        passed_(task.array<uint32_t>(plan.passed_)),
+        found_(found) {}
+
+  void run(size_t first, size_t end) {
+    for_each_scattered(end - first, [&](size_t index) {
       tiling_.tiles.for_each(first + index, first + index + 1,
                              [&](const Box& tile) { search(tile); });
     });
@@ -75,10 +66,12 @@ class PeakWorker {
     // Where few elements pass, the prefetchers matter more than the order.
     const bool scatters = std::exchange(pooled_, false);
     floor_ = Ranking::no_key;
-    given_ = centres_ ? centres_->read(tile) : input_.read(job_.geometry.reach(tile));
-    cleaned_ = centres_ ? given_ : without_ignored(given_, &floor_);
-    maxima_ = maxima_buffer_.block(ranking_.item, tile);
-    patience_ = centres_ ? 0 : tile.volume() / call_.lanes(ranking_.item);
+    const bool is_chunked = tiling_.is_chunked();
+    given_ = is_chunked ? plan_.centres_->read(task_, tile)
+                        : plan_.input_.read(task_, tiling_.reach(tile));
+    cleaned_ = is_chunked ? given_ : without_ignored(given_, &floor_);
+    maxima_ = task_[plan_.maxima_].block(ranking_.item, tile);
+    patience_ = is_chunked ? 0 : tile.volume() / task_.call().lanes(ranking_.item);
 
     const Block given = given_.part(tile);
     const Block cleaned = cleaned_.part(tile);
@@ -105,12 +98,11 @@ class PeakWorker {
   }
 
   void search(const Run& run) {
-    const int64_t bar = std::max(found_->bar(run.position), floor_);
+    const int64_t bar = std::max(found_.bar(run.position), floor_);
     if (bar > ranking_.best_key) return;
     const auto filter = [&] {
-      return call_.kernels(ranking_.type)
-          .rank.filter(run.cleaned, pooled_ ? run.maxima : nullptr, run.length, bar, ranking_.flip,
-                       passed_);
+      return filter_(run.cleaned, pooled_ ? run.maxima : nullptr, run.length, bar, ranking_.flip,
+                     passed_);
     };
     size_t count = filter();
     if (!pooled_ && count != 0 && !keep_maxima(run, count)) {
@@ -118,8 +110,8 @@ class PeakWorker {
       count = filter();
     }
     if (count == 0) return;
-    if (job_.plateaus == Plateaus::first) count = keep_first(run, count);
-    found_->offer(run.given, {passed_, count}, run.position);
+    if (plan_.plateaus_ == Plateaus::first) count = keep_first(run, count);
+    found_.offer(run.given, {passed_, count}, run.position);
   }
 
   /// Keeps those of `passed_` that are the best of their windows. False if it gives up.
@@ -155,10 +147,10 @@ class PeakWorker {
 
   [[nodiscard]] bool is_first(uint32_t position, int64_t key) const {
     bool found = key == ranking_.ignored_key || windows_.has_earlier(given_, position, key);
-    if (found || !centres_) return !found;
+    if (found || !tiling_.is_chunked()) return !found;
     // Few get here: no two of a tile lie in each other's window.
-    tiling_.for_each_chunk(job_.geometry, windows_.centre_at(position), [&](const Box& chunk) {
-      found = found || windows_.has_earlier(input_.read(chunk), position, key);
+    tiling_.for_each_chunk(windows_.centre_at(position), [&](const Chunk& chunk) {
+      found = found || windows_.has_earlier(plan_.input_.read(task_, chunk.inputs), position, key);
     });
     return !found;
   }
@@ -166,41 +158,35 @@ class PeakWorker {
   void pool() {
     note_path("peaks dense");
     pooled_ = true;
-    if (!centres_) return runner_.run(cleaned_, maxima_);
-    bool accumulate = false;
-    tiling_.for_each_chunk(job_.geometry, maxima_.box, [&](const Box& chunk) {
-      runner_.run(without_ignored(input_.read(chunk), nullptr), maxima_,
-                  std::exchange(accumulate, true));
-    });
+    const auto read = [&](const Box& box) {
+      return tiling_.is_chunked() ? without_ignored(plan_.input_.read(task_, box), nullptr)
+                                  : cleaned_;
+    };
+    plan_.folder_.run(task_, read, maxima_);
   }
 
   /// The block with the worst number in place of each ignored element. If no other element is as
   /// bad, `floor` becomes the key above it.
   Block without_ignored(const Block& block, int64_t* floor) const {
     if (!ranking_.ignored) return block;
-    const Block cleaned = cleaned_buffer_.block(block.item, block.box);
-    const Replaced found = replace_block(call_, ranking_.type, block, cleaned, *ranking_.ignored,
-                                         identity_of(ranking_.type, ranking_.order));
+    const Block cleaned = task_[plan_.cleaned_].block(block.item, block.box);
+    const Replaced found =
+        replace_block(task_.call(), ranking_.type, block, cleaned, *ranking_.ignored,
+                      identity_of(ranking_.type, ranking_.order));
     if (floor != nullptr && !found.ambiguous) *floor = ranking_.worst_key + 1;
     return cleaned;
   }
 
-  const Call& call_;
-  const PeakJob& job_;
+  const PeakPlan& plan_;
+  const Task& task_;
   const Ranking& ranking_;
   const Tiling& tiling_;
-  std::span<Selector> selectors_;
+  decltype(RankKernels::filter) filter_;
   PeakWindows windows_;
   Steps position_steps_;
-  TensorAccess input_;
-  /// For the tile's own elements, if its windows come in chunks.
-  std::optional<TensorAccess> centres_;
-  FoldRunner runner_;
-  Buffer cleaned_buffer_;
-  Buffer maxima_buffer_;
   uint32_t* passed_;
+  Selector& found_;
 
-  Selector* found_ = nullptr;
   /// The tile with as much of its windows as is at hand, as given and without what is ignored.
   Block given_{};
   Block cleaned_{};
@@ -211,15 +197,37 @@ class PeakWorker {
   int64_t patience_ = 0;
 };
 
-}  // namespace
+PeakPlan::PeakPlan(const Call& call, const ConstTensor& input, const Geometry& geometry,
+                   const Ranking& ranking, Plateaus plateaus)
+    : ranking_(ranking),
+      plateaus_(plateaus),
+      input_(call, input, geometry.inputs()),
+      tiling_(call, geometry, needs_of(ranking)),
+      folder_(call, *this, tiling_, Fold::best(call, input.type, ranking.order), input_.spacing()),
+      shares_(std::min(call.threads(), tiling_.tiles.count())),
+      cleaned_(reserve(ranking.ignored ? tiling_.largest_chunk().volume() : 0, ranking.item)),
+      maxima_(reserve(tiling_.tiles.largest().volume(), ranking.item)),
+      passed_(reserve(tuning::peak_piece, sizeof(uint32_t))) {
+  input_.stage(*this, tiling_.largest_chunk());
+  if (tiling_.is_chunked())
+    centres_.emplace(call, *this, input, geometry.inputs(), tiling_.tiles.largest());
+  share_out(call, shares_);
+}
 
-Status search_peaks(const Call& call, const PeakJob& job, std::span<Selector> selectors) {
-  const Plan plan(call, job.geometry, job.tiling,
-                  Fold::best(call, job.input.type, job.ranking.order),
-                  Placement(call, job.input, job.geometry.inputs()).spacing);
-  const Grid shares{Box::of(1, {std::ssize(selectors)}), {1}};
-  return run_tiles<PeakWorker>(call, shares, job, plan, selectors);
+Status PeakPlan::search(const Call& call, std::span<Selector> selectors) {
+  selectors_ = selectors;
+  return run_once(call);
+}
+
+Status PeakPlan::run(const Task& first) const {
+  const auto bound = [&](uint64_t share) {
+    return static_cast<size_t>(share * tiling_.tiles.count() / shares_);
+  };
+  first.for_each_range(shares_, [&](const Task& task, size_t begin, size_t end) {
+    for (size_t share = begin; share != end; ++share)
+      TileSearch(*this, task, selectors_[share]).run(bound(share), bound(share + 1));
+  });
+  return {};
 }
 
 }  // namespace poolpack::detail
-#endif

@@ -1,6 +1,8 @@
 // Looks through the window of one element, tap by tap.
 #pragma once
 
+#include <optional>
+
 #include "operators/base/radix.hpp"
 #include "operators/base/selector.hpp"
 #include "operators/geometry/geometry.hpp"
@@ -13,7 +15,7 @@ class PeakWindows {
   PeakWindows(const Geometry& geometry, const Ranking& ranking)
       : geometry_(geometry), ranking_(ranking) {
     int64_t stride = 1;
-    for (size_t axis = geometry.rank; axis-- > 0; stride *= geometry[axis].inputs) {
+    for (size_t axis = axes::count; axis-- > 0; stride *= geometry[axis].inputs) {
       sizes_[axis] = Radix(geometry[axis].inputs);
       if (geometry[axis].size == 1 || nearest_axis_) continue;
       nearest_axis_ = axis;
@@ -23,7 +25,7 @@ class PeakWindows {
 
   [[nodiscard]] Box centre_at(uint32_t position) const {
     Box centre;
-    centre.rank = geometry_.rank;
+    centre.rank = axes::count;
     for (size_t axis = centre.rank; axis-- > 0;) {
       const int64_t at = sizes_[axis].take_digit(position);
       centre[axis] = {at, at + 1};
@@ -79,7 +81,7 @@ class PeakWindows {
     const std::byte* corner = block.data;
     std::array<Line, 3> lines;
     size_t found = 0;
-    for (size_t axis = geometry_.rank; axis-- > 0;) {
+    for (size_t axis = axes::count; axis-- > 0;) {
       const int64_t centre = sizes_[axis].take_digit(position);
       const int64_t half = geometry_[axis].before;
       const Range range = Range{centre - half, centre + half + 1}.within(block.box[axis]);
@@ -109,7 +111,7 @@ class PeakWindows {
 
   const Geometry& geometry_;
   const Ranking& ranking_;
-  std::array<Radix, max_axes> sizes_;
+  std::array<Radix, axes::count> sizes_;
   /// The last axis that has a window, and the positions in one step along it.
   std::optional<size_t> nearest_axis_;
   Radix nearest_stride_;

@@ -1,14 +1,14 @@
-// The one geometry: every pooling and every reduction is a window on each axis of a tensor.
+// The one geometry of pooling: a window on each of three spatial axes, between two that are kept.
 #pragma once
 
 #include <algorithm>
-#include <span>
+#include <array>
 
-#include "configs/fold_kernels.hpp"
-#include "operators/base/call.hpp"
 #include "operators/memory/box.hpp"
 
 namespace poolpack::detail {
+
+inline size_t length_of(const Range& range) { return static_cast<size_t>(range.size()); }
 
 /// The taps of one window that lie in some range of positions.
 struct Taps {
@@ -17,10 +17,6 @@ struct Taps {
   int64_t number;
   int64_t count;
 };
-
-/// What the outputs of a region share: their taps, shifted by the stride, or only how many they
-/// are.
-enum class Likeness : uint8_t { taps, counts };
 
 /// The windows along one axis. Tap t of output o is at `o * stride - before + t * dilation`.
 struct Window {
@@ -32,86 +28,82 @@ struct Window {
   int64_t before = 0;
   int64_t after = 0;
   /// Output o covers floor(o * inputs / outputs) up to ceil((o + 1) * inputs / outputs) instead.
-  /// `size` is then an upper bound, and `stride` an estimate.
+  /// `size` and `stride` are then upper bounds.
   bool adaptive = false;
-  /// What a winner's index gains for each step of its position, and of its number in the window.
-  int64_t position_weight = 0;
-  int64_t tap_weight = 0;
-  /// If not null, adaptive output o covers `edges[o]` up to `edges[o + 1]`, which may be nothing.
-  const int64_t* edges = nullptr;
-  /// An adaptive output ends where the next one starts, but has at least one tap.
-  bool disjoint = false;
 
   /// An axis that is left as it is.
   static Window kept(int64_t length) { return {length, length}; }
   /// An axis that is reduced to one output.
   static Window whole(int64_t length) { return {length, 1, length, length}; }
   static Window buckets(int64_t length, int64_t count);
-  /// Buckets that share no element, unless there are too few to go round.
-  static Window partition(int64_t length, int64_t count);
-  /// Borrows the edges, which are two or more and never fall.
-  static Window between(int64_t length, std::span<const int64_t> edges);
 
   [[nodiscard]] bool is_kept() const {
-    return size == 1 && stride == 1 && before == 0 && inputs == outputs && !adaptive;
+    return size == 1 && before == 0 && inputs == outputs && (stride == 1 || inputs == 1) &&
+           !adaptive;
   }
   [[nodiscard]] bool is_whole() const {
     return outputs == 1 && size == inputs && dilation == 1 && before == 0 && !adaptive;
   }
   [[nodiscard]] int64_t span() const { return (size - 1) * dilation + 1; }
+  /// The positions that two neighbours both reach.
+  [[nodiscard]] int64_t halo() const {
+    return adaptive ? 0 : std::max<int64_t>(span() - stride, 0);
+  }
+  /// The most taps that a window has inside the input.
+  [[nodiscard]] int64_t most_taps() const { return std::min(size, inputs); }
 
   /// From the first tap of these outputs to their last, padding included.
-  [[nodiscard]] Range reach(const Range& of) const;
+  [[nodiscard]] Range reach(const Range& of) const {
+    if (adaptive) return {of.begin * inputs / outputs, divide_up(of.end * inputs, outputs)};
+    return {of.begin * stride - before, (of.end - 1) * stride - before + span()};
+  }
   /// The most that `count` outputs in a row can reach.
-  [[nodiscard]] int64_t reach_of(int64_t count) const;
+  [[nodiscard]] int64_t reach_of(int64_t count) const {
+    return adaptive ? count * inputs / outputs + 2 : (count - 1) * stride + span();
+  }
   [[nodiscard]] Taps taps(int64_t output, const Range& available) const;
-  /// The numbers of the taps, from the first to the last, that can lie in `available` for some of
-  /// these outputs. Not for adaptive windows.
-  [[nodiscard]] Range touching(const Range& of, const Range& available) const;
-  /// Those of some outputs whose reach meets `available`. For adaptive windows, all of them.
+  /// Those of some outputs whose reach meets `available`. Not for adaptive windows.
   [[nodiscard]] Range reaching(const Range& of, const Range& available) const;
+  /// Those of some outputs whose reach lies in `available`, and so have all their taps. For
+  /// adaptive windows, whose sizes differ, none.
+  [[nodiscard]] Range uncut(const Range& of, const Range& available) const;
+  /// Visits some outputs in order: those that are `uncut` at once, and the others one by one.
+  void for_each_alike(const Range& of, const Range& available, auto visit) const {
+    const Range alike = uncut(of, available);
+    for (int64_t output = of.begin; output < of.end;) {
+      const Range some =
+          output == alike.begin && !alike.empty() ? alike : Range{output, output + 1};
+      visit(some);
+      output = some.end;
+    }
+  }
   /// Without the taps that lie in the padding for every output.
   [[nodiscard]] Window trimmed() const;
-  /// What the i-th of some taps adds to a winner's index.
-  [[nodiscard]] uint32_t label(const Taps& of, int64_t i) const {
-    return static_cast<uint32_t>((of.position + i * dilation) * position_weight +
-                                 (of.number + i) * tap_weight);
-  }
-  /// The first of `candidates` and those after it whose taps in `available` are like its own.
-  [[nodiscard]] Range alike(const Range& candidates, const Range& available,
-                            Likeness likeness) const;
 };
 
-/// The last axis is the channels, which are kept; the one before it is called the row axis.
+namespace axes {
+/// Channels that come first count as `outer`. A call with fewer than three spatial axes has the
+/// last ones.
+enum : size_t { outer, depth, height, width, channels, count };
+inline constexpr std::array<size_t, 3> spatial{depth, height, width};
+}  // namespace axes
+
 struct Geometry {
-  size_t rank = 0;
-  std::array<Window, max_axes> axes;
+  std::array<Window, axes::count> windows;
 
-  /// [outer, axis, inner], where only the middle has a window.
-  static Geometry along(const Shape& shape, size_t axis, const Window& window);
-
-  Window& operator[](size_t axis) { return axes[axis]; }
-  const Window& operator[](size_t axis) const { return axes[axis]; }
-  void add(const Window& window) { axes[rank++] = window; }
-  [[nodiscard]] size_t row_axis() const { return rank - 2; }
-  [[nodiscard]] size_t channel_axis() const { return rank - 1; }
+  Window& operator[](size_t axis) { return windows[axis]; }
+  const Window& operator[](size_t axis) const { return windows[axis]; }
 
   [[nodiscard]] Box inputs() const;
-  /// With the declared padding.
-  [[nodiscard]] Box padded_inputs() const;
   [[nodiscard]] Box outputs() const;
-  /// Whether a window may be empty.
-  [[nodiscard]] bool has_edges() const {
-    return std::ranges::any_of(axes, [](const Window& window) { return window.edges != nullptr; });
-  }
-  /// The taps in the largest window, padding included.
-  [[nodiscard]] int64_t most_taps() const;
   /// The inputs that a box of outputs reads.
   [[nodiscard]] Box reach(Box of) const;
+  /// The most taps that a window has inside the input.
+  [[nodiscard]] int64_t most_taps() const;
 
-  /// The same work on as few axes as the tensors' strides allow. Outputs may be null.
-  [[nodiscard]] Geometry simplified(const Call& call, const ConstTensor& input,
-                                    const std::initializer_list<const Tensor*>& results) const;
+  /// The same windows on longer rows. It depends on nothing but the windows and the channels, so
+  /// the order of a sum may follow from it.
+  [[nodiscard]] Geometry simplified() const;
 };
 
 }  // namespace poolpack::detail

@@ -100,21 +100,9 @@ Geometry Spatial::geometry() const {
   int64_t outer = 1;
   for (size_t axis = 0; axis < first; ++axis) outer *= shape[axis];
   Geometry result;
-  result.add(Window::kept(outer));
-  for (size_t i = 0; i < count; ++i) result.add(windows[i]);
-  result.add(Window::kept(channels_last ? shape[shape.size() - 1] : 1));
-  return result;
-}
-
-Geometry Spatial::geometry(Indexing indexing) const {
-  Geometry result = geometry();
-  int64_t weight = 1;
-  for (size_t axis = result.rank; axis-- > 0;) {
-    Window& window = result[axis];
-    if (indexing != Indexing::flat && (axis == 0 || axis == result.channel_axis())) continue;
-    (indexing == Indexing::window ? window.tap_weight : window.position_weight) = weight;
-    weight *= indexing == Indexing::window ? window.size : window.inputs;
-  }
+  result[axes::outer] = Window::kept(outer);
+  for (size_t i = 0; i < count; ++i) result[axes::channels - count + i] = windows[i];
+  result[axes::channels] = Window::kept(channels_last ? shape[shape.size() - 1] : 1);
   return result;
 }
 

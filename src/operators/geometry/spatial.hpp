@@ -18,8 +18,6 @@ struct Spatial {
   [[nodiscard]] Shape output_shape() const;
   /// Only for a tensor that is not empty.
   [[nodiscard]] Geometry geometry() const;
-  /// The geometry with the weights of an index convention.
-  [[nodiscard]] Geometry geometry(Indexing indexing) const;
 
   Shape shape;
   size_t first = 0;

@@ -1,4 +1,3 @@
-#ifdef POOLPACK_PENDING
 #include "operators/pooling/windows.hpp"
 #include "poolpack/pooling.hpp"
 
@@ -54,4 +53,3 @@ Status adaptive_average_pool(const ConstTensor& input, const AdaptivePoolOptions
 }
 
 }  // namespace poolpack
-#endif

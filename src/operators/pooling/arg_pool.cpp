@@ -1,6 +1,5 @@
-#ifdef POOLPACK_PENDING
 #include "operators/pooling/windows.hpp"
-#include "operators/windows/drivers.hpp"
+#include "operators/pooling/winners.hpp"
 #include "poolpack/pooling.hpp"
 
 namespace poolpack {
@@ -25,11 +24,12 @@ Status arg_pool(const char* name, Order order, const ConstTensor& input, const P
   POOLPACK_TRY(call.start());
   if (element_count(shape) == 0) return {};
 
-  const WindowJob job{
-      .input = input,
-      .geometry = spatial.geometry(options.indexing).simplified(call, input, {&values, &indices}),
-      .ignored = ignored_bits(input.type, options.ignore)};
-  return window_winners(call, job, order, {&values, indices});
+  const Geometry geometry = spatial.geometry();
+  return pool_winners(call,
+                      {{input, values, geometry, {}, ignored_bits(input.type, options.ignore)},
+                       indices,
+                       order,
+                       {geometry, options.indexing}});
 }
 
 }  // namespace
@@ -45,4 +45,3 @@ Status arg_min_pool(const ConstTensor& input, const PoolOptions& options, const 
 }
 
 }  // namespace poolpack
-#endif

@@ -1,8 +1,7 @@
-#ifdef POOLPACK_PENDING
-#include "operators/pooling/footprint.hpp"
-
-#include "operators/windows/footprint.hpp"
-#include "operators/windows/mask.hpp"
+// The checks of a footprint, and the reading of its mask.
+#include "operators/pooling/pool_job.hpp"
+#include "operators/pooling/windows.hpp"
+#include "operators/windows/tap_set.hpp"
 
 namespace poolpack::detail {
 namespace {
@@ -33,7 +32,7 @@ Status check_footprint(const Call& call, const PoolOptions& options, const Tenso
 /// neighbour's need not be tried: mostly that leaves the corners.
 bool find_blind_window(const Geometry& geometry, const TapSet& taps, size_t axis, Box inside,
                        Shape& output) {
-  if (axis == geometry.channel_axis()) return !taps.has_any_in(inside);
+  if (axis == axes::channels) return !taps.has_any_in(inside);
   const Window& window = geometry[axis];
   const auto taps_of = [&](int64_t at) {
     const Taps found = window.taps(at, {0, window.inputs});
@@ -44,36 +43,57 @@ bool find_blind_window(const Geometry& geometry, const TapSet& taps, size_t axis
     inside[axis] = taps_of(at);
     if (inside[axis].end == earlier_end) continue;
     earlier_end = inside[axis].end;
-    output[axis - 1] = at;
+    if (axis + output.size() >= axes::channels) output[axis + output.size() - axes::channels] = at;
     if (find_blind_window(geometry, taps, axis + 1, inside, output)) return true;
   }
   return false;
 }
+
+/// Reads a mask of any integer type as bytes of 0 or 1.
+class FlagsPlan final : public Plan {
+ public:
+  FlagsPlan(const Call& call, const ConstTensor& mask)
+      : flags(own<uint8_t>(element_count(mask.shape))),
+        pieces_(Grid::of_at_most(cache_budget(tuning::run_bytes),
+                                 Box::of(1, {static_cast<int64_t>(element_count(mask.shape))}))),
+        mask_(call, *this, mask, pieces_.whole, pieces_.largest()) {}
+
+  std::span<uint8_t> flags;
+
+ private:
+  Status run(const Task& task) const override {
+    pieces_.for_each([&](const Box& piece) {
+      flag_block(task.call(), mask_.read(task, piece), flags.data() + piece[0].begin);
+    });
+    return {};
+  }
+
+  Grid pieces_;
+  TensorAccess mask_;
+};
 
 }  // namespace
 
 Status pool_footprint(const Call& call, Order order, const ConstTensor& input,
                       const Spatial& spatial, const PoolOptions& options, const Tensor& output) {
   POOLPACK_TRY(check_footprint(call, options, output));
-  Scratch scratch;
-  const bool round = options.footprint.rule == Footprint::ellipse;
-  const uint8_t* flags = round ? nullptr : read_flags(call, options.footprint.mask, scratch);
-  if (scratch.failed()) return call.out_of_memory();
+  std::optional<FlagsPlan> mask;
+  if (options.footprint.rule != Footprint::ellipse)
+    POOLPACK_TRY(mask.emplace(call, options.footprint.mask).run_once(call));
 
-  const WindowJob job{input, spatial.geometry(), nullptr, options.clamp,
-                      ignored_bits(input.type, options.ignore)};
-  const TapSet taps(job.geometry, flags);
+  const PoolJob job{input, output, spatial.geometry(), options.clamp,
+                    ignored_bits(input.type, options.ignore)};
+  const TapSet taps(job.geometry, mask ? mask->flags : std::span<uint8_t>());
   Sizes ones;
   ones.fill(1);
   if (Shape blind = options.window;
-      find_blind_window(job.geometry, taps, 1, Box::of(job.geometry.rank, ones), blind)) {
+      find_blind_window(job.geometry, taps, 1, Box::of(axes::count, ones), blind)) {
     return call.value_error(
         "footprint has no tap inside the input for the window at {}; each window needs one",
         {blind});
   }
   if (element_count(output.shape) == 0) return {};
-  return footprint_extremes(call, job, taps, order, output);
+  return pool_extremes(call, job, order, taps);
 }
 
 }  // namespace poolpack::detail
-#endif

@@ -1,4 +1,3 @@
-#ifdef POOLPACK_PENDING
 #include "operators/pooling/windows.hpp"
 #include "poolpack/pooling.hpp"
 
@@ -45,4 +44,3 @@ Status l2_pool(const ConstTensor& input, const PoolOptions& options, const Tenso
 }
 
 }  // namespace poolpack
-#endif

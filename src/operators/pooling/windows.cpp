@@ -1,9 +1,7 @@
-#ifdef POOLPACK_PENDING
 #include "operators/pooling/windows.hpp"
 
-#include "operators/pooling/alpha.hpp"
-#include "operators/pooling/footprint.hpp"
-#include "operators/windows/drivers.hpp"
+#include "configs/alpha_kernels.hpp"
+#include "operators/pooling/pool_job.hpp"
 
 namespace poolpack::detail {
 namespace {
@@ -19,6 +17,17 @@ Status check_clamp(const Call& call, DataType type, const Clamp& clamp) {
 Status refuse_footprint(const Call& call, const PoolOptions& options) {
   if (options.footprint.rule == Footprint::Rule::all) return {};
   return call.type_error("footprint is only for max_pool and min_pool");
+}
+
+Status check_alpha(const Call& call, const ConstTensor& input, const Spatial& spatial,
+                   const PoolOptions& options) {
+  if (options.ignore) return call.type_error("alpha does not go with ignore; give one of them");
+  if (input.type == DataType::uint8 && spatial.channels_last &&
+      input.shape[input.shape.size() - 1] == int64_t{rgba_channels})
+    return {};
+  return call.type_error(
+      "alpha needs four channels of uint8, channels last, but the input is {} of the shape {}{}",
+      {name_of(input.type), input.shape, spatial.channels_last ? "" : ", not channels last"});
 }
 
 Status refuse_alpha(const Call& call, const PoolOptions& options) {
@@ -53,16 +62,17 @@ Status pool_windows(Call& call, Pool pool, const ConstTensor& input, const Spati
                           options, output);
   }
   if (element_count(output.shape) == 0) return {};
-  if (options.alpha) return average_with_alpha(call, input, spatial, options, output);
 
-  const WindowJob job{input, spatial.geometry().simplified(call, input, {&output}), nullptr,
-                      options.clamp, ignored_bits(input.type, options.ignore)};
-  if (pool == Pool::max) return window_extremes(call, job, nullptr, &output);
-  if (pool == Pool::min) return window_extremes(call, job, &output, nullptr);
-  if (pool == Pool::l2) return window_sums(call, job, Summary::l2, output);
-  return window_sums(
-      call, job, options.count_padding ? Summary::average_with_padding : Summary::average, output);
+  const PoolJob job{input,
+                    output,
+                    spatial.geometry().simplified(),
+                    options.clamp,
+                    ignored_bits(input.type, options.ignore),
+                    options.count_padding};
+  if (pool == Pool::l2) return pool_norms(call, job);
+  if (pool == Pool::average)
+    return (options.alpha ? pool_averages_with_alpha : pool_averages)(call, job);
+  return pool_extremes(call, job, pool == Pool::max ? Order::max : Order::min);
 }
 
 }  // namespace poolpack::detail
-#endif

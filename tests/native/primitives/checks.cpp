@@ -150,7 +150,17 @@ void check_integers(Probe& probe) {
   }
   if constexpr (std::is_signed_v<T> && sizeof(T) > 1)
     EXPECT_LANES(n, sign_fill(a), in.x[i] < 0 ? -1 : 0);
-  if constexpr (is<T, uint16_t>) EXPECT_LANES(n, multiply_high(a, b), uint32_t{x[i]} * y[i] >> 16);
+  if constexpr (is<T, int16_t>) {
+    const I16 most = splat<int16_t>(INT16_MAX);
+    EXPECT_LANES(n, multiply_q15(bit_and(a, most), bit_and(b, most)),
+                 ((in.x[i] & INT16_MAX) * (in.y[i] & INT16_MAX) + (1 << 14)) >> 15);
+  }
+  if constexpr (is<T, int32_t>) {
+    T pairs[2 * lanes<T>];
+    store_pairs(pairs, a, b);
+    EXPECT_LANES(n, load(pairs), (i % 2 == 0 ? in.x : in.y)[i / 2]);
+    EXPECT_LANES(n, load(pairs + n), ((n + i) % 2 == 0 ? in.x : in.y)[(n + i) / 2]);
+  }
 }
 
 /// IEEE's maximum for a `sign` of 1, and its minimum for -1.
@@ -171,7 +181,7 @@ void check_reals(Probe& probe) {
   EXPECT_LANES(n, sub(a, b), x[i] - y[i]);
   EXPECT_LANES(n, mul(a, b), x[i] * y[i]);
   EXPECT_LANES(n, divide(a, b), x[i] / y[i]);
-  if constexpr (is<T, float>) EXPECT_LANES(n, square_root(a), sqrtf(x[i]));
+  if constexpr (is<T, double>) EXPECT_LANES(n, square_root(a), sqrt(x[i]));
 #ifdef POOLPACK_HAS_IEEE_MAXIMUM
   EXPECT_LANES(n, maximum(a, b), extreme(x[i], y[i], 1));
   EXPECT_LANES(n, minimum(a, b), extreme(x[i], y[i], -1));

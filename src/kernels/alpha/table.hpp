@@ -1,0 +1,15 @@
+// This family's tables. The build compiles this file once for each instruction set.
+#pragma once
+
+#include "kernels/alpha/alpha.hpp"
+#include "kernels/common/table.hpp"
+
+namespace poolpack::POOLPACK_ISA {
+
+template <>
+const detail::AlphaKernels* table(Host /*host*/) {
+  static constexpr detail::AlphaKernels kernels{is_opaque, premultiply, unpremultiply};
+  return &kernels;
+}
+
+}  // namespace poolpack::POOLPACK_ISA

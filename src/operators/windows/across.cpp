@@ -1,0 +1,250 @@
+#include "operators/windows/across.hpp"
+
+#include "operators/memory/block_ops.hpp"
+
+namespace poolpack::detail {
+namespace {
+
+using Route = Across::Route;
+
+// These set the order of float sums, so they are the same everywhere.
+
+/// A pixel that fills any vector, and a stride over which no vector is worth folding everywhere.
+constexpr int64_t wide_bytes = 64;
+/// A row that repays a call of the kernel for runs, and an uneven window that does.
+constexpr int64_t least_row_of_runs = 64;
+constexpr int64_t least_uneven_run = 32;
+/// The roundings of that kernel.
+constexpr int64_t run_roundings = 80;
+
+bool suits_runs(const Window& window, size_t item) {
+  if (window.dilation != 1) return false;
+  if (window.outputs == 1) return true;
+  if (window.adaptive) return window.size >= least_uneven_run;
+  return window.inputs >= least_row_of_runs && window.stride >= 3 &&
+         window.stride * static_cast<int64_t>(item) >= 12 && window.size <= 4 * window.stride;
+}
+
+Route choose_route(const Fold& fold, const AxisWindows& pixels, int64_t channels, bool has_runs) {
+  const Window& window = pixels.window();
+  if (fold.widens) return Route::prefix_sums;
+  if (channels == 1 && has_runs && suits_runs(window, fold.item())) return Route::runs;
+
+  const int64_t pixel = channels * static_cast<int64_t>(fold.item());
+  const bool shares = pixels.sharing() != Sharing::none;
+  // Margins take room and time, so there must not be far more of them than of input.
+  const bool mostly_padding = window.reach_of(window.outputs) > 4 * window.inputs + 64;
+  const bool is_wide = pixel >= wide_bytes && (window.stride > 1 || shares);
+  const bool is_sparse =
+      std::min(window.stride, wide_bytes) * pixel >= wide_bytes && window.stride > 1 && !shares;
+  if (window.adaptive || window.outputs == 1 || mostly_padding || is_wide || is_sparse)
+    return Route::pixels;
+  return fold.sum_type == DataType::int32 && window.size > 4 ? Route::prefix_sums : Route::chain;
+}
+
+}  // namespace
+
+Across::Across(const Fold& fold, const Geometry& geometry, int64_t channels)
+    : fold_(fold), pixels_(geometry[axes::width], fold.algebra) {
+  const bool is_first = geometry[axes::depth].is_kept() && geometry[axes::height].is_kept();
+  const bool runs_terms = is_first && fold.runs_of_terms != nullptr;
+  route_ = choose_route(fold, pixels_, channels, runs_terms || fold.runs_of_states != nullptr);
+  reads_terms_ = route_ == Route::runs
+                     ? runs_terms
+                     : route_ == Route::pixels && is_first &&
+                           channels * static_cast<int64_t>(fold.item()) >= wide_bytes;
+  if (route_ == Route::chain) chain_ = Chain(fold, window(), channels);
+}
+
+int64_t Across::roundings() const {
+  if (route_ == Route::chain) return chain_.roundings();
+  return route_ == Route::runs ? std::min(window().most_taps(), run_roundings)
+                               : AxisWindows::roundings(window().most_taps());
+}
+
+int64_t Across::pitch_for(const Call& call, int64_t outputs, int64_t channels) const {
+  const int64_t pixel = channels * static_cast<int64_t>(fold_.item());
+  const int64_t reach = window().reach_of(outputs);
+  // Whole strides let the wanted positions of all lines be picked at once.
+  if (has_margins() && window().stride > 1) return round_up(reach, window().stride) * pixel;
+  const int64_t bytes = (has_margins() ? reach : std::min(reach, window().inputs)) * pixel;
+  const int64_t vector = call.lanes(fold_.item()) * static_cast<int64_t>(fold_.item());
+  return bytes >= 8 * vector ? round_up(bytes, vector) : bytes;
+}
+
+/// A pixel shorter than a vector takes a whole one, since that costs less than partial loads and
+/// stores. What it spills, the next overwrites.
+bool Across::spills(const Call& call, size_t channels) const {
+  return route_ == Route::pixels && !reads_terms_ && pixels_.sharing() == Sharing::none &&
+         static_cast<int64_t>(channels) < call.lanes(fold_.item());
+}
+
+void Across::lay_out(const Call& call, ScratchLayout& layout, int64_t lines, int64_t outputs,
+                     int64_t channels, bool divides) {
+  const size_t item = fold_.result_item();
+  if (divides) counts_ = layout.take(outputs * channels, item);
+  if (route_ == Route::pixels) spans_ = layout.take(outputs, sizeof(Span));
+  if (!has_margins()) {
+    states_ = layout.take(divides || !reads_terms_ ? lines * outputs * channels : 0, item);
+    return;
+  }
+  const int64_t line = pitch_for(call, outputs, channels) / static_cast<int64_t>(fold_.item());
+  if (route_ == Route::chain)
+    chain_.lay_out(layout, fold_, lines * line, line / channels + call.lanes(fold_.item()),
+                   channels);
+  else
+    prefixes_ = layout.take(lines * line + window().dilation * channels, item);
+  if (window().stride == 1) return;
+  everywhere_ = layout.take(lines * line, item);
+  states_ = layout.take(lines * line / window().stride, item);
+}
+
+Across::Strip Across::start(const TileRun& run, const Range& outputs, const Range& available,
+                            size_t channels) const {
+  Strip strip{
+      outputs, window().reach(outputs), channels,
+      static_cast<size_t>(pitch_for(run.call, outputs.size(), static_cast<int64_t>(channels)))};
+  if (!has_margins()) strip.columns = strip.columns.within(available);
+  if (route_ == Route::pixels) pixels_.list(outputs, strip.columns, run.at<Span>(spans_));
+  if (run.counts != nullptr)
+    run.counts->list(axes::width, outputs, channels, fold_.sum_type, run.at(counts_));
+  return strip;
+}
+
+void Across::run(TileRun& run, const Strip& strip, const Band& lines, const Band& results,
+                 const uint32_t* factors) const {
+  if (has_margins())
+    return finish(run, strip, fold_everywhere(run, strip, lines), results, factors);
+
+  const bool is_last = run.counts == nullptr && !spills(run.call, strip.channels);
+  const size_t pixel = strip.channels * fold_.item();
+  const Band states =
+      is_last ? results
+              : Band{run.at(states_), length_of(strip.outputs) * pixel, pixel, lines.count};
+  if (route_ == Route::runs)
+    fold_runs(strip, lines, states);
+  else
+    fold_pixels(run, strip, lines, states);
+  if (!is_last) finish(run, strip, {{{states.data}, 1}, states.line_step}, results, factors);
+}
+
+void Across::fold_pixels(TileRun& run, const Strip& strip, const Band& lines,
+                         const Band& states) const {
+  note_path("pixels");
+  const size_t length = spills(run.call, strip.channels)
+                            ? static_cast<size_t>(run.call.lanes(fold_.item()))
+                            : strip.channels;
+  Down job = pixels_.job(run.at<Span>(spans_), length_of(strip.outputs), lines.data,
+                         lines.pixel_step, states.data, states.pixel_step, length);
+  job.repeats = lines.count;
+  job.input_repeat = lines.line_step;
+  job.output_repeat = states.line_step;
+  run.fold_down(reads_terms_ ? fold_.kernels->first : fold_.kernels->later, job);
+}
+
+void Across::fold_runs(const Strip& strip, const Band& lines, const Band& states) const {
+  note_path("runs");
+  const Fold::RunsKernel kernel = reads_terms_ ? fold_.runs_of_terms : fold_.runs_of_states;
+  const size_t step = static_cast<size_t>(window().stride) * lines.pixel_step;
+  window().for_each_alike(strip.outputs, strip.columns, [&](const Range& alike) {
+    const Taps taps = window().taps(alike.begin, strip.columns);
+    const auto length = static_cast<size_t>(taps.count);
+    const size_t count = length_of(alike);
+    const std::byte* from =
+        lines.data + static_cast<size_t>(taps.position - strip.columns.begin) * lines.pixel_step;
+    std::byte* to =
+        states.data + static_cast<size_t>(alike.begin - strip.outputs.begin) * states.pixel_step;
+    if (count == 1)
+      return kernel({from, lines.line_step, to, states.line_step, length, lines.count});
+    if (count * step == lines.line_step && count * states.pixel_step == states.line_step)
+      return kernel({from, step, to, states.pixel_step, length, count * lines.count});
+    for (size_t line = 0; line != lines.count; ++line) {
+      kernel({from + line * lines.line_step, step, to + line * states.line_step, states.pixel_step,
+              length, count});
+    }
+  });
+}
+
+Across::LastStep Across::fold_everywhere(TileRun& run, const Strip& strip,
+                                         const Band& lines) const {
+  LastStep step;
+  step.line_step = strip.pitch / fold_.item() * fold_.result_item();
+  if (route_ == Route::chain) {
+    step.terms = chain_.link_up(run, fold_, lines, strip.outputs.begin * window().stride);
+  } else {
+    note_path("prefix sums");
+    auto* const sums = run.at<int32_t>(prefixes_);
+    const size_t period = static_cast<size_t>(window().dilation) * strip.channels;
+    const size_t ahead = static_cast<size_t>(window().size) * period;
+    fold_.kernels->prefix_sums(lines.data, sums, lines.count * strip.pitch / fold_.item(), period);
+    step.terms = {{sums, sums + ahead}, 2, ahead - period};
+    step.is_difference = true;
+  }
+  if (window().stride > 1) keep_strided(run, strip, lines.count, step);
+  return step;
+}
+
+/// Folds the windows at every position, and picks those that are wanted.
+void Across::keep_strided(const TileRun& run, const Strip& strip, size_t lines,
+                          LastStep& step) const {
+  note_path("strided");
+  const size_t item = fold_.result_item();
+  const size_t pixel = strip.channels * item;
+  const auto stride = static_cast<size_t>(window().stride);
+  const size_t length = lines * step.line_step / item - step.terms.overhang;
+  const void* everywhere = step.terms.rows[0];
+  if (step.terms.count > 1) {
+    everywhere = run.at(everywhere_);
+    fold_states(
+        run, step,
+        {step.terms.rows.data(), step.terms.count, 0, 0, run.at(everywhere_), 0, length, 1, false});
+  }
+  const size_t wanted = (length / strip.channels - 1) / stride + 1;
+  run.call.moves().gather({everywhere, 0, run.at(states_), 0, wanted, 1}, pixel, stride * pixel);
+  step = {{{run.at(states_)}, 1}, step.line_step / stride};
+}
+
+void Across::fold_states(const TileRun& run, const LastStep& step, const Rows& job) const {
+  if (step.is_difference) return fold_.kernels->subtract(job);
+  if (job.taps > 1) return run.fold_rows(fold_, job);
+  copy_lines({static_cast<const std::byte*>(job.rows[0]) + job.offset, job.step, job.output,
+              job.output_step, job.length * fold_.result_item(), job.lines});
+}
+
+void Across::finish(TileRun& run, const Strip& strip, const LastStep& step, const Band& results,
+                    const uint32_t* factors) const {
+  const size_t outputs = length_of(strip.outputs);
+  const size_t pixel = strip.channels * fold_.result_item();
+  Rows job{step.terms.rows.data(),   step.terms.count, 0,
+           step.line_step,           results.data,     results.line_step,
+           outputs * strip.channels, results.count,    false};
+  Divisors divisors{run.at(counts_), 0, factors};
+  if (run.counts != nullptr) {
+    const Range uncut = run.counts->uncut(axes::width, strip.outputs);
+    divisors.even_begin = static_cast<size_t>(uncut.begin - strip.outputs.begin) * strip.channels;
+    divisors.even_end = divisors.even_begin + length_of(uncut) * strip.channels;
+    divisors.even = uncut.empty() ? 1 : run.counts->full(axes::width);
+    divisors.most = static_cast<uint32_t>(run.counts->most());
+  }
+  const auto deliver = [&] {
+    if (run.counts == nullptr) return fold_states(run, step, job);
+    run.finite &= fold_.divide(job, step.is_difference, divisors);
+  };
+  const size_t item = run.counts != nullptr ? fold_.average_item : fold_.result_item();
+  if (results.pixel_step == strip.channels * item) return deliver();
+
+  // Pixels that lie apart are lines of their own.
+  job.step = divisors.counts_step = pixel;
+  job.output_step = results.pixel_step;
+  job.length = strip.channels;
+  job.lines = outputs;
+  divisors.factors_step = divisors.even_end = 0;
+  for (size_t line = 0; line != results.count; ++line) {
+    job.offset = line * step.line_step;
+    job.output = results.data + line * results.line_step;
+    if (factors != nullptr) divisors.factors = factors + line;
+    deliver();
+  }
+}
+
+}  // namespace poolpack::detail

@@ -1,0 +1,52 @@
+#include "operators/windows/axis_windows.hpp"
+
+#include <numeric>
+
+namespace poolpack::detail {
+
+AxisWindows::AxisWindows(const Window& window, Fold::Algebra algebra) : window_(window.trimmed()) {
+  if (window_.adaptive || window_.size <= 3) return;
+  const int64_t common = window_.dilation == 1 ? 1 : std::gcd(window_.stride, window_.dilation);
+  const int64_t phases = window_.dilation / common;
+  // The taps from one window to the next that has any of the same.
+  const int64_t step = window_.stride / common;
+  // A window that shares reads twice that many rows, and the line or lines that it goes on from.
+  const bool is_exact = algebra == Fold::Algebra::exact;
+  if (window_.outputs <= phases || window_.most_taps() <= 2 * step + (is_exact ? 1 : 3)) return;
+  sharing_ = is_exact ? Sharing::running : Sharing::blocks;
+  phases_ = phases;
+  if (!continues()) period_ = window_.size / step * phases;
+}
+
+void AxisWindows::list(const Range& outputs, const Range& available, Span* spans) const {
+  const auto row_at = [&](int64_t position) {
+    return static_cast<uint32_t>(std::clamp(position, available.begin, available.end) -
+                                 available.begin);
+  };
+  if (window_.adaptive) {
+    return for_each_bucket(window_, outputs, [&](const Range& taps) {
+      *spans++ = {row_at(taps.begin), row_at(taps.end), 0};
+    });
+  }
+
+  const int64_t dilation = window_.dilation;
+  // The first row at or after a tap that is in step with it, and not before the input.
+  const auto row_from = [&](int64_t tap) {
+    const uint32_t row = row_at(tap);
+    if (dilation == 1) return row;
+    const int64_t behind = (tap - available.begin - row) % dilation;
+    return row + static_cast<uint32_t>(behind < 0 ? behind + dilation : behind);
+  };
+  // Blocks are anchored at the axis's first output, so no sum depends on where a tile starts.
+  const int64_t length = window_.size * dilation;
+  int64_t place = period_ == 1 ? 0 : outputs.begin % period_;
+  int64_t start = window_.reach(outputs).begin;
+  for (int64_t left = outputs.size(); left != 0; --left, start += window_.stride) {
+    const int64_t since_first = phases_ == 1 ? place : place - place % phases_;
+    *spans++ = {row_from(start), row_from(start + length),
+                row_from(start + length - since_first * window_.stride)};
+    if (++place == period_) place = 0;
+  }
+}
+
+}  // namespace poolpack::detail
