@@ -35,7 +35,7 @@ int64_t planes_to_transpose(const Call& call, const Fold& fold, const Geometry& 
 }
 
 /// Whether each plane lies end to end.
-bool has_dense_planes(Block block) {
+[[maybe_unused]] bool has_dense_planes(Block block) {
   block.box[outer] = {0, 1};
   return block.is_dense();
 }
