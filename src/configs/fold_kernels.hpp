@@ -8,9 +8,8 @@ namespace poolpack::detail {
 /// Up to so many rows have a loop of their own.
 inline constexpr size_t most_fixed_taps = 5;
 
-/// A run of floats that is shorter than this is summed from first to last, as `rows` would sum it.
-/// A longer one is summed in so many lanes, whatever the vectors' width: sum_runs.hpp has the
-/// order.
+/// A long run of floats is summed in so many lanes, whatever the vectors' width. sum_runs.hpp has
+/// the order.
 inline constexpr size_t sum_lanes = 16;
 /// The most elements of up to 16 bits whose sum fits its type.
 inline constexpr int64_t most_summed_integers = 32768;

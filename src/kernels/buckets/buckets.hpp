@@ -4,7 +4,7 @@
 
 #include "configs/bucket_kernels.hpp"
 #include "kernels/elements/missing.hpp"
-#include "kernels/folds/best_runs.hpp"
+#include "kernels/folds/short_runs.hpp"
 #include "kernels/searches/locate.hpp"
 
 namespace poolpack::POOLPACK_ISA {
@@ -60,6 +60,8 @@ class BucketFolder {
   static constexpr size_t width = lanes<Lane>;
   static constexpr size_t block = block_vectors * width;
   static constexpr size_t group = group_lanes<Lane>;
+  /// So many vectors of results stay in registers.
+  static constexpr size_t unrolled = group <= 4 ? group : 1;
 
  public:
   explicit BucketFolder(const Buckets& job)
@@ -70,34 +72,54 @@ class BucketFolder {
   /// Does a line from a bucket on, and returns the first one that it could not do.
   POOLPACK_INLINE size_t run(const Lane* line, size_t bucket, Lane* minima, Lane* maxima) {
     for (; bucket < job_.count; bucket += group) {
-      const size_t count = lesser(job_.count - bucket, group);
       Vec<Lane> lows[group];
       Vec<Lane> highs[group];
-      for (size_t i = 0; i < group; ++i) {
-        lows[i] = no_low_;
-        highs[i] = no_high_;
-        if (i < count) fold(line, bucket + i, lows[i], highs[i]);
+      for (size_t part = 0; part < group; part += unrolled) {
+        POOLPACK_UNROLL(i, unrolled) {
+          const Extremes extremes =
+              bucket + part + i < job_.count ? fold(line, bucket + part + i) : none_;
+          lows[part + i] = extremes.low;
+          highs[part + i] = extremes.high;
+        }
       }
       if (way_.failed()) break;
-      Vec<Lane> low = fold_across(lows, [](Vec<Lane> a, Vec<Lane> b) { return min(a, b); });
-      Vec<Lane> high = fold_across(highs, [](Vec<Lane> a, Vec<Lane> b) { return max(a, b); });
+      Vec<Lane> low = fold_across<Order::min>(lows);
+      Vec<Lane> high = fold_across<Order::max>(highs);
       const auto has_none = greater(low, high);
       Way::leave(low, high);
       if constexpr (Ignores) {
         low = select(has_none, as<Lane>(splat(ignored_)), low);
         high = select(has_none, as<Lane>(splat(ignored_)), high);
       }
-      store_group(minima + bucket, sizeof(Lane), low, count);
-      store_group(maxima + bucket, sizeof(Lane), high, count);
+      const size_t count = lesser(job_.count - bucket, group);
+      store_lanes<group>(minima + bucket, sizeof(Lane), low, count);
+      store_lanes<group>(maxima + bucket, sizeof(Lane), high, count);
     }
     return bucket;
   }
 
  private:
+  struct Extremes {
+    Vec<Lane> low;
+    Vec<Lane> high;
+
+    void add(const Extremes& other) {
+      low = min(low, other.low);
+      high = max(high, other.high);
+    }
+  };
+
+  /// The best lane of each vector, in the first group.
+  template <Order order>
+  POOLPACK_INLINE static Vec<Lane> fold_across(const Vec<Lane> (&vectors)[group]) {
+    Vec<Lane> x = fold_groups(vectors, better<order, Lane>);
+    if constexpr (sizeof x > 32) x = better<order>(x, upper<32>(x));
+    if constexpr (sizeof x > 16) x = better<order>(x, upper<16>(x));
+    return x;
+  }
+
   template <size_t N>
-  POOLPACK_INLINE void add(Vec<Lane> (&x)[N], Vec<Lane>& low, Vec<Lane>& high) {
-    Vec<Lane> lows[N];
-    Vec<Lane> highs[N];
+  POOLPACK_INLINE Extremes extremes_of(Vec<Lane> (&x)[N]) {
     Mask<Word> gaps[N];
     if constexpr (Ignores) {
       // A zero rings no alarm.
@@ -105,43 +127,49 @@ class BucketFolder {
       POOLPACK_UNROLL(v, N) x[v] = select(gaps[v], splat(Lane{0}), x[v]);
     }
     way_.enter(x);
+    Extremes each[N];
     POOLPACK_UNROLL(v, N) {
-      lows[v] = Ignores ? select(gaps[v], no_low_, x[v]) : x[v];
-      highs[v] = Ignores ? select(gaps[v], no_high_, x[v]) : x[v];
+      each[v] = {x[v], x[v]};
+      if constexpr (Ignores)
+        each[v] = {select(gaps[v], none_.low, x[v]), select(gaps[v], none_.high, x[v])};
+      if (v != 0) each[0].add(each[v]);
     }
-    low = min(low, best_of_all<PlainBest<Lane, Order::min>>(lows).result());
-    high = max(high, best_of_all<PlainBest<Lane, Order::max>>(highs).result());
+    return each[0];
   }
 
   template <size_t N>
-  POOLPACK_INLINE void add(const Lane* from, Vec<Lane>& low, Vec<Lane>& high) {
+  POOLPACK_INLINE Extremes extremes_at(const Lane* from) {
     Vec<Lane> x[N];
     POOLPACK_UNROLL(v, N) x[v] = load(from + v * width);
-    add(x, low, high);
+    return extremes_of(x);
   }
 
-  POOLPACK_INLINE void fold(const Lane* line, size_t bucket, Vec<Lane>& low, Vec<Lane>& high) {
+  POOLPACK_INLINE Extremes fold(const Lane* line, size_t bucket) {
     const size_t begin = job_.begins[bucket] - job_.origin;
     const size_t length = job_.ends[bucket] - job_.begins[bucket];
     const Lane* at = line + begin;
-    if (length > width) {
-      const Lane* const last = at + length - width;
-      for (; at + (block - width) <= last; at += block) add<block_vectors>(at, low, high);
-      for (; at < last; at += width) add<1>(at, low, high);
-      add<1>(last, low, high);
-    } else if (length != 0) {
+    if (length - 1 < width) {
       // The lanes beyond the bucket repeat its first element.
       Vec<Lane> x[1] = {begin + width <= job_.length ? load(at) : load_head(at, length)};
-      x[0] = select(first_lanes<Lane>(length), x[0], as<Lane>(splat(read<Word>(at))));
-      add(x, low, high);
+      x[0] = select(greater(splat(static_cast<Word>(length)), lane_numbers_), x[0],
+                    as<Lane>(splat(read<Word>(at))));
+      return extremes_of(x);
     }
+    if (length == 0) return none_;
+    const Lane* const last = at + length - width;
+    Extremes extremes = extremes_at<1>(at);
+    for (at += width; at + (block - width) < last; at += block)
+      extremes.add(extremes_at<block_vectors>(at));
+    for (; at < last; at += width) extremes.add(extremes_at<1>(at));
+    extremes.add(extremes_at<1>(last));
+    return extremes;
   }
 
   const Buckets job_;
   const Word ignored_;
   const Match<Word> is_ignored_;
-  const Vec<Lane> no_low_ = Way::highest();
-  const Vec<Lane> no_high_ = Way::lowest();
+  const Extremes none_{Way::highest(), Way::lowest()};
+  const Vec<Word> lane_numbers_ = held(lane_numbers<Lane>());
   Way way_;
 };
 

@@ -6,109 +6,77 @@
 
 namespace poolpack::POOLPACK_ISA {
 
-/// Folds the lanes of each of a group of vectors, and writes the results in a row. That takes three
-/// instructions a vector, however many lanes it has.
-template <class T, class Fold>
-POOLPACK_INLINE Vec<T> fold_across(Vec<T> (&x)[group_lanes<T>], [[maybe_unused]] Fold fold) {
-#ifndef POOLPACK_SIMD_SCALAR
-  POOLPACK_UNROLL(round, 4) {
-    const size_t half = group_lanes<T> / 2 >> round;
-    POOLPACK_UNROLL(v, half) x[v] = fold(zip<0>(x[v], x[v + half]), zip<1>(x[v], x[v + half]));
-  }
-  if constexpr (vector_bytes > 32) x[0] = fold(x[0], upper<32>(x[0]));
-  if constexpr (vector_bytes > 16) x[0] = fold(x[0], upper<16>(x[0]));
-#endif
-  return x[0];
-}
-
-/// Writes the first `count` lanes of a group, `step` bytes apart.
-template <class T>
-POOLPACK_INLINE void store_group(void* to, size_t step, Vec<T> x, size_t count = group_lanes<T>) {
-  T results[lanes<T>];
-  if (step != sizeof(T) || count != group_lanes<T>) {
-    store(results, x);
-    for (size_t i = 0; i < count; ++i)
-      write(advance<T>(to, i * step), read<Signed<T>>(results + i));
-  } else if constexpr (lanes<T> == group_lanes<T>) {
-    store(static_cast<T*>(to), x);
-  } else {
-    store_low<group_lanes<T>>(static_cast<T*>(to), x);
-  }
-}
-
 template <class Best>
 struct BestRuns {
   using T = typename Best::Element;
   static constexpr size_t width = lanes<T>;
   static constexpr size_t block = block_vectors * width;
   static constexpr size_t group = group_lanes<T>;
+  /// As many ways as work at once, and still fit in the registers.
+  static constexpr size_t ways = sizeof(Best) > 2 * sizeof(Vec<T>) ? 2 : 4;
 
   static Vec<T> best_of_two(Vec<T> a, Vec<T> b) { return best_of_all<Best>({a, b}).result(); }
 
-  /// Folds `N` stretches of `length` elements each into a vector, all in one loop. They start
-  /// `step` bytes apart, and move on by `Stride` elements. Starting with the last vector leaves no
-  /// tail.
-  template <size_t N, size_t Stride>
-  POOLPACK_INLINE static void fold_streams(const T* from, size_t step, const T* last,
-                                           Watch<Best>& watch, Vec<T>* results) {
-    Best best[N];
+  template <size_t N>
+  POOLPACK_INLINE static void add(Best (&best)[ways], const T* from, Watch<Best>& watch) {
     Vec<T> x[N];
-    POOLPACK_UNROLL(i, N) best[i].start(x[i] = load(advance<T>(last, i * step)));
+    POOLPACK_UNROLL(v, N) best[v % ways].add(x[v] = load(from + v * width));
     watch.inputs.watch(x);
-    for (; from < last; from += Stride) {
-      POOLPACK_UNROLL(i, N) best[i].add(x[i] = load(advance<T>(from, i * step)));
-      watch.inputs.watch(x);
-    }
-    POOLPACK_UNROLL(i, N) results[i] = best[i].result();
   }
 
-  POOLPACK_INLINE static Vec<T> fold_one(const T* run, size_t length, Watch<Best>& watch) {
-    Vec<T> head[1] = {load_head(run, length)};
+  /// The last load overlaps those before it, which leaves no tail.
+  POOLPACK_INLINE static Vec<T> fold_run(const T* run, size_t length, Watch<Best>& watch) {
+    Best best[ways];
+    const Vec<T> head[1] = {load_head(run, length)};
     watch.inputs.watch(head);
+    POOLPACK_UNROLL(way, ways) best[way].start(head[0]);
     if (length < 2 * block) {
-      Vec<T> rest = head[0];
-      if (length > width)
-        fold_streams<1, width>(run + width, 0, run + length - width, watch, &rest);
-      return best_of_two(head[0], rest);
+      for (size_t at = width; at < length; at += width)
+        add<1>(best, run + lesser(at, length - width), watch);
+      return best[0].result();
     }
-    // No load straddles two cache lines.
-    const T* aligned = run + (0 - reinterpret_cast<uintptr_t>(run)) % sizeof(Vec<T>) / sizeof(T);
-    Vec<T> x[block_vectors];
-    fold_streams<block_vectors, block>(aligned, sizeof(Vec<T>), run + length - block, watch, x);
-    return best_of_two(head[0], best_of_all<Best>(x).result());
+    // From here on no load straddles two cache lines.
+    const T* at = run + (0 - reinterpret_cast<uintptr_t>(run)) % sizeof(Vec<T>) / sizeof(T);
+    const T* const last = run + length - block;
+    for (; at < last; at += block) add<block_vectors>(best, at, watch);
+    add<block_vectors>(best, last, watch);
+    POOLPACK_UNROLL(way, ways - 1) best[0].add(best[way + 1].result());
+    return best[0].result();
   }
 
-  POOLPACK_INLINE static void one_by_one(const Lines& job, Watch<Best>& watch) {
-    for_each_line<T, T>(job, [&, length = job.length](size_t, const T* run, T* output) {
-      const T best = first(fold_lanes(fold_one(run, length, watch), best_of_two));
-      watch.results.watch(splat(best));
-      write(output, best);
-    });
-  }
-
-  POOLPACK_INLINE static void side_by_side(const Lines job, Watch<Best>& watch) {
-    constexpr size_t streams = group < 4 ? group : 4;
-    const size_t last = job.count - group;
-    for (size_t line = 0;; line = lesser(line + group, last)) {
-      Vec<T> x[group];
-      POOLPACK_UNROLL(i, group / streams) {
-        const T* run = advance<T>(job.input, (line + i * streams) * job.input_step);
-        fold_streams<streams, width>(run, job.input_step, run + job.length - width, watch,
-                                     x + i * streams);
+  POOLPACK_INLINE static Vec<T> fold_short_runs(ShortRuns<T> runs, size_t length,
+                                                Watch<Best>& watch) {
+    constexpr size_t together = group < ways ? group : ways;
+    Vec<T> results[group];
+    POOLPACK_UNROLL(part, group / together) {
+      Best best[together];
+      Vec<T> x[together];
+      POOLPACK_UNROLL(v, together) best[v].start(x[v] = runs.get(part * together + v, 0));
+      watch.inputs.watch(x);
+      for (size_t at = (length - 1) % group + 1; at < length; at += group) {
+        POOLPACK_UNROLL(v, together) best[v].add(x[v] = runs.get(part * together + v, at));
+        watch.inputs.watch(x);
       }
-      const Vec<T> best = fold_across(x, best_of_two);
-      watch.results.watch(best);
-      store_group(advance<T>(job.output, line * job.output_step), job.output_step, best);
-      if (line == last) return;
+      POOLPACK_UNROLL(v, together) results[part * together + v] = best[v].result();
     }
+    const Vec<T> best = fold_groups(results, best_of_two);
+    watch.results.watch(best);
+    return best;
   }
 
   POOLPACK_KERNEL Care run(const Lines& job) {
+    const size_t length = job.length;
     Watch<Best> watch;
-    if (group > 1 && job.count >= group && job.length >= width && job.length <= 4 * block)
-      side_by_side(job, watch);
-    else
-      one_by_one(job, watch);
+    if (!go_side_by_side<T>(job, 256 / sizeof(T))) {
+      for_each_line<T, T>(job, [&](size_t, const T* run, T* output) {
+        const T best = first(fold_lanes(fold_run(run, length, watch), best_of_two));
+        watch.results.watch(splat(best));
+        write(output, best);
+      });
+    } else if constexpr (width > 1) {
+      fold_side_by_side<T>(job,
+                           [&](ShortRuns<T> runs) { return fold_short_runs(runs, length, watch); });
+    }
     return watch.lacking();
   }
 };
@@ -117,7 +85,7 @@ template <class Best>
 static void best_runs(const Lines& job) {
   using T = typename Best::Element;
   expect<T, T>(job);
-  if (job.length < lanes<T> && job.count >= lanes<T>)
+  if (job.length < group_lanes<T> && job.count >= lanes<T>)
     fold_turned<Unsigned<T>, Unsigned<T>>(job, best_rows<Best>);
   else
     run_exactly<BestRuns, Best>(job);

@@ -1,9 +1,11 @@
 // The sum of each of many runs, in an order that depends on their length alone.
 //
-// A run of at least `sum_lanes` elements is read as rows of that many, the last of which ends with
-// the run and leaves out what it repeats. Rows are added four at a time, (a + b) + (c + d), and
-// what is left one by one. After each piece the lanes are added, upper half to lower, into a
-// double.
+// A long run is read as rows of `sum_lanes` elements, the last of which ends with the run and
+// leaves out what it repeats. Rows are added four at a time, (a + b) + (c + d), and what is left
+// one by one. After each piece the lanes are added, upper half to lower, into a double.
+//
+// From 4 to `longest_short_sum` float32 elements are rows of four, added one by one. There it is
+// the first row that is cut short. Any other run with less than a row is summed from first to last.
 #pragma once
 
 #include "kernels/folds/sum.hpp"
@@ -12,6 +14,8 @@
 namespace poolpack::POOLPACK_ISA {
 
 using detail::sum_lanes;
+
+inline constexpr size_t longest_short_sum = 64;
 
 /// What adding changes nothing, not even the sign of a zero.
 template <class Lane>
@@ -99,12 +103,40 @@ POOLPACK_INLINE Lane sum_of_piece(const Stored<T>* at, size_t left) {
   return sums.total();
 }
 
+template <class T>
+POOLPACK_KERNEL void sum_short_runs(const Lines& job) {
+  const size_t length = job.length;
+  const size_t head = (length - 1) % 4 + 1;
+  if (!go_side_by_side<T>(job, longest_short_sum)) {
+    for_each_line<T, T>(job, [&](size_t, const T* run, T* output) {
+      T sums[4];
+      POOLPACK_UNROLL(i, 4) sums[i] = i < head ? run[i] : no_sum<T>;
+      for (size_t at = head; at < length; at += 4)
+        POOLPACK_UNROLL(i, 4) sums[i] += run[at + i];
+      *output = (sums[0] + sums[2]) + (sums[1] + sums[3]);
+    });
+  } else if constexpr (lanes<T> > 1) {
+    const auto in_head =
+        greater(splat(static_cast<int32_t>(head)), bit_and(lane_numbers<T>(), splat(3)));
+    fold_side_by_side<T>(job, [&](ShortRuns<T> runs) {
+      Vec<T> sums[4];
+      POOLPACK_UNROLL(v, 4) sums[v] = select(in_head, runs.get(v, 0), splat(no_sum<T>));
+      for (size_t at = head; at < length; at += 4)
+        POOLPACK_UNROLL(v, 4) sums[v] = add(sums[v], runs.get(v, at));
+      return fold_groups(sums, [](Vec<T> a, Vec<T> b) { return add(a, b); });
+    });
+  }
+}
+
 template <class T, class Lane = Sum<T>>
 POOLPACK_KERNEL void sum_runs(const Lines& job) {
   using Total = std::conditional_t<Real<Lane>, double, Lane>;
   // That makes 40 roundings of a float at most, and 2,100 of a double.
   constexpr size_t piece = (is<Lane, float> ? 32 : 2048) * 4 * sum_lanes;
   const size_t length = job.length;
+  if constexpr (is<T, float>) {
+    if (length >= 4 && length <= longest_short_sum) return sum_short_runs<T>(job);
+  }
   if (length < sum_lanes && lanes<Lane> > 1)
     return fold_turned<Unsigned<Stored<T>>, Unsigned<Lane>>(job, sum_rows<T>);
 

@@ -1,16 +1,12 @@
-// A run that is shorter than a vector would leave lanes idle. So many such runs are turned into a
+// A run that is shorter than 16 bytes would leave lanes idle. So many such runs are turned into a
 // few long rows, and each lane folds one of them.
 #pragma once
 
 #include "configs/fold_kernels.hpp"
-#include "kernels/common/stretch.hpp"
 #include "kernels/elements/transpose.hpp"
+#include "kernels/folds/short_runs.hpp"
 
 namespace poolpack::POOLPACK_ISA {
-
-/// The lanes in 16 bytes, which are the most that a quick shuffle mixes.
-template <class T>
-inline constexpr size_t group_lanes = lanes<T> == 1 ? 1 : 16 / sizeof(T);
 
 #ifndef POOLPACK_SIMD_SCALAR
 /// Turns lines of `Length` elements that lie end to end, and returns how many it did. A perfect
@@ -41,14 +37,13 @@ POOLPACK_INLINE size_t deinterleave(const Lines job) {
 template <class Word>
 POOLPACK_INLINE void copy_strided(const void* from, size_t from_step, void* to, size_t to_step,
                                   size_t count) {
-  size_t i = 0;
-  const auto copy = [&] {
+  const auto copy = [&](size_t i) {
     write(advance<Word>(to, i * to_step), read<Word>(advance<Word>(from, i * from_step)));
-    ++i;
   };
-  while (i + 4 <= count)
-    POOLPACK_UNROLL(n, 4) copy();
-  while (i < count) copy();
+  size_t done = 0;
+  for (; done + 4 <= count; done += 4)
+    POOLPACK_UNROLL(i, 4) copy(done + i);
+  for (; done < count; ++done) copy(done);
 }
 
 template <class Word>
@@ -98,7 +93,7 @@ POOLPACK_KERNEL void turn_back(const Lines& job) {
 
 /// The most runs that are turned at once, and the longest.
 inline constexpr size_t most_turned_runs = 1024;
-inline constexpr size_t longest_turned_run = 64;
+inline constexpr size_t longest_turned_run = 16;
 
 /// Does a job for a `runs` kernel with a `rows` kernel.
 template <class Word, class Result>

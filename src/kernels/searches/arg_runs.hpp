@@ -1,5 +1,5 @@
-// Where each run's first best element is: one pass finds the best, and another looks for it. No
-// lane carries a counter, so a run may have any length.
+// Where each run's first best element is. Unless runs are short, one pass finds the best and
+// another looks for it. No lane then carries a counter, so a run may have any length.
 #pragma once
 
 #include "kernels/folds/best_runs.hpp"
@@ -26,6 +26,48 @@ static void winning_taps(const Rows& job) {
   Rows race = job;
   race.output = values;
   arg_rows<T, order>(race, {numbers, static_cast<uint32_t*>(job.output), 0, 0, 0, nullptr, 0});
+}
+
+/// In one pass, for elements of 32 bits: each lane keeps its first best and where that was. Returns
+/// false if it may have overlooked a NaN.
+template <class T, Order order>
+POOLPACK_KERNEL bool race_short_runs(const Lines& job) {
+  const size_t length = job.length;
+  const size_t head = (length - 1) % 4 + 1;
+  const I32 start = bit_and(lane_numbers<T>(), splat(3));
+  const I32 second = add(start, splat(static_cast<int32_t>(head)));
+  const I32 four = held(splat(4));
+  const I32 nowhere = splat(static_cast<int32_t>(length));
+  NanAlarm<T> alarm;
+  fold_side_by_side<T>(job, [&](ShortRuns<T> runs) {
+    Vec<T> best[4];
+    I32 where[4] = {start, start, start, start};
+    POOLPACK_UNROLL(v, 4) best[v] = runs.get(v, 0);
+    alarm.watch(best);
+    I32 position = second;
+    for (size_t at = head; at < length; at += 4, position = add(position, four)) {
+      Vec<T> x[4];
+      POOLPACK_UNROLL(v, 4) {
+        x[v] = runs.get(v, at);
+        const Vec<T> before = best[v];
+        best[v] = better<order>(before, x[v]);
+        // Comparing bits takes the load off the float units.
+        where[v] = select(equal(as<int32_t>(best[v]), as<int32_t>(before)), where[v], position);
+      }
+      alarm.watch(x);
+    }
+    const Vec<T> all = fold_groups(best, [](Vec<T> a, Vec<T> b) { return better<order>(a, b); });
+    const Vec<T> pairs[] = {zip<0>(all, all), zip<1>(all, all)};
+    POOLPACK_UNROLL(v, 4) {
+      const Vec<T> own =
+          v % 2 == 0 ? zip<0>(pairs[v / 2], pairs[v / 2]) : zip<1>(pairs[v / 2], pairs[v / 2]);
+      where[v] = select(equal(best[v], own), where[v], nowhere);
+    }
+    // Every set has a minimum of 16 bits.
+    return fold_groups(
+        where, [](I32 a, I32 b) { return as<int32_t>(min(as<int16_t>(a), as<int16_t>(b))); });
+  });
+  return !alarm.rang();
 }
 
 /// The runs whose best elements are found at once, and then looked for while they are in cache.
@@ -74,7 +116,15 @@ template <class T, class Best>
 static void arg_runs(const Lines& job) {
   constexpr size_t width = lanes<Stored<T>>;
   expect<Stored<T>, uint32_t>(job);
-  if (width > 1 && job.length < (width < 12 ? 12 : width) && job.count >= width)
+  if constexpr (sizeof(Stored<T>) == 4 && width > 1 && (Integer<T> || exact_float_compares)) {
+    if (job.length > 4 && go_side_by_side<T>(job, 64)) {
+      // NaNs tend to be everywhere, so the first few runs are a test.
+      Lines head = job;
+      head.count = lesser(job.count, 16);
+      if (race_short_runs<T, Best::seeks>(head) && race_short_runs<T, Best::seeks>(job)) return;
+    }
+  }
+  if (width > 1 && job.length < longest_turned_run && job.count >= width)
     return fold_turned<Unsigned<Stored<T>>, uint32_t>(job, winning_taps<T, Best::seeks>);
   if (job.length < 256 * width) return search_runs<T, Best>(job);
   for_each_line<Stored<T>, uint32_t>(job, [&](size_t, const Stored<T>* run, uint32_t* position) {

@@ -5,16 +5,6 @@
 
 namespace poolpack::POOLPACK_ISA {
 
-/// A constant that stays in a register. V8 would build a literal anew on each turn of a loop.
-POOLPACK_INLINE F32 held(float value) {
-#ifdef POOLPACK_SIMD_WASM
-  const volatile float hidden = value;
-  return splat(float{hidden});
-#else
-  return splat(value);
-#endif
-}
-
 /// exp(x * factor) for x <= 0. Exactly 1 at 0, and exactly 0 below -87.7 or for a NaN. The relative
 /// error is within 3e-7 + 5e-8 |x|, and rounding x itself adds up to 3.8e-6. So softmax's bound has
 /// no room left for a shorter polynomial.
@@ -23,25 +13,36 @@ class Exponential {
   explicit Exponential(float factor)
       : to_base_2_(splat(static_cast<float>(1.4426950408889634 * static_cast<double>(factor)))) {}
 
-  [[nodiscard]] POOLPACK_INLINE F32 operator()(F32 x) const {
+  /// 2^n, and the r that is left of the exponent.
+  struct Reduced {
+    F32 power;
+    F32 rest;
+  };
+
+  [[nodiscard]] POOLPACK_INLINE Reduced reduce(F32 x) const {
     const F32 exponent = max(least_, mul(x, to_base_2_));
     // Adding this rounds the exponent to an integer n, and leaves the exponent field of 2^n in the
     // low bits. At the clamp that field is 0, and so is the result.
     const F32 biased = add(exponent, rounder_);
-    const F32 r = add(exponent, sub(rounder_, biased));
-    const F32 square = mul(r, r);
-    const auto pair = [&](size_t i) { return add(mul(fit_[i + 1], r), fit_[i]); };
-    const F32 power = add(mul(add(mul(pair(4), square), pair(2)), square), pair(0));
-    return mul(power, as<float>(shift_left<23>(as<int32_t>(biased))));
+    return {as<float>(shift_left<23>(as<int32_t>(biased))), add(exponent, sub(rounder_, biased))};
   }
+
+  [[nodiscard]] POOLPACK_INLINE F32 finish(Reduced x) const {
+    const F32 square = mul(x.rest, x.rest);
+    const auto pair = [&](size_t i) { return add(mul(fit_[i + 1], x.rest), fit_[i]); };
+    return mul(add(mul(add(mul(pair(4), square), pair(2)), square), pair(0)), x.power);
+  }
+
+  [[nodiscard]] POOLPACK_INLINE F32 operator()(F32 x) const { return finish(reduce(x)); }
 
  private:
   F32 to_base_2_;
-  F32 least_ = held(-127.0F);
-  F32 rounder_ = held(0x1.8p23F + 127);
+  F32 least_ = held(splat(-127.0F));
+  F32 rounder_ = held(splat(0x1.8p23F + 127));
   /// A minimax fit of 2^r on |r| <= 1/2.
-  F32 fit_[6] = {held(1.0F),          held(0.693146974F),  held(0.240222426F),
-                 held(0.0555073408F), held(0.0096715249F), held(0.00132647277F)};
+  F32 fit_[6] = {held(splat(1.0F)),          held(splat(0.693146974F)),
+                 held(splat(0.240222426F)),  held(splat(0.0555073408F)),
+                 held(splat(0.0096715249F)), held(splat(0.00132647277F))};
 };
 
 /// ln x for finite x >= 1, within 2e-7 plus two roundings. Exactly 0 at 1.

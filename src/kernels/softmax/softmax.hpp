@@ -29,8 +29,20 @@ POOLPACK_KERNEL void exponentiate_lines(const Lines& job, const float* maxima, f
     for (size_t at = 0; at < length;) {
       const size_t end = lesser(at + line_piece, length);
       SumLanes<float> sums;
-      for (; at + sum_lanes <= end; at += sum_lanes)
-        sums.add_each([&](size_t v) { return power({at + v * width}); });
+      // Two short loops in place of a long one, whose chain of results would fill the queues.
+      Exponential::Reduced reduced[line_piece / width];
+      const size_t vectors = (end - at) / sum_lanes * sums.vectors;
+      for (size_t i = 0; i < vectors; i += sums.vectors) {
+        POOLPACK_UNROLL(v, sums.vectors)
+          reduced[i + v] = exponential.reduce(sub(load(input + at + (i + v) * width), maximum));
+      }
+      for (size_t i = 0; i < vectors; i += sums.vectors, at += sum_lanes) {
+        sums.add_each([&](size_t v) {
+          const F32 result = exponential.finish(reduced[i + v]);
+          store(output + at + v * width, result);
+          return result;
+        });
+      }
       POOLPACK_UNROLL(v, sums.vectors) {
         if (at >= end) break;
         sums.part[v] = add(sums.part[v], power({at, lesser(end - at, width)}));
@@ -93,11 +105,11 @@ POOLPACK_INLINE void map_lines(const Lines& job, const float* a, const float* b,
 /// A product that would be subnormal becomes 0, since some processors take 100 cycles over it.
 template <bool PerColumn>
 POOLPACK_KERNEL void scale(const Lines& job, const float* normalisers) {
-  const I32 bias = as<int32_t>(held(2.0F));
+  const I32 bias = as<int32_t>(held(splat(2.0F)));
   map_lines<PerColumn>(job, normalisers, normalisers, [&](F32 power, F32 normaliser, F32) {
     // The least normal float over the normaliser, or up to an eighth more.
     const I32 least = sub(bias, as<int32_t>(normaliser));
-    return mul(bit_and(power, as<float>(sign_fill(sub(least, as<int32_t>(power))))), normaliser);
+    return mul(select(greater(as<int32_t>(power), least), power, splat(0.0F)), normaliser);
   });
 }
 
@@ -105,7 +117,7 @@ POOLPACK_KERNEL void scale(const Lines& job, const float* normalisers) {
 template <bool PerColumn>
 POOLPACK_KERNEL void shift(const Lines& job, const float* maxima, float factor,
                            const float* normalisers) {
-  const F32 half = held(0.5F);
+  const F32 half = held(splat(0.5F));
   const F32 doubled = splat(2 * factor);
   map_lines<PerColumn>(job, maxima, normalisers, [&](F32 x, F32 maximum, F32 normaliser) {
     const F32 result = sub(mul(sub(mul(x, half), mul(maximum, half)), doubled), normaliser);
@@ -116,7 +128,7 @@ POOLPACK_KERNEL void shift(const Lines& job, const float* maxima, float factor,
 template <class Total>
 POOLPACK_KERNEL void normalisers(const Total* totals, const float* maxima, size_t count,
                                  bool logarithm, float* results) {
-  const F32 one = held(1.0F);
+  const F32 one = held(splat(1.0F));
   for_each_stretch<float, false>(count, Tail::exact, [&](auto stretch) {
     Vec<Total> wide[parts<float, Total>];
     POOLPACK_UNROLL(h, (parts<float, Total>))

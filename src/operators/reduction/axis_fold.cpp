@@ -36,6 +36,28 @@ void fold_turned_rows(const Call& call, const FoldKernels& kernels, const Tapped
   }
 }
 
+/// For the smallest matrices, if they lie end to end: folds at every position, and keeps the
+/// results of the first rows.
+void fold_shifted_rows(const Call& call, const FoldKernels& kernels, const TappedLines& job,
+                       size_t result_item) {
+  note_path("reduction of shifted rows");
+  alignas(cache_line) std::byte folded[8 * 1024];
+  alignas(cache_line) std::byte kept[sizeof folded / 2 + gather_slack];
+  const Lines& lines = job.lines;
+  const size_t matrix = job.taps * lines.length;
+  const size_t row_bytes = lines.length * result_item;
+  for (size_t done = 0, count = 0; done < lines.count; done += count) {
+    count = std::min(sizeof folded / result_item / matrix, lines.count - done);
+    const std::byte* const input =
+        static_cast<const std::byte*>(lines.input) + done * lines.input_step;
+    for_each_pass(
+        {{input, 0, folded, 0, (count - 1) * matrix + lines.length, 1}, job.taps, job.tap_step},
+        job.taps, false, [&](const Rows& rows, size_t) { kernels.rows(rows); });
+    call.moves().gather({folded, 0, kept, 0, count, 1}, row_bytes, matrix * result_item);
+    std::memcpy(static_cast<std::byte*>(lines.output) + done * row_bytes, kept, count * row_bytes);
+  }
+}
+
 /// Folds row i of an axis into row i mod g, where the output has g.
 void fold_rows_of(const Call& call, const FoldKernels& kernels, const Block& input, size_t axis,
                   const Block& output, size_t pass) {
@@ -44,10 +66,15 @@ void fold_rows_of(const Call& call, const FoldKernels& kernels, const Block& inp
   const auto fold = [&](const Block& from, const Block& to, size_t taps, bool accumulate) {
     for_lines(from, to, [&](const Lines& lines) {
       const TappedLines job{lines, taps, left * input.steps[axis]};
-      if (lines.length * input.item < transposed_bytes &&
-          job.tap_step == lines.length * input.item && taps <= pass && !accumulate &&
-          lines.count >= transposed_bytes)
+      const size_t row_bytes = lines.length * input.item;
+      if (row_bytes < transposed_bytes && job.tap_step == row_bytes && taps > 1 && taps <= pass &&
+          lines.count >= transposed_bytes) {
+        const bool is_dense =
+            lines.input_step == taps * row_bytes && lines.output_step == lines.length * output.item;
+        if (is_dense && taps * lines.output_step <= cache_line / 2)
+          return fold_shifted_rows(call, kernels, job, output.item);
         return fold_turned_rows(call, kernels, job, input.item, output.item);
+      }
       for_each_pass(job, pass, accumulate, [&](const Rows& some, size_t) { kernels.rows(some); });
     });
   };

@@ -45,7 +45,9 @@ class EnvelopePlan final : public Plan {
         planes_(job.outputs.size()),
         length_(job.input.shape[job.buckets.axis]),
         count_(job.buckets.count),
-        size_(job.buckets.size),
+        size_(job.buckets.edges.empty() && job.buckets.size == 0 && length_ % count_ == 0
+                  ? length_ / count_
+                  : job.buckets.size),
         tiling_(tiling_for(job)),
         chunk_(tiling_.largest_chunk()),
         is_wide_(planes_ == 2 && !ignored_ &&
@@ -178,7 +180,21 @@ class EnvelopePlan final : public Plan {
                       count,
                       static_cast<uint32_t>(span.begin),
                       ignored_ ? &*ignored_ : nullptr};
-    kernels.extremes(job, results[0], results[1]);
+    const size_t size = bounds.ends[0] - bounds.begins[0];
+    if (size_ != 0 && !ignored_ && size * item_ <= cache_line && size * count == runs.length &&
+        count >= cache_line) {
+      note_path("buckets as runs");
+      for (size_t line = 0; line < runs.count; ++line) {
+        for (size_t plane = 0; plane < 2; ++plane) {
+          call.kernels<ExtremeKernels>(type_)[order_of_output(plane)].runs(
+              {runs.data + line * runs.step, size * item_,
+               static_cast<std::byte*>(results[plane].data) + line * results[plane].step, item_,
+               size, count});
+        }
+      }
+    } else {
+      kernels.extremes(job, results[0], results[1]);
+    }
     for (size_t plane = 2; plane < planes_; ++plane)
       kernels.locate(job, results[plane - 2], results[plane]);
   }

@@ -39,16 +39,20 @@ class AxisExtremesPlan final : public Plan {
       if (gaps_)
         fold_around_gaps(worker, tile, results);
       else
-        fold(worker, tile, fold_, results, [](const Task&, const Block& block) { return block; });
+        fold_tile(worker, tile, fold_, results,
+                  [&](const Task& some, const Block& block, std::byte* to) {
+                    fold_.run(some, tiling_.axes, block, to);
+                  });
       output_.close(worker, results);
     });
     return {};
   }
 
-  void fold(const Task& task, const Box& tile, const AxisFold& how, const Block& results,
-            FunctionRef<Block(const Task&, const Block&)> prepare) const {
+  /// `fold(task, block, to)` gives a chunk's results, which `how` merges.
+  void fold_tile(const Task& task, const Box& tile, const AxisFold& how, const Block& results,
+                 FunctionRef<void(const Task&, const Block&, std::byte*)> fold) const {
     const auto fold_chunk = [&](const Task& worker, const Box& chunk, std::byte* to) {
-      how.run(worker, tiling_.axes, prepare(worker, input_.read(worker, chunk, blank_)), to);
+      fold(worker, input_.read(worker, chunk, blank_), to);
     };
     if (!tiling_.is_chunked()) return fold_chunk(task, tile, results.data);
     const auto lines = static_cast<size_t>(results.box.volume());
@@ -62,16 +66,21 @@ class AxisExtremesPlan final : public Plan {
 
   void fold_around_gaps(const Task& task, const Box& tile, const Block& results) const {
     GapFiller::Found found;
-    fold(task, tile, fold_, results, [&](const Task& worker, const Block& block) {
-      return gaps_->without_gaps(worker, block, found);
-    });
+    fold_tile(task, tile, fold_, results,
+              [&](const Task& worker, const Block& block, std::byte* to) {
+                gaps_->fold_without_gaps(
+                    worker, block, Block::dense(to, block.item, results.box), found,
+                    [&](const Block& some) { fold_.run(worker, tiling_.axes, some, to); });
+              });
     auto* const flags = task.array<uint8_t>(flags_);
     if (!found.gaps || gaps_->flag_winners(task, results, flags)) return;
     if (found.real_losers) {
       note_path("extremes look twice");
       const Block present = task[present_].block(results.item, results.box);
-      fold(task, tile, *any_present_, present,
-           [&](const Task& worker, const Block& block) { return gaps_->presence(worker, block); });
+      fold_tile(task, tile, *any_present_, present,
+                [&](const Task& worker, const Block& block, std::byte* to) {
+                  any_present_->run(worker, tiling_.axes, gaps_->presence(worker, block), to);
+                });
       flag_block(task.call(), present, flags);
     }
     blank_block(task.call(), results, flags, gaps_->ignored());

@@ -22,16 +22,28 @@ class GapFiller {
       : type_(type),
         ignored_(ignored),
         loser_(identity_of(type, order)),
+        ignores_nans_(is_float(type) && key_of(type, ignored) == nan_key(type)),
         copy_(plan.reserve(largest.volume(), size_of(type))) {}
 
   [[nodiscard]] uint64_t ignored() const { return ignored_; }
 
-  [[nodiscard]] Block without_gaps(const Task& task, const Block& block, Found& found) const {
+  /// Calls `fold(block)`, which writes `results`, so that they are those of the block without gaps.
+  void fold_without_gaps(const Task& task, const Block& block, const Block& results, Found& found,
+                         FunctionRef<void(const Block&)> fold) const {
+    const auto replace = [&](const Block& from, const Block& to) {
+      return replace_block(task.call(), type_, from, to, ignored_, loser_);
+    };
+    // Most no-data values lose by themselves, until a line has nothing else.
+    if (!ignores_nans_ && !found.gaps) {
+      fold(block);
+      const Replaced doubts = replace(results, task[copy_].block(block.item, results.box));
+      if (!doubts.any && !doubts.ambiguous) return;
+    }
     const Block copy = task[copy_].block(block.item, block.box);
-    const Replaced replaced = replace_block(task.call(), type_, block, copy, ignored_, loser_);
+    const Replaced replaced = replace(block, copy);
     if (replaced.any) found.gaps = true;
     if (replaced.ambiguous) found.real_losers = true;
-    return copy;
+    fold(copy);
   }
 
   /// 0 for each gap, and 1 for the others.
@@ -55,6 +67,7 @@ class GapFiller {
   DataType type_;
   uint64_t ignored_;
   uint64_t loser_;
+  bool ignores_nans_;
   Slot copy_;
 };
 

@@ -1,6 +1,7 @@
 // The plan of reduce_mean. A chunk is summed in the type that the kernels sum in, and the chunks'
 // sums are added in order, as doubles or as 64-bit integers.
 #include <cmath>
+#include <limits>
 
 #include "operators/base/element_bits.hpp"
 #include "operators/reduction/axis_fold.hpp"
@@ -42,6 +43,7 @@ class MeanPlan final : public Plan {
         sum_(AxisFold::sums(call, type_)),
         taps_(element_count(job.input.shape) / element_count(job.output.shape)),
         sums_(reserve(tiling_.most_lines(), sizeof(double))),
+        floats_(reserve(mean_type_ == DataType::float16 ? tiling_.most_lines() : 0, sizeof(float))),
         totals_(reserve(planes() * tiling_.most_lines(), sizeof(double))),
         aside_(reserve(tiling_.is_chunked() ? tiling_.most_lines() : 0, sizeof(double))),
         copy_(reserve(ignored_ || may_overflow() ? tiling_.largest_chunk().volume() : 0,
@@ -63,7 +65,9 @@ class MeanPlan final : public Plan {
         if ((job.reduced >> axis & 1) == 0) continue;
         run *= shape[axis];
         seams &= ~(1U << axis);
-        if (run >= memory_budget(least_summed_apart)) seams |= 1U << axis, run = 1;
+        if (run < memory_budget(least_summed_apart)) continue;
+        seams |= 1U << axis;
+        run = 1;
       }
     } else {
       limits.chunk = memory_budget(most_summed_integers);
@@ -82,69 +86,69 @@ class MeanPlan final : public Plan {
     tiling_.for_each_tile(task, [&](const Task& worker, const Box& tile) {
       const Block means = output_.open(worker, tiling_.axes.results(tile));
       const auto lines = static_cast<size_t>(means.box.volume());
-      const bool is_short = !has_gaps() && !tiling_.is_chunked();
-      if (!(is_short ? divide_sums(worker, tile, means.data, lines)
-                     : divide_totals(worker, tile, means.data, lines)))
-        repair(worker, tile, means.data, lines);
+      if (mean_type_ == DataType::float64)
+        average(worker, tile, std::span(means.as<double>(), lines));
+      if (mean_type_ == DataType::float32)
+        average(worker, tile, std::span(means.as<float>(), lines));
+      if (mean_type_ == DataType::float16) {
+        auto* const floats = worker.array<float>(floats_);
+        average(worker, tile, std::span(floats, lines));
+        worker.call().moves().to_halves({floats, 0, means.data, 0, lines, 1});
+      }
       output_.close(worker, means);
     });
     return {};
   }
 
-  // These two return false if some mean is not finite.
-
-  bool divide_sums(const Task& task, const Box& tile, std::byte* means, size_t lines) const {
+  template <class Mean>
+  void average(const Task& task, const Box& tile, std::span<Mean> means) const {
+    if (has_gaps() || tiling_.is_chunked()) {
+      if (!divide_totals(task, tile, means)) repair(task, tile, means);
+      return;
+    }
     std::byte* const sums = task[sums_].data;
     const DataType type = sum_.run(task, tiling_.axes, input_.read(task, tile, 0), sums);
-    const bool narrows = mean_type_ == DataType::float16;
-    const bool is_finite =
-        task.call().kernels<MeanKernels>(type).divide(sums, narrows ? sums : means, lines, taps_);
-    if (narrows) task.call().moves().to_halves({sums, 0, means, 0, lines, 1});
-    return is_finite;
+    if (!task.call().kernels<MeanKernels>(type).divide(sums, means.data(), means.size(), taps_))
+      repair(task, tile, means);
   }
 
-  bool divide_totals(const Task& task, const Box& tile, std::byte* means, size_t lines) const {
-    const double* const totals = add_up(task, tile, lines, 1);
-    const double* const counts = has_gaps() ? totals + lines : nullptr;
-    const double nothing = ignored_ ? decode(type_, *ignored_) : std::nan("");
-    const auto taps = static_cast<double>(taps_);
-    size_t unbounded = 0;
-    const auto divide = [&]<class Mean>(Mean* to) {
-      for (size_t i = 0; i < lines; ++i) {
-        const double count = counts != nullptr ? counts[i] : taps;
-        const double mean = totals[i] / count;
-        to[i] = static_cast<Mean>(count != 0 ? mean : nothing);
-        unbounded += count != 0 && !std::isfinite(to[i]) ? 1 : 0;
-      }
-    };
-    auto* const floats = task.array<float>(sums_);
-    if (mean_type_ == DataType::float64) divide(reinterpret_cast<double*>(means));
-    if (mean_type_ == DataType::float32) divide(reinterpret_cast<float*>(means));
-    if (mean_type_ == DataType::float16) {
-      divide(floats);
-      task.call().moves().to_halves({floats, 0, means, 0, lines, 1});
+  [[nodiscard]] double count_of(const double* totals, size_t lines, size_t line) const {
+    return has_gaps() ? totals[lines + line] : static_cast<double>(taps_);
+  }
+
+  /// Returns false if the mean of some elements is not finite.
+  template <class Mean>
+  bool divide_totals(const Task& task, const Box& tile, std::span<Mean> means) const {
+    const double* const totals = add_up(task, tile, means.size(), 1);
+    const auto nothing = static_cast<Mean>(ignored_ ? decode(type_, *ignored_) : std::nan(""));
+    bool is_finite = true;
+    for (size_t i = 0; i < means.size(); ++i) {
+      const double count = count_of(totals, means.size(), i);
+      const auto mean = static_cast<Mean>(totals[i] / count);
+      means[i] = count != 0 ? mean : nothing;
+      is_finite &= count == 0 || std::isfinite(mean);
     }
-    return unbounded == 0;
+    return is_finite;
   }
 
   /// Does again those means that are not finite: at a scale where only an infinite element makes
   /// them so, and with the one NaN that results have.
-  void repair(const Task& task, const Box& tile, std::byte* means, size_t lines) const {
+  template <class Mean>
+  void repair(const Task& task, const Box& tile, std::span<Mean> means) const {
+    using Limits = std::numeric_limits<Mean>;
     note_path("means repaired");
     const double scale = may_overflow() ? small_scale : 1;
-    const double* const totals = add_up(task, tile, lines, scale);
-    const size_t item = output_.item();
-    const double most = mean_type_ == DataType::float32 ? std::numeric_limits<float>::max()
-                                                        : std::numeric_limits<double>::max();
-    for (size_t i = 0; i < lines; ++i) {
-      const double count = has_gaps() ? totals[lines + i] : static_cast<double>(taps_);
-      if (count == 0 || std::isfinite(decode(mean_type_, load_bits(means + i * item, item))))
+    const double* const totals = add_up(task, tile, means.size(), scale);
+    for (size_t i = 0; i < means.size(); ++i) {
+      const double count = count_of(totals, means.size(), i);
+      if (count == 0 || std::isfinite(means[i])) continue;
+      if (!std::isfinite(totals[i])) {
+        means[i] = std::isnan(totals[i]) ? Limits::quiet_NaN() : static_cast<Mean>(totals[i]);
         continue;
-      const double mean = totals[i] / count;
+      }
       // Rounding may have taken it past its largest element.
-      store_bits(
-          means + i * item, item,
-          encode(mean_type_, std::isfinite(mean) ? std::clamp(mean / scale, -most, most) : mean));
+      means[i] = static_cast<Mean>(
+          std::clamp<double>(totals[i] / count / scale, Limits::lowest(), Limits::max()));
     }
   }
 
@@ -241,6 +245,7 @@ class MeanPlan final : public Plan {
   AxisFold sum_;
   size_t taps_;
   Slot sums_;
+  Slot floats_;
   Slot totals_;
   Slot aside_;
   Slot copy_;

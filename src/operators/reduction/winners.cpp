@@ -18,7 +18,7 @@ class AxisWinnersPlan final : public Plan {
         order_(job.order),
         tiling_(tiling_for(call, job)),
         inner_(tiling_.axes.inner(tiling_.axes.last_reduced())),
-        is_narrow_(is_narrow(call, inner_, item_)),
+        is_narrow_(is_narrow(call, tiling_.axes, item_)),
         input_(call, *this, job.input, tiling_.axes.whole, tiling_.largest_chunk(),
                is_narrow_ ? Spacing::dense : Spacing::sliced),
         indices_(access_to(call, job.indices)),
@@ -46,8 +46,12 @@ class AxisWinnersPlan final : public Plan {
   };
 
   /// Whether a few columns had better be turned into runs.
-  static bool is_narrow(const Call& call, int64_t inner, size_t item) {
-    return inner > 1 && inner < call.lanes(item);
+  static bool is_narrow(const Call& call, const JoinedAxes& axes, size_t item) {
+    const size_t axis = axes.last_reduced();
+    const int64_t inner = axes.inner(axis);
+    const bool is_short = axes.whole[axis].end <= int64_t{most_pass_taps};
+    return inner > 1 &&
+           inner < (is_short ? std::min<int64_t>(call.lanes(item), 4) : call.lanes(item));
   }
 
   static AxisTiling tiling_for(const Call& call, const AxisWinnersJob& job) {
@@ -55,7 +59,7 @@ class AxisWinnersPlan final : public Plan {
     const JoinedAxes axes = JoinedAxes::of(job.input.shape, job.reduced, seams_in(call, job.input));
     const int64_t inner = axes.inner(axes.last_reduced());
     ChunkLimits limits = ChunkLimits::for_cache(item);
-    if (is_narrow(call, inner, item))
+    if (is_narrow(call, axes, item))
       limits = {std::max(limits.chunk, inner), inner, std::max(limits.tile, inner)};
     else if (!job.ignored)
       limits.lengthen_if_in_place(call, job.input, axes);
@@ -75,11 +79,12 @@ class AxisWinnersPlan final : public Plan {
   [[nodiscard]] bool is_flat() const { return !std::has_single_bit(tiling_.axes.reduced); }
 
   Status run(const Task& task) const override {
-    tiling_.for_each_tile(task, [&](const Task& worker, const Box& tile) { find(worker, tile); });
+    tiling_.for_each_tile(task,
+                          [&](const Task& worker, const Box& tile) { run_tile(worker, tile); });
     return {};
   }
 
-  void find(const Task& task, const Box& tile) const {
+  void run_tile(const Task& task, const Box& tile) const {
     const Box box = tiling_.axes.results(tile);
     const Block indices = indices_.open(task, box);
     const Block values =
@@ -89,7 +94,10 @@ class AxisWinnersPlan final : public Plan {
     if (gaps_)
       race_around_gaps(task, tile, values, winners.indices);
     else
-      race(task, tile, order_, winners, [](const Task&, const Block& block) { return block; });
+      race_tile(task, tile, order_, winners,
+                [&](const Task& worker, const Block& block, const Winners& to) {
+                  race(worker, order_, block, to);
+                });
     if (wide_indices_) {
       // Narrowing saturates, so -1 is cut down first.
       const auto lines = static_cast<size_t>(box.volume());
@@ -104,17 +112,22 @@ class AxisWinnersPlan final : public Plan {
                         uint32_t* indices) const {
     const Call& call = task.call();
     GapFiller::Found found;
-    race(task, tile, order_, {values.data, indices}, [&](const Task& worker, const Block& block) {
-      return gaps_->without_gaps(worker, block, found);
-    });
+    race_tile(task, tile, order_, {values.data, indices},
+              [&](const Task& worker, const Block& block, const Winners& to) {
+                gaps_->fold_without_gaps(
+                    worker, block, Block::dense(to.values, item_, values.box), found,
+                    [&](const Block& some) { race(worker, order_, some, to); });
+              });
     auto* const flags = task.array<uint8_t>(flags_);
     if (!found.gaps || gaps_->flag_winners(task, values, flags)) return;
     if (found.real_losers) {
       // Where the best element is the worst that there can be, the first of any wins.
       note_path("winners look twice");
       auto* const first_present = task.array<uint32_t>(first_present_);
-      race(task, tile, Order::max, {values.data, first_present},
-           [&](const Task& worker, const Block& block) { return gaps_->presence(worker, block); });
+      race_tile(task, tile, Order::max, {values.data, first_present},
+                [&](const Task& worker, const Block& block, const Winners& to) {
+                  race(worker, Order::max, gaps_->presence(worker, block), to);
+                });
       for (size_t i = 0, lines = static_cast<size_t>(values.box.volume()); i < lines; ++i)
         indices[i] = flags[i] != 0 ? indices[i] : first_present[i];
       flag_block(call, values, flags);
@@ -122,14 +135,11 @@ class AxisWinnersPlan final : public Plan {
     blank_block(call, Block::dense(indices, sizeof(uint32_t), values.box), flags, UINT32_MAX);
   }
 
-  void race(const Task& task, const Box& tile, Order order, const Winners& winners,
-            FunctionRef<Block(const Task&, const Block&)> prepare) const {
+  /// `find(task, block, to)` gives a chunk's winners, which are merged in that order.
+  void race_tile(const Task& task, const Box& tile, Order order, const Winners& winners,
+                 FunctionRef<void(const Task&, const Block&, const Winners&)> find) const {
     const auto race_chunk = [&](const Task& worker, const Box& chunk, const Winners& to) {
-      const Block block = prepare(worker, input_.read(worker, chunk));
-      const ArgKernels& kernels = worker.call().kernels<SearchKernels>(type_)[order];
-      if (is_flat()) return race_flat(worker, kernels, order, block, to);
-      if (inner_ == 1 || is_narrow_) return race_runs(worker, kernels, block, to);
-      race_rows(kernels, block, to);
+      find(worker, input_.read(worker, chunk), to);
     };
     if (!tiling_.is_chunked()) return race_chunk(task, tile, winners);
 
@@ -148,6 +158,13 @@ class AxisWinnersPlan final : public Plan {
               {&label, winners.indices, 0, 0, 0,
                reinterpret_cast<const uint32_t*>(partial + indices_at), 0});
         });
+  }
+
+  void race(const Task& task, Order order, const Block& block, const Winners& to) const {
+    const ArgKernels& kernels = task.call().kernels<SearchKernels>(type_)[order];
+    if (is_flat()) return race_flat(task, kernels, order, block, to);
+    if (inner_ == 1 || is_narrow_) return race_runs(task, kernels, block, to);
+    race_rows(kernels, block, to);
   }
 
   void race_rows(const ArgKernels& kernels, const Block& block, const Winners& to) const {

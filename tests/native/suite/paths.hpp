@@ -41,12 +41,14 @@ inline constexpr Path listed_paths[] = {
     {"winners by taps"},
 
     // Reductions
+    {"buckets as runs"},
     {"buckets of rows"},
     {"buckets of turned columns"},
     {"extremes look twice"},
     {"means repaired"},
     {"reduction in chunks"},
     {"reduction in stages"},
+    {"reduction of shifted rows"},
     {"reduction of turned rows"},
     {"softmax in chunks"},
     {"softmax turned"},
