@@ -64,11 +64,11 @@ inline bool go_side_by_side(const Lines& job, size_t longest) {
 template <class T, class Fold>
 POOLPACK_INLINE void fold_side_by_side(const Lines job, Fold fold) {
   const size_t last = job.count - lanes<T>;
-  for (size_t line = 0;; line = lesser(line + lanes<T>, last)) {
+  for (size_t next = 0; next < job.count; next += lanes<T>) {
+    const size_t line = lesser(next, last);
     const ShortRuns<T> runs{advance<T>(job.input, line * job.input_step), job.input_step};
     POOLPACK_INLINED store_lanes<lanes<T>>(advance<std::byte>(job.output, line * job.output_step),
                                            job.output_step, fold(runs));
-    if (line == last) return;
   }
 }
 

@@ -13,13 +13,14 @@ namespace poolpack::POOLPACK_ISA {
 /// shuffle doubles each element's position, so a few of them sort the elements by column.
 template <class Word, size_t Length>
 POOLPACK_INLINE size_t deinterleave(const Lines job) {
-  // A shuffle takes an even number of vectors.
-  constexpr size_t parts = Length % 2 + 1;
+  // A shuffle takes an even number of vectors, and a loop four at least.
+  constexpr size_t parts = Length < 4 ? 2 : 1;
   constexpr size_t group = group_lanes<Word>;
   constexpr size_t width = lanes<Word>;
   if (job.count < parts * width) return 0;
   const size_t last = job.count - parts * width;
-  for (size_t line = 0;; line = lesser(line + parts * width, last)) {
+  for (size_t next = 0; next < job.count; next += parts * width) {
+    const size_t line = lesser(next, last);
     const Word* input = static_cast<const Word*>(job.input) + line * Length;
     Vec<Word> x[parts * Length];
     POOLPACK_UNROLL(v, parts * Length)
@@ -28,8 +29,8 @@ POOLPACK_INLINE size_t deinterleave(const Lines job) {
     POOLPACK_UNROLL(v, parts * Length)
       store(advance<Word>(job.output, v / parts * job.output_step) + line + v % parts * width,
             x[v]);
-    if (line == last) return job.count;
   }
+  return job.count;
 }
 #endif
 
@@ -93,7 +94,7 @@ POOLPACK_KERNEL void turn_back(const Lines& job) {
 
 /// The most runs that are turned at once, and the longest.
 inline constexpr size_t most_turned_runs = 1024;
-inline constexpr size_t longest_turned_run = 16;
+inline constexpr size_t longest_turned_run = 64;
 
 /// Does a job for a `runs` kernel with a `rows` kernel.
 template <class Word, class Result>

@@ -101,7 +101,7 @@ POOLPACK_INLINE void race_rows(const Rows& job, const detail::Labels& labels,
         labels.ramp != nullptr ? advance<uint32_t>(labels.ramp, line * labels.ramp_step) : nullptr,
         labels.base + static_cast<uint32_t>(line) * labels.base_step, job.accumulate};
 
-    constexpr bool blocks = sizeof(Lane) >= 4 && !requires { Leader::key; };
+    constexpr bool blocks = sizeof(Lane) > 1 && !requires { Leader::key; };
     for_each_stretch<Lane, blocks>(job.length, Tail::overlap, [&]<class S>(S stretch) {
       Leader leader[S::vectors];
       Marks<Lane> winner[S::vectors];
@@ -117,7 +117,11 @@ POOLPACK_INLINE void race_rows(const Rows& job, const detail::Labels& labels,
           x[v] = flipped(stretch.get(tap, v));
           winner[v].take(leader[v].challenge(x[v]), mark);
         }
-        alarm.watch(x);
+        if constexpr (Real<Lane>) {
+          // A chain needs one register less than the alarm's own tree, and V8 has none to spare.
+          POOLPACK_UNROLL(v, S::vectors - 1) x[0] = nan_witness(x[0], x[v + 1]);
+          alarm.watch({x[0]});
+        }
       }
       POOLPACK_UNROLL(v, S::vectors) stretch.put(values, v, flipped(leader[v].value));
       indices.put(stretch, winner);

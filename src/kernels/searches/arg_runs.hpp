@@ -28,6 +28,7 @@ static void winning_taps(const Rows& job) {
   arg_rows<T, order>(race, {numbers, static_cast<uint32_t*>(job.output), 0, 0, 0, nullptr, 0});
 }
 
+#ifndef POOLPACK_SIMD_SCALAR
 /// In one pass, for elements of 32 bits: each lane keeps its first best and where that was. Returns
 /// false if it may have overlooked a NaN.
 template <class T, Order order>
@@ -69,6 +70,7 @@ POOLPACK_KERNEL bool race_short_runs(const Lines& job) {
   });
   return !alarm.rang();
 }
+#endif
 
 /// The runs whose best elements are found at once, and then looked for while they are in cache.
 inline constexpr size_t most_searched_runs = 256;
@@ -116,7 +118,8 @@ template <class T, class Best>
 static void arg_runs(const Lines& job) {
   constexpr size_t width = lanes<Stored<T>>;
   expect<Stored<T>, uint32_t>(job);
-  if constexpr (sizeof(Stored<T>) == 4 && width > 1 && (Integer<T> || exact_float_compares)) {
+#ifndef POOLPACK_SIMD_SCALAR
+  if constexpr (sizeof(Stored<T>) == 4 && (Integer<T> || exact_float_compares)) {
     if (job.length > 4 && go_side_by_side<T>(job, 64)) {
       // NaNs tend to be everywhere, so the first few runs are a test.
       Lines head = job;
@@ -124,7 +127,8 @@ static void arg_runs(const Lines& job) {
       if (race_short_runs<T, Best::seeks>(head) && race_short_runs<T, Best::seeks>(job)) return;
     }
   }
-  if (width > 1 && job.length < longest_turned_run && job.count >= width)
+#endif
+  if (width > 1 && job.length < (width < 16 ? 16 : width) && job.count >= width)
     return fold_turned<Unsigned<Stored<T>>, uint32_t>(job, winning_taps<T, Best::seeks>);
   if (job.length < 256 * width) return search_runs<T, Best>(job);
   for_each_line<Stored<T>, uint32_t>(job, [&](size_t, const Stored<T>* run, uint32_t* position) {

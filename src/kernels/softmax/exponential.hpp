@@ -8,6 +8,9 @@ namespace poolpack::POOLPACK_ISA {
 /// exp(x * factor) for x <= 0. Exactly 1 at 0, and exactly 0 below -87.7 or for a NaN. The relative
 /// error is within 3e-7 + 5e-8 |x|, and rounding x itself adds up to 3.8e-6. So softmax's bound has
 /// no room left for a shorter polynomial.
+///
+/// It has two halves, for two short loops: a long one's chain of results fills a processor's
+/// queues.
 class Exponential {
  public:
   explicit Exponential(float factor)
@@ -32,8 +35,6 @@ class Exponential {
     const auto pair = [&](size_t i) { return add(mul(fit_[i + 1], x.rest), fit_[i]); };
     return mul(add(mul(add(mul(pair(4), square), pair(2)), square), pair(0)), x.power);
   }
-
-  [[nodiscard]] POOLPACK_INLINE F32 operator()(F32 x) const { return finish(reduce(x)); }
 
  private:
   F32 to_base_2_;

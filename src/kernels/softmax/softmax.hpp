@@ -14,41 +14,44 @@ namespace poolpack::POOLPACK_ISA {
 inline constexpr size_t line_piece = 16 * sum_lanes;
 inline constexpr size_t column_piece = 8;
 
+/// Writes the powers of at most a piece, and returns their sum.
+POOLPACK_INLINE float exponentiate_piece(const Exponential& exponential, const float* input,
+                                         F32 maximum, float* output, size_t length) {
+  constexpr size_t width = lanes<float>;
+  constexpr size_t row = SumLanes<float>::vectors;
+  Exponential::Reduced reduced[line_piece / width];
+  Exponential::Reduced* const end = reduced + length / sum_lanes * row;
+  for (auto* to = reduced; to != end; to += row, input += sum_lanes)
+    POOLPACK_UNROLL(v, row) to[v] = exponential.reduce(sub(load(input + v * width), maximum));
+
+  SumLanes<float> sums;
+  for (const auto* from = reduced; from != end; from += row, output += sum_lanes) {
+    sums.add_each([&](size_t v) {
+      const F32 power = exponential.finish(from[v]);
+      store(output + v * width, power);
+      return power;
+    });
+  }
+  const size_t rest = length % sum_lanes;
+  POOLPACK_UNROLL(v, row) {
+    if (v * width >= rest) break;
+    const Stretch<float, 1> stretch{v * width, lesser(rest - v * width, width)};
+    const F32 power = exponential.finish(exponential.reduce(sub(stretch.get(input, 0), maximum)));
+    stretch.put(output, 0, power);
+    sums.part[v] = add(sums.part[v], stretch.padded(power, splat(0.0F)));
+  }
+  return sums.total();
+}
+
 POOLPACK_KERNEL void exponentiate_lines(const Lines& job, const float* maxima, float factor,
                                         double* totals) {
-  constexpr size_t width = lanes<float>;
   const Exponential exponential(factor);
   const size_t length = job.length;
   for_each_line<float, float>(job, [&](size_t line, const float* input, float* output) {
     const F32 maximum = splat(maxima[line]);
-    const auto power = [&](Stretch<float, 1> stretch) {
-      const F32 result = exponential(sub(stretch.get(input, 0), maximum));
-      stretch.put(output, 0, result);
-      return stretch.padded(result, splat(0.0F));
-    };
-    for (size_t at = 0; at < length;) {
-      const size_t end = lesser(at + line_piece, length);
-      SumLanes<float> sums;
-      // Two short loops in place of a long one, whose chain of results would fill the queues.
-      Exponential::Reduced reduced[line_piece / width];
-      const size_t vectors = (end - at) / sum_lanes * sums.vectors;
-      for (size_t i = 0; i < vectors; i += sums.vectors) {
-        POOLPACK_UNROLL(v, sums.vectors)
-          reduced[i + v] = exponential.reduce(sub(load(input + at + (i + v) * width), maximum));
-      }
-      for (size_t i = 0; i < vectors; i += sums.vectors, at += sum_lanes) {
-        sums.add_each([&](size_t v) {
-          const F32 result = exponential.finish(reduced[i + v]);
-          store(output + at + v * width, result);
-          return result;
-        });
-      }
-      POOLPACK_UNROLL(v, sums.vectors) {
-        if (at >= end) break;
-        sums.part[v] = add(sums.part[v], power({at, lesser(end - at, width)}));
-        at += width;
-      }
-      totals[line] += static_cast<double>(sums.total());
+    for (size_t at = 0; at < length; at += line_piece) {
+      totals[line] += static_cast<double>(exponentiate_piece(
+          exponential, input + at, maximum, output + at, lesser(length - at, line_piece)));
     }
   });
 }
@@ -60,15 +63,20 @@ POOLPACK_KERNEL void exponentiate_columns(const Lines& given, const float* maxim
   const Lines job = given;  // A copy, which stores cannot alias.
   const Exponential exponential(factor);
   for (size_t begin = 0; begin < job.count; begin += column_piece) {
-    const size_t end = lesser(begin + column_piece, job.count);
+    const size_t lines = lesser(job.count - begin, column_piece);
     for_each_stretch<float>(job.length, Tail::exact, [&]<class S>(S stretch) {
+      Exponential::Reduced reduced[column_piece][S::vectors];
+      for (size_t i = 0; i < lines; ++i) {
+        const float* input = advance<float>(job.input, (begin + i) * job.input_step);
+        POOLPACK_UNROLL(v, S::vectors)
+          reduced[i][v] = exponential.reduce(sub(stretch.get(input, v), stretch.get(maxima, v)));
+      }
       F32 sums[S::vectors];
       POOLPACK_UNROLL(v, S::vectors) sums[v] = splat(0.0F);
-      for (size_t line = begin; line < end; ++line) {
-        const float* input = advance<float>(job.input, line * job.input_step);
+      for (size_t i = 0; i < lines; ++i) {
         POOLPACK_UNROLL(v, S::vectors) {
-          const F32 power = exponential(sub(stretch.get(input, v), stretch.get(maxima, v)));
-          stretch.put(advance<float>(job.output, line * job.output_step), v, power);
+          const F32 power = exponential.finish(reduced[i][v]);
+          stretch.put(advance<float>(job.output, (begin + i) * job.output_step), v, power);
           sums[v] = add(sums[v], power);
         }
       }
@@ -87,18 +95,25 @@ POOLPACK_KERNEL void exponentiate_columns(const Lines& given, const float* maxim
 /// Writes `map(x, a, b)` for each x, where a and b belong to its line or its column.
 template <bool PerColumn, class Map>
 POOLPACK_INLINE void map_lines(const Lines& job, const float* a, const float* b, Map map) {
+  constexpr size_t width = lanes<float>;
   const size_t length = job.length;
   for_each_line<float, float>(job, [&](size_t line, const float* input, float* output) {
     const F32 line_a = splat(PerColumn ? 0 : a[line]);
     const F32 line_b = splat(PerColumn ? 0 : b[line]);
-    for_each_stretch<float>(length, Tail::exact, [&]<class S>(S stretch) {
-      POOLPACK_UNROLL(v, S::vectors) {
-        POOLPACK_INLINED stretch.put(
-            output, v,
-            map(stretch.get(input, v), PerColumn ? stretch.get(a, v) : line_a,
-                PerColumn ? stretch.get(b, v) : line_b));
-      }
-    });
+    const auto mapped = [&](auto stretch, size_t v) {
+      return map(stretch.get(input, v), PerColumn ? stretch.get(a, v) : line_a,
+                 PerColumn ? stretch.get(b, v) : line_b);
+    };
+    // The last vector overlaps the others, so it is read before any of them is written.
+    const Stretch<float, 1> last{length - lesser(length, width), lesser(length, width)};
+    const F32 tail = mapped(last, 0);
+    size_t at = 0;
+    for (; at + block_vectors * width < length; at += block_vectors * width) {
+      const Stretch<float, block_vectors> block{at};
+      POOLPACK_UNROLL(v, block_vectors) block.put(output, v, mapped(block, v));
+    }
+    for (; at + width < length; at += width) store(output + at, mapped(Stretch<float, 1>{at}, 0));
+    last.put(output, 0, tail);
   });
 }
 

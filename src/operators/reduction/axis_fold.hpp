@@ -20,9 +20,7 @@ struct TappedLines {
 
 /// Narrow rows share cache lines, so a pass can take more of them than of wide ones.
 inline constexpr size_t most_pass_taps = 32;
-inline size_t pass_taps(int64_t row_bytes) {
-  return row_bytes < 1024 ? most_pass_taps : later_pass_taps;
-}
+inline size_t pass_taps(int64_t row_bytes) { return row_bytes < 1024 ? most_pass_taps : 12; }
 
 /// Calls `fold(rows, first_tap)` for each pass of up to `pass` taps.
 void for_each_pass(const TappedLines& job, size_t pass, bool accumulate,

@@ -4,7 +4,8 @@
 
 namespace poolpack::detail {
 
-Sieve::Sieve(const Call& call, Plan& plan, const Ranking& ranking, int64_t k, int64_t longest)
+Sieve::Sieve(const Call& call, Plan& plan, const Ranking& ranking, int64_t k, int64_t length,
+             int64_t longest)
     : ranking_(ranking),
       kernels_(call.kernels<SearchKernels>(ranking.type).rank),
       extremes_(call.kernels<ExtremeKernels>(ranking.type)[ranking.order]),
@@ -14,7 +15,8 @@ Sieve::Sieve(const Call& call, Plan& plan, const Ranking& ranking, int64_t k, in
   // Ranking the pieces and filtering k of them should cost about the same.
   int64_t piece = cache_budget(tuning::least_ranked_piece);
   if (longest / piece < 2 * k) return;
-  while (piece * piece < 4 * longest / k && 2 * piece <= int64_t{tuning::top_piece}) piece *= 2;
+  const int64_t most = std::min<int64_t>(tuning::top_piece, longest / (2 * k));
+  while (piece * piece < 4 * length / k && 2 * piece <= most) piece *= 2;
   piece_ = static_cast<size_t>(piece);
   piece_extremes_ = plan.reserve(longest / piece, ranking.item);
   best_pieces_ = plan.reserve(Selector::bytes_for(ranking, k, longest / piece));
@@ -61,15 +63,12 @@ bool Sieve::filter_best_pieces(const Task& task, const Run& run, Selector& selec
   Selector best(ranking_, k_, task[best_pieces_].data, best_pieces_.bytes);
   best.raise_bar(std::max(selector.bar(run.origin), run.floor));
   filter_all(task, {extremes, extremes, pieces, 0, Ranking::no_key}, best);
-  best.sort();
-  if (best.size() != 0) {
-    const int64_t least = ranking_.key_at(extremes + best[best.size() - 1].position * item);
-    // The worst element may stand for an ignored one.
-    if (ranking_.ignored && least <= ranking_.worst_key) return false;
-    if (best.size() == k_) selector.raise_bar(least);
-  } else if (ranking_.ignored && run.floor == Ranking::no_key) {
-    return false;
-  }
+  best.prune();
+  // The worst element may stand for an ignored one.
+  if (ranking_.ignored && best.bar(0) <= ranking_.worst_key) return false;
+  selector.raise_bar(best.bar(0));
+  // Were the run sorted, the best piece would spare the selector all the others.
+  if (k_ > top_lines_limit) best.sort();
   note_path("top of the best pieces");
   for (size_t place = 0; place < best.size(); ++place)
     filter(task, run, best[place].position * piece_, piece_, selector);
@@ -81,9 +80,9 @@ bool Sieve::filter_best_pieces(const Task& task, const Run& run, Selector& selec
 // The first stretches are short, so that there soon is a bar.
 void Sieve::filter_all(const Task& task, const Run& run, Selector& selector) const {
   for (size_t at = 0, count = 0; at < run.length; at += count) {
-    count = std::min({std::max(2 * k_ + 16, 3 * at), tuning::top_piece, run.length - at});
+    count = std::min({std::max(k_ + 32, 3 * at), tuning::top_piece, run.length - at});
     filter(task, run, at, count, selector);
-    if (!selector.has_bar()) selector.prune();
+    if (!selector.has_bar() && at + count < run.length) selector.prune();
   }
 }
 

@@ -10,10 +10,12 @@ namespace poolpack::detail {
 /// Offers a selector those elements of a run that it could keep, and hardly any others.
 ///
 /// The best k elements lie in the k pieces whose extremes are best. So one quick pass finds those,
-/// and only they are filtered, the best first.
+/// and only they are filtered.
 class Sieve {
  public:
-  Sieve(const Call& call, Plan& plan, const Ranking& ranking, int64_t k, int64_t longest);
+  /// For lines of `length` elements, which come in runs of at most `longest`.
+  Sieve(const Call& call, Plan& plan, const Ranking& ranking, int64_t k, int64_t length,
+        int64_t longest);
 
   /// `origin` is the position of the run's first element.
   void sift(const Task& task, const std::byte* run, size_t length, size_t origin,

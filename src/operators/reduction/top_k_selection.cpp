@@ -21,7 +21,7 @@ class TopSelectionPlan final : public Plan {
         selector_bytes_(Selector::ample_bytes_for(ranking_, k_, segment_)),
         input_(call, *this, job.input, job.axes.whole, chunk_),
         outputs_(call, *this, job, tiling_, std::min(k_, chunk_[1].end)),
-        sieve_(call, *this, ranking_, k_, chunk_[1].end) {
+        sieve_(call, *this, ranking_, k_, segment_, chunk_[1].end) {
     // Without chunks each line is written at once, and one selector serves them all.
     const int64_t count = tiling_.is_chunked() ? tiling_.most_lines() * segments_ : 1;
     const auto room = segments_ > 1 ? &Plan::reserve_shared : &Plan::reserve;
