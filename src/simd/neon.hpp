@@ -349,12 +349,6 @@ inline I64 sub(I64 a, I64 b) { return vec<int64_t>(vsubq_u64(u64(a), u64(b))); }
 inline F64 add(F64 a, F64 b) { return vec<double>(vaddq_f64(f64(a), f64(b))); }
 inline F64 sub(F64 a, F64 b) { return vec<double>(vsubq_f64(f64(a), f64(b))); }
 inline F64 mul(F64 a, F64 b) { return vec<double>(vmulq_f64(f64(a), f64(b))); }
-inline F32 multiply_add(F32 a, F32 b, F32 c) {
-  return vec<float>(vfmaq_f32(f32(c), f32(a), f32(b)));
-}
-inline F64 multiply_add(F64 a, F64 b, F64 c) {
-  return vec<double>(vfmaq_f64(f64(c), f64(a), f64(b)));
-}
 inline F32 divide(F32 a, F32 b) { return vec<float>(vdivq_f32(f32(a), f32(b))); }
 inline F64 divide(F64 a, F64 b) { return vec<double>(vdivq_f64(f64(a), f64(b))); }
 inline F64 square_root(F64 v) { return vec<double>(vsqrtq_f64(f64(v))); }
@@ -389,8 +383,6 @@ inline void shuffle_16_bytes(void* to, const void* from, const uint8_t* order) {
 #else
 inline constexpr bool has_double_lanes = false;
 inline constexpr bool exact_float_compares = false;
-
-inline F32 multiply_add(F32 a, F32 b, F32 c) { return add(mul(a, b), c); }
 
 // ARMv7 has no vector division or square root, so these two go lane by lane.
 struct Floats {

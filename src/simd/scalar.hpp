@@ -121,10 +121,6 @@ inline I16 multiply_q15(I16 a, I16 b) {
   return converted<int16_t>((operand(a) * operand(b) + (1U << 14)) >> 15);
 }
 template <Real T>
-inline Vec<T> multiply_add(Vec<T> a, Vec<T> b, Vec<T> c) {
-  return add(mul(a, b), c);
-}
-template <Real T>
 inline Vec<T> divide(Vec<T> a, Vec<T> b) {
   return splat(first(a) / first(b));
 }

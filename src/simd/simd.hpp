@@ -27,7 +27,6 @@
 // Arithmetic. That of doubles and 64-bit integers is there only if `has_double_lanes`.
 //   add, sub, mul                 Integers wrap. mul takes floats, and 16 and 32 bits.
 //   multiply_q15                  (a * b + 2^14) >> 15, of int16_t that are not negative.
-//   multiply_add                  Fused or not, so only for results that have a tolerance.
 //   divide, square_root           Of doubles; divide of floats too.
 //   shift_left<N>, shift_right<N> Of 16 and 32 bits, right by the type's signedness. Unsigned ones
 //                                 also have shift_right(v, count).

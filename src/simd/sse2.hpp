@@ -147,10 +147,6 @@ inline I32 mul(I32 a, I32 b) {
   const __m128i odd = _mm_mul_epu32(_mm_srli_epi64(a.raw, 32), _mm_srli_epi64(b.raw, 32));
   return {_mm_unpacklo_epi32(_mm_shuffle_epi32(even, 0x08), _mm_shuffle_epi32(odd, 0x08))};
 }
-template <Real T>
-inline Vec<T> multiply_add(Vec<T> a, Vec<T> b, Vec<T> c) {
-  return add(mul(a, b), c);
-}
 // A lane of all ones is itself a NaN.
 inline F32 nan_witness(F32 a, F32 b) { return {_mm_cmpunord_ps(a.raw, b.raw)}; }
 inline F64 nan_witness(F64 a, F64 b) { return {_mm_cmpunord_pd(a.raw, b.raw)}; }

@@ -1,6 +1,5 @@
 // WebAssembly SIMD, with or without the relaxed instructions. simd.hpp states what each primitive
-// does. A relaxed instruction appears only where its operands leave the host no freedom, or where
-// the result has a tolerance.
+// does. A relaxed instruction appears only where its operands leave the host no freedom.
 #pragma once
 
 #include <wasm_simd128.h>
@@ -325,12 +324,6 @@ inline F32 narrow(F64 a, F64 b) {
 
 #ifdef __wasm_relaxed_simd__
 #define POOLPACK_WASM_NAME "relaxed-simd"
-inline F32 multiply_add(F32 a, F32 b, F32 c) {
-  return {wasm_f32x4_relaxed_madd(a.raw, b.raw, c.raw)};
-}
-inline F64 multiply_add(F64 a, F64 b, F64 c) {
-  return {wasm_f64x2_relaxed_madd(a.raw, b.raw, c.raw)};
-}
 inline I16 multiply_q15(I16 a, I16 b) { return {wasm_i16x8_relaxed_q15mulr(a.raw, b.raw)}; }
 inline I32 truncate(F32 v) { return {wasm_i32x4_relaxed_trunc_f32x4(v.raw)}; }
 template <class T, AsWideAs<T> M>
@@ -340,10 +333,6 @@ inline Vec<T> select(Mask<M> mask, Vec<T> a, Vec<T> b) {
 inline v128_t swizzle(v128_t v, v128_t order) { return wasm_i8x16_relaxed_swizzle(v, order); }
 #else
 #define POOLPACK_WASM_NAME "simd"
-template <Real T>
-inline Vec<T> multiply_add(Vec<T> a, Vec<T> b, Vec<T> c) {
-  return add(mul(a, b), c);
-}
 inline I16 multiply_q15(I16 a, I16 b) { return {wasm_i16x8_q15mulr_sat(a.raw, b.raw)}; }
 inline I32 truncate(F32 v) { return {wasm_i32x4_trunc_sat_f32x4(v.raw)}; }
 template <class T, AsWideAs<T> M>

@@ -1,5 +1,5 @@
-// The minimum and the maximum of uneven runs, in one pass. Each bucket folds into two vectors, and
-// then a group of buckets folds across the lanes.
+// The minimum and the maximum of uneven buckets, in one pass. Rows have a column in each lane. A
+// run folds into two vectors, and then a group of runs folds across the lanes.
 #pragma once
 
 #include "configs/bucket_kernels.hpp"
@@ -69,31 +69,54 @@ class BucketFolder {
         ignored_(static_cast<Word>(Ignores ? *job.ignored : 0)),
         is_ignored_(match_for<T>(static_cast<Unsigned<Word>>(ignored_))) {}
 
-  /// Does a line from a bucket on, and returns the first one that it could not do.
-  POOLPACK_INLINE size_t run(const Lane* line, size_t bucket, Lane* minima, Lane* maxima) {
+  // These two do a line from a bucket on, and return the first one that they could not do.
+
+  POOLPACK_INLINE size_t fold_rows(const Lane* line, size_t bucket, BucketResults minima,
+                                   BucketResults maxima) {
+    for (; bucket < job_.count; ++bucket) {
+      const size_t rows = job_.ends[bucket] - job_.begins[bucket];
+      const size_t begin = job_.begins[bucket] - job_.origin;
+      for_each_stretch<Lane>(job_.columns, Tail::overlap, [&]<class S>(S stretch) {
+        Extremes columns[S::vectors];
+        POOLPACK_UNROLL(v, S::vectors) columns[v] = none_;
+        for (size_t row = begin; row < begin + rows; ++row) {
+          POOLPACK_UNROLL(v, S::vectors) {
+            Vec<Lane> x[1] = {stretch.get(advance<Lane>(line, row * job_.row_step), v)};
+            columns[v].add(extremes_of(x));
+          }
+        }
+        POOLPACK_UNROLL(v, S::vectors) {
+          const Extremes result = finished(columns[v]);
+          stretch.put(advance<Lane>(minima.data, bucket * minima.bucket_step), v, result.low);
+          stretch.put(advance<Lane>(maxima.data, bucket * maxima.bucket_step), v, result.high);
+        }
+      });
+      if (way_.failed()) break;
+    }
+    return bucket;
+  }
+
+  POOLPACK_INLINE size_t fold_runs(const Lane* line, size_t bucket, BucketResults minima,
+                                   BucketResults maxima) {
     for (; bucket < job_.count; bucket += group) {
       Vec<Lane> lows[group];
       Vec<Lane> highs[group];
       for (size_t part = 0; part < group; part += unrolled) {
         POOLPACK_UNROLL(i, unrolled) {
           const Extremes extremes =
-              bucket + part + i < job_.count ? fold(line, bucket + part + i) : none_;
+              bucket + part + i < job_.count ? fold_run(line, bucket + part + i) : none_;
           lows[part + i] = extremes.low;
           highs[part + i] = extremes.high;
         }
       }
       if (way_.failed()) break;
-      Vec<Lane> low = fold_across<Order::min>(lows);
-      Vec<Lane> high = fold_across<Order::max>(highs);
-      const auto has_none = greater(low, high);
-      Way::leave(low, high);
-      if constexpr (Ignores) {
-        low = select(has_none, as<Lane>(splat(ignored_)), low);
-        high = select(has_none, as<Lane>(splat(ignored_)), high);
-      }
+      const Extremes results =
+          finished({fold_across<Order::min>(lows), fold_across<Order::max>(highs)});
       const size_t count = lesser(job_.count - bucket, group);
-      store_lanes<group>(minima + bucket, sizeof(Lane), low, count);
-      store_lanes<group>(maxima + bucket, sizeof(Lane), high, count);
+      store_lanes<group>(minima.data + bucket * minima.bucket_step, minima.bucket_step, results.low,
+                         count);
+      store_lanes<group>(maxima.data + bucket * maxima.bucket_step, maxima.bucket_step,
+                         results.high, count);
     }
     return bucket;
   }
@@ -108,6 +131,15 @@ class BucketFolder {
       high = max(high, other.high);
     }
   };
+
+  /// Only where there was no element is the minimum above the maximum.
+  [[nodiscard]] POOLPACK_INLINE Extremes finished(Extremes x) const {
+    const auto has_none = greater(x.low, x.high);
+    Way::leave(x.low, x.high);
+    if constexpr (!Ignores) return x;
+    const auto ignored = as<Lane>(splat(ignored_));
+    return {select(has_none, ignored, x.low), select(has_none, ignored, x.high)};
+  }
 
   /// The best lane of each vector, in the first group.
   template <Order order>
@@ -144,7 +176,7 @@ class BucketFolder {
     return extremes_of(x);
   }
 
-  POOLPACK_INLINE Extremes fold(const Lane* line, size_t bucket) {
+  POOLPACK_INLINE Extremes fold_run(const Lane* line, size_t bucket) {
     const size_t begin = job_.begins[bucket] - job_.origin;
     const size_t length = job_.ends[bucket] - job_.begins[bucket];
     const Lane* at = line + begin;
@@ -174,18 +206,24 @@ class BucketFolder {
 };
 
 /// Folds the buckets from the given one of the given line on, for as long as `Way` is right.
-template <class T, class Way, bool Ignores>
+template <class T, class Way, bool Ignores, bool AsRuns>
 POOLPACK_KERNEL void fold_buckets(const Buckets& job, const BucketResults& minima,
                                   const BucketResults& maxima, size_t line, size_t bucket) {
   using Lane = typename Way::Lane;
   BucketFolder<T, Way, Ignores> folder(job);
   for (; line < job.lines; ++line, bucket = 0) {
-    bucket = folder.run(advance<Lane>(job.input, line * job.input_step), bucket,
-                        advance<Lane>(minima.data, line * minima.step),
-                        advance<Lane>(maxima.data, line * maxima.step));
+    const auto* input = advance<Lane>(job.input, line * job.line_step);
+    const auto in_line = [line](BucketResults results) {
+      results.data += line * results.line_step;
+      return results;
+    };
+    if constexpr (AsRuns)
+      bucket = folder.fold_runs(input, bucket, in_line(minima), in_line(maxima));
+    else
+      bucket = folder.fold_rows(input, bucket, in_line(minima), in_line(maxima));
     if constexpr (Real<Lane>) {
       if (bucket < job.count)
-        return fold_buckets<T, KeyedOrder<T>, Ignores>(job, minima, maxima, line, bucket);
+        return fold_buckets<T, KeyedOrder<T>, Ignores, AsRuns>(job, minima, maxima, line, bucket);
     }
   }
 }
@@ -195,10 +233,12 @@ static void bucket_extremes(const Buckets& job, const BucketResults& minima,
                             const BucketResults& maxima) {
   constexpr bool is_plain = !is_float<T> || (Real<T> && exact_float_compares);
   using Way = std::conditional_t<is_plain, PlainOrder<Stored<T>>, KeyedOrder<T>>;
-  if (job.ignored != nullptr)
-    fold_buckets<T, Way, true>(job, minima, maxima, 0, 0);
-  else
-    fold_buckets<T, Way, false>(job, minima, maxima, 0, 0);
+  const bool ignores = job.ignored != nullptr;
+  const bool as_runs = job.columns == 1 && job.row_step == sizeof(Stored<T>);
+  const auto fold =
+      as_runs ? (ignores ? fold_buckets<T, Way, true, true> : fold_buckets<T, Way, false, true>)
+              : (ignores ? fold_buckets<T, Way, true, false> : fold_buckets<T, Way, false, false>);
+  fold(job, minima, maxima, 0, 0);
 }
 
 template <class T>
@@ -208,9 +248,9 @@ POOLPACK_KERNEL void locate_in_buckets(const Buckets& given, const BucketResults
   const Buckets job = given;  // A copy, which stores cannot alias.
   const auto none = static_cast<Word>(job.ignored != nullptr ? *job.ignored : 0);
   for (size_t line = 0; line < job.lines; ++line) {
-    const Word* input = advance<Word>(job.input, line * job.input_step);
-    const Word* wanted = advance<Word>(extremes.data, line * extremes.step);
-    auto* output = advance<uint32_t>(positions.data, line * positions.step);
+    const Word* input = advance<Word>(job.input, line * job.line_step);
+    const Word* wanted = advance<Word>(extremes.data, line * extremes.line_step);
+    auto* output = advance<uint32_t>(positions.data, line * positions.line_step);
     for (size_t i = 0; i < job.count; ++i) {
       const uint32_t begin = job.begins[i];
       const size_t length = job.ends[i] - begin;

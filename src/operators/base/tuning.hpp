@@ -74,7 +74,6 @@ inline constexpr int64_t label_strip_bytes = 24 * kib;
 inline constexpr int64_t reduced_row_bytes = 8 * kib;
 /// The partial results that threads make before one of them merges those.
 inline constexpr int64_t partials_bytes = 512 * kib;
-inline constexpr int64_t buckets_at_once = 2048;
 inline constexpr int64_t softmax_tile_bytes = 64 * kib;
 
 // top_k's selector, and its ways to feed one. Zen 5, Node 20; llm-top50 and top5-batch.

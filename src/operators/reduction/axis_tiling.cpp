@@ -110,7 +110,9 @@ void AxisTiling::share_out(const Call& call, Plan& plan, size_t partial_bytes) {
   shares_chunks_ = is_chunked_ && threads > 1 && tiles.count() < 2 * threads;
   if (shares_chunks_) {
     note_path("threads share a reduction");
-    const auto chunks = static_cast<int64_t>(Grid{tiles.largest(), chunk_}.count());
+    int64_t chunks = 1;
+    for (size_t axis = 0; axis < axes.whole.rank; ++axis)
+      chunks *= axes.is_reduced(axis) ? divide_up(axes.whole[axis].end, chunk_[axis]) : 1;
     const int64_t round = cache_budget(tuning::partials_bytes) / bytes;
     partials_ = plan.reserve_shared(
         std::min(chunks, std::max(round, static_cast<int64_t>(threads))), partial_bytes_);

@@ -1,6 +1,5 @@
 #include "operators/base/checks.hpp"
 #include "operators/base/element_bits.hpp"
-#include "operators/memory/box.hpp"
 #include "operators/reduction/buckets.hpp"
 #include "poolpack/reduction.hpp"
 
@@ -35,8 +34,8 @@ struct BucketedAxis {
     }
     const int64_t amount = options.buckets.value_or(options.bucket_size.value_or(1));
     POOLPACK_TRY(check_range(call, options.buckets ? "buckets" : "bucket_size", {amount}, 1));
-    POOLPACK_TRY(check_axis(call, "axis", options.axis, input.size(), partition.axis));
-    const int64_t length = input[partition.axis];
+    POOLPACK_TRY(check_axis(call, "axis", options.axis, input.size(), axis));
+    const int64_t length = partition.length = input[axis];
     if (options.buckets) {
       partition.count = amount;
     } else if (options.bucket_size) {
@@ -48,10 +47,11 @@ struct BucketedAxis {
       partition.edges = options.edges;
     }
     shape = input;
-    shape[partition.axis] = partition.count;
+    shape[axis] = partition.count;
     return check_shape(call, "the result", shape);
   }
 
+  size_t axis = 0;
   Partition partition;
   Shape shape;
 };
@@ -84,8 +84,8 @@ Status envelope(const ConstTensor& input, const EnvelopeOptions& options, const 
   if (element_count(buckets.shape) == 0) return {};
 
   const std::array outputs{min, max};
-  return find_envelope(
-      call, {input, buckets.partition, ignored_bits(input.type, options.ignore), outputs});
+  return find_envelope(call, {input, buckets.axis, buckets.partition,
+                              ignored_bits(input.type, options.ignore), outputs});
 }
 
 Status arg_envelope(const ConstTensor& input, const EnvelopeOptions& options, const Tensor& min,
@@ -103,8 +103,8 @@ Status arg_envelope(const ConstTensor& input, const EnvelopeOptions& options, co
   if (element_count(buckets.shape) == 0) return {};
 
   const std::array outputs{min, max, min_indices, max_indices};
-  return find_envelope(
-      call, {input, buckets.partition, ignored_bits(input.type, options.ignore), outputs});
+  return find_envelope(call, {input, buckets.axis, buckets.partition,
+                              ignored_bits(input.type, options.ignore), outputs});
 }
 
 }  // namespace poolpack

@@ -24,9 +24,15 @@ Sieve::Sieve(const Call& call, Plan& plan, const Ranking& ranking, int64_t k, in
 
 void Sieve::sift(const Task& task, const std::byte* elements, size_t length, size_t origin,
                  Selector& selector) const {
-  const Run run = without_gaps(task, {elements, elements, length, origin, Ranking::no_key},
-                               selector.bar(origin));
-  if (piece_ == 0 || length / piece_ <= k_ || !filter_best_pieces(task, run, selector))
+  const Run given{elements, elements, length, origin, Ranking::no_key};
+  const bool has_pieces = piece_ != 0 && length / piece_ > k_;
+  // Most no-data values are too poor to be the best of a piece.
+  if (has_pieces && ranking_.ignored && ranking_.ignored_key != ranking_.key_of_nan &&
+      filter_best_pieces(task, given, ranking_.ignored_key, selector))
+    return;
+  const Run run = without_gaps(task, given, selector.bar(origin));
+  const int64_t gap_key = ranking_.ignored ? ranking_.worst_key : Ranking::no_key;
+  if (!has_pieces || !filter_best_pieces(task, run, gap_key, selector))
     filter_all(task, run, selector);
 }
 
@@ -48,7 +54,8 @@ Sieve::Run Sieve::without_gaps(const Task& task, Run run, int64_t bar) const {
   return run;
 }
 
-bool Sieve::filter_best_pieces(const Task& task, const Run& run, Selector& selector) const {
+bool Sieve::filter_best_pieces(const Task& task, const Run& run, int64_t gap_key,
+                               Selector& selector) const {
   const size_t item = ranking_.item;
   const size_t pieces = run.length / piece_;
   std::byte* const extremes = task[piece_extremes_].data;
@@ -64,8 +71,7 @@ bool Sieve::filter_best_pieces(const Task& task, const Run& run, Selector& selec
   best.raise_bar(std::max(selector.bar(run.origin), run.floor));
   filter_all(task, {extremes, extremes, pieces, 0, Ranking::no_key}, best);
   best.prune();
-  // The worst element may stand for an ignored one.
-  if (ranking_.ignored && best.bar(0) <= ranking_.worst_key) return false;
+  if (best.bar(0) <= gap_key) return false;
   selector.raise_bar(best.bar(0));
   // Were the run sorted, the best piece would spare the selector all the others.
   if (k_ > top_lines_limit) best.sort();

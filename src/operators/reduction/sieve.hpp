@@ -33,8 +33,9 @@ class Sieve {
   };
 
   [[nodiscard]] Run without_gaps(const Task& task, Run run, int64_t bar) const;
-  /// False if the pieces' extremes do not tell.
-  bool filter_best_pieces(const Task& task, const Run& run, Selector& selector) const;
+  /// False if the pieces' extremes do not tell, as when one of the best has `gap_key` or less.
+  bool filter_best_pieces(const Task& task, const Run& run, int64_t gap_key,
+                          Selector& selector) const;
   void filter_all(const Task& task, const Run& run, Selector& selector) const;
   void filter(const Task& task, const Run& run, size_t at, size_t count, Selector& selector) const;
 

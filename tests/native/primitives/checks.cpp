@@ -199,9 +199,6 @@ void check_reals(Probe& probe) {
   EXPECT_LANES(n, maximum_number(in.a(), in.b()), extreme(x[i], y[i], 1));
   EXPECT_LANES(n, minimum_number(in.a(), in.b()), extreme(x[i], y[i], -1));
 #endif
-  // Small whole numbers, which give the same fused or not.
-  for (T& number : in.numbers) number = static_cast<T>(probe.below(2001)) - 1000;
-  EXPECT_LANES(n, multiply_add(in.a(), in.b(), in.c()), x[i] * y[i] + z[i]);
 }
 
 template <class Wide, class T>

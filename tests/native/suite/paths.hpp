@@ -42,7 +42,6 @@ inline constexpr Path listed_paths[] = {
 
     // Reductions
     {"buckets as runs"},
-    {"buckets of rows"},
     {"buckets of turned columns"},
     {"extremes look twice"},
     {"means repaired"},
