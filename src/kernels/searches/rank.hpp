@@ -93,54 +93,84 @@ static size_t filter(const void* input, const void* equals, size_t length, int64
                                  static_cast<Lane>(flip ^ top), positions);
 }
 
-/// An insertion sort in every lane at once.
-template <class T>
-POOLPACK_KERNEL void sort_lanes(const Lines& given, size_t k, int32_t flip) {
-  using Lane = std::conditional_t<is<T, double>, int64_t, int32_t>;
-  expect<Stored<T>, uint32_t>(given);
-  POOLPACK_ASSERT(k >= 1 && k <= detail::top_lines_limit && k <= given.count);
-  const Lines job = given;  // A copy, which stores cannot alias.
-  for_each_stretch<Lane, false>(job.length, Tail::overlap, [&](auto stretch) {
-    Vec<Lane> keys[detail::top_lines_limit];
-    Vec<Lane> lines[detail::top_lines_limit];
+/// The best `Most` or fewer keys of each lane so far, in order, and the lines that they came from.
+template <class Lane, size_t Most>
+struct Podium {
+  Vec<Lane> keys[Most];
+  Vec<Lane> lines[Most];
 
-    size_t line = 0;
-    do {
+  /// Of the first `places`, so many are `taken`.
+  POOLPACK_INLINE void insert(Vec<Lane> key, size_t line, size_t taken, size_t places) {
+    auto carried_key = key;
+    auto carried_line = splat(static_cast<Lane>(line));
+    for_each_place(taken, [&](size_t place) {
+      const auto held_key = keys[place];
+      const auto held_line = lines[place];
+      const auto displaced = greater(key, held_key);
+      keys[place] = max(held_key, carried_key);
+      lines[place] = select(displaced, carried_line, held_line);
+      carried_key = min(held_key, carried_key);
+      carried_line = select(displaced, held_line, carried_line);
+    });
+    if (taken == places) return;
+    keys[taken] = carried_key;
+    lines[taken] = carried_line;
+  }
+
+  /// A few places stay in registers.
+  template <class Visit>
+  POOLPACK_INLINE static void for_each_place(size_t count, Visit visit) {
+    if constexpr (Most < detail::top_lines_limit) {
+      POOLPACK_UNROLL(place, Most) {
+        if (place < count) POOLPACK_INLINED visit(place);
+      }
+    } else {
+      for (size_t place = 0; place < count; ++place) POOLPACK_INLINED visit(place);
+    }
+  }
+};
+
+/// An insertion sort in every lane at once. Below `top_lines_limit`, k is `Most`.
+template <class T, size_t Most>
+POOLPACK_KERNEL void sort_lanes(const Lines& given, size_t given_k, int32_t flip) {
+  using Lane = std::conditional_t<is<T, double>, int64_t, int32_t>;
+  const size_t k = Most < detail::top_lines_limit ? Most : given_k;
+  expect<Stored<T>, uint32_t>(given);
+  POOLPACK_ASSERT(k >= 1 && k <= Most && k <= given.count);
+  const Lines job = given;  // A copy, which stores cannot alias.
+  const auto flipper = splat<Lane>(flip);
+  for_each_stretch<Lane, false>(job.length, Tail::overlap, [&](auto stretch) {
+    const auto key_of = [&](size_t line) {
       auto key = stretch.get_widened(advance<Stored<T>>(job.input, line * job.input_step), 0);
       if constexpr (is_float<T>) key = float_keys<T, Order::max>(key);
-      key = bit_xor(key, splat<Lane>(flip));
+      return bit_xor(key, flipper);
+    };
+    Podium<Lane, Most> podium;
+    podium.for_each_place(k, [&](size_t line) { podium.insert(key_of(line), line, line, k); });
+    for (size_t line = k; line < job.count; ++line) {
+      const auto key = key_of(line);
       // Early on some lane nearly always enters, and the test would only mispredict.
-      if (line > 2 * k * lanes<Lane> && lane_bits(greater(key, keys[k - 1])) == 0) continue;
-
-      auto carried_key = key;
-      auto carried_line = splat(static_cast<Lane>(line));
-      for (size_t place = 0; place < lesser(line, k); ++place) {
-        const auto held_key = keys[place];
-        const auto held_line = lines[place];
-        const auto displaced = greater(key, held_key);
-        keys[place] = max(held_key, carried_key);
-        lines[place] = select(displaced, carried_line, held_line);
-        carried_key = min(held_key, carried_key);
-        carried_line = select(displaced, held_line, carried_line);
-      }
-      if (line < k) {
-        keys[line] = carried_key;
-        lines[line] = carried_line;
-      }
-    } while (++line != job.count);
-    for (size_t place = 0; place < k; ++place) {
+      const bool is_late = k > 2 && line > 4 * k * lanes<Lane>;
+      if (is_late && lane_bits(greater(key, podium.keys[k - 1])) == 0) continue;
+      podium.insert(key, line, k, k);
+    }
+    podium.for_each_place(k, [&](size_t place) {
       auto* output = advance<uint32_t>(job.output, place * job.output_step);
       if constexpr (is<T, double>)
-        stretch.put(output, 0, low_words(lines[place]));
+        stretch.put(output, 0, low_words(podium.lines[place]));
       else
-        stretch.put(output, 0, as<uint32_t>(lines[place]));
-    }
+        stretch.put(output, 0, as<uint32_t>(podium.lines[place]));
+    });
   });
 }
 
-template <class T>
+template <class T, size_t Most = 1>
 static void top_lines(const Lines& job, size_t k, int32_t flip) {
-  sort_lanes<Ranked<T>>(job, k, flip ^ flip_for<T, Order::max, Signed<Stored<T>>>);
+  if constexpr (Most < detail::top_lines_limit) {
+    if (k > Most)
+      return top_lines<T, (Most < 5 ? Most + 1 : detail::top_lines_limit)>(job, k, flip);
+  }
+  sort_lanes<Ranked<T>, Most>(job, k, flip ^ flip_for<T, Order::max, Signed<Stored<T>>>);
 }
 
 }  // namespace poolpack::POOLPACK_ISA

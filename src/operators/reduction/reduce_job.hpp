@@ -45,11 +45,23 @@ class MaskedInput {
     flag_block(call, mask_->read(task, pixels_of(chunk)), task.array<uint8_t>(flags_));
     const Block masked = task[masked_].block(block.item, chunk);
     const uint8_t* flag = flags(task);
+    const auto columns = static_cast<size_t>(chunk[2].size());
+    if (masked.steps[1] >= 4 * cache_line) {
+      // Long rows are quicker copied all at once, and then painted over.
+      copy_block(block, masked);
+      for (size_t row = 0, rows = static_cast<size_t>(pixels_of(chunk).volume()); row < rows;
+           ++row) {
+        if (flag[row] == 0)
+          fill_lines(call, {nullptr, 0, masked.data + row * masked.steps[1], 0, columns, 1},
+                     block.item, blank);
+      }
+      return masked;
+    }
     StridedLoop(pixels_of(chunk), {&block.steps, &masked.steps}, StridedLoop::Run::none)
         .for_each([&](const LineBatch& batch) {
           call.moves().masks[std::countr_zero(block.item)].blank(
               {block.data + batch.offset[0], batch.step[0], masked.data + batch.offset[1],
-               batch.step[1], static_cast<size_t>(chunk[2].size()), batch.lines},
+               batch.step[1], columns, batch.lines},
               flag, blank);
           flag += batch.lines;
         });

@@ -9,11 +9,10 @@
 namespace poolpack::detail {
 namespace {
 
-/// These set the order of sums. Up to `whole_softmax` elements, in rows of up to `softmax_row`, are
-/// one chunk: reading the input only once is worth a tile that outgrows the cache.
-constexpr int64_t whole_softmax = 1 << 20;
-constexpr int64_t softmax_chunk = 1 << 15;
-constexpr int64_t softmax_row = 512;
+/// These set the order of sums. A tile has no chunks if it fits the first, since
+/// reading the input only once is worth a tile that outgrows the cache.
+constexpr ChunkLimits whole_softmax{1 << 20, 512, 0};
+constexpr ChunkLimits chunked_softmax{1 << 16, 2048, 0};
 /// Lines along the last axis are worked on one by one if they are this long, and so are fewer than
 /// `sum_lanes` columns. All others go side by side.
 constexpr int64_t least_softmax_run = 32;
@@ -56,12 +55,15 @@ class SoftmaxPlan final : public Plan {
 
   static AxisTiling tiling_for(const JoinedAxes& axes) {
     const int64_t length = axes.whole[1].end;
-    // What is turned is never cut across, and a short line never along.
-    const int64_t row = std::max<int64_t>(memory_budget(softmax_row), sum_lanes);
-    const int64_t least = std::min(axes.whole[2].end, row) * std::min(length, least_softmax_run);
-    const bool is_whole = length * std::min(axes.whole[2].end, row) <= memory_budget(whole_softmax);
-    const int64_t chunk = std::max(memory_budget(is_whole ? whole_softmax : softmax_chunk), least);
-    return {axes, {chunk, row, cache_budget(tuning::softmax_tile_bytes / int64_t{sizeof(float)})}};
+    const auto limits_from = [&](const ChunkLimits& most) -> ChunkLimits {
+      // What is turned is never cut across, and a short line never along.
+      const int64_t row =
+          std::min(axes.whole[2].end, std::max<int64_t>(memory_budget(most.row), sum_lanes));
+      return {std::max(memory_budget(most.chunk), row * least_softmax_run), row,
+              cache_budget(tuning::softmax_tile_bytes / int64_t{sizeof(float)})};
+    };
+    const ChunkLimits whole = limits_from(whole_softmax);
+    return {axes, length * whole.row <= whole.chunk ? whole : limits_from(chunked_softmax)};
   }
 
   Status run(const Task& task) const override {
