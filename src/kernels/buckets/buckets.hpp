@@ -3,9 +3,9 @@
 #pragma once
 
 #include "configs/bucket_kernels.hpp"
+#include "kernels/common/locate.hpp"
 #include "kernels/elements/missing.hpp"
 #include "kernels/folds/short_runs.hpp"
-#include "kernels/searches/locate.hpp"
 
 namespace poolpack::POOLPACK_ISA {
 

@@ -2,9 +2,9 @@
 // another looks for it. No lane then carries a counter, so a run may have any length.
 #pragma once
 
+#include "kernels/common/locate.hpp"
 #include "kernels/folds/best_runs.hpp"
 #include "kernels/searches/arg_rows.hpp"
-#include "kernels/searches/locate.hpp"
 
 namespace poolpack::POOLPACK_ISA {
 

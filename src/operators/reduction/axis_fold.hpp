@@ -18,7 +18,8 @@ struct TappedLines {
   size_t tap_step;
 };
 
-/// Narrow rows share cache lines, so a pass can take more of them than of wide ones.
+/// Narrow rows share cache lines, so a pass can take more of them than of wide ones, which must
+/// not outnumber the ways of a cache. This sets the order of sums.
 inline constexpr size_t most_pass_taps = 32;
 inline size_t pass_taps(int64_t row_bytes) { return row_bytes < 1024 ? most_pass_taps : 12; }
 

@@ -1,5 +1,5 @@
 // How an operator along axes walks its input. A tile is some whole lines along the reduced axes, so
-// tiles are independent. It is read in chunks, which start at multiples of their size.
+// tiles are independent. It is read in chunks, from its start on.
 #pragma once
 
 #include "operators/memory/tensor_access.hpp"
@@ -8,6 +8,14 @@ namespace poolpack::detail {
 
 /// Bit a stands for axis a.
 using AxisSet = uint32_t;
+
+inline size_t extent(const Box& box, size_t axis) { return static_cast<size_t>(box[axis].size()); }
+
+/// For a box of [outer, axis, inner].
+inline Box with_axis(Box box, Range range) {
+  box[1] = range;
+  return box;
+}
 
 /// A shape whose neighbouring axes are joined if they are both reduced or both kept.
 struct JoinedAxes {

@@ -52,11 +52,6 @@ class EnvelopePlan final : public Plan {
   using Results = std::array<Block, 4>;
   using Places = std::array<BucketResults, 4>;
 
-  static Box with_axis(Box box, Range range) {
-    box[1] = range;
-    return box;
-  }
-
   /// A chunk has room for a line's results too, should they be more than its elements.
   static AxisTiling tiling_for(const EnvelopeJob& job) {
     JoinedAxes axes = JoinedAxes::around(job.input.shape, job.axis);

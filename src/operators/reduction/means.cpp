@@ -16,8 +16,9 @@ constexpr int64_t summed_row = 1024;
 /// A reduced axis that has so many elements in and after it is summed before those in front of it,
 /// so that a view whose rows lie apart can be read in place.
 constexpr int64_t least_summed_apart = 256;
-/// Totals are set aside after so many chunks, which keeps a sum of doubles within its bound too.
-constexpr size_t chunks_per_total = 256;
+/// Totals are set aside after so many chunks. Until then a double holds a sum of integers exactly,
+/// and it keeps a sum of doubles within its bound.
+constexpr size_t chunks_per_total = 64;
 
 /// Nothing overflows at this scale, and what underflows is lost beside what would have overflowed.
 constexpr double small_scale = 0x1p-32;
@@ -170,7 +171,7 @@ class MeanPlan final : public Plan {
       tiling_.fold_chunks(task, tile, sum_chunk, [&](const std::byte* partial, bool) {
         const auto* const sums = reinterpret_cast<const double*>(partial);
         for (size_t i = 0; i < entries; ++i) totals[i] += sums[i];
-        if (++chunks % chunks_per_total != 0 && chunks != 1) return;
+        if (++chunks % chunks_per_total != 0) return;
         for (size_t i = 0; i < lines; ++i)
           aside[i] += static_cast<Total>(std::exchange(totals[i], -0.0));
       });

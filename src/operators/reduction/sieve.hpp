@@ -18,7 +18,7 @@ class Sieve {
         int64_t longest);
 
   /// `origin` is the position of the run's first element.
-  void sift(const Task& task, const std::byte* run, size_t length, size_t origin,
+  void sift(const Task& task, const std::byte* elements, size_t length, size_t origin,
             Selector& selector) const;
 
  private:

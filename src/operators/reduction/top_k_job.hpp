@@ -47,15 +47,15 @@ class TopOutputs {
   /// For tiles of `tiling`, and at most so many of their places at once.
   TopOutputs(const Call& call, Plan& plan, const TopJob& job, const AxisTiling& tiling,
              int64_t places)
-      : values_(call, plan, job.values, with_places(job.axes.whole, {0, job.k}),
-                with_places(tiling.largest_chunk(), {0, places})),
-        indices_(call, plan, job.indices, with_places(job.axes.whole, {0, job.k}),
-                 with_places(tiling.largest_chunk(), {0, places})),
+      : values_(call, plan, job.values, with_axis(job.axes.whole, {0, job.k}),
+                with_axis(tiling.largest_chunk(), {0, places})),
+        indices_(call, plan, job.indices, with_axis(job.axes.whole, {0, job.k}),
+                 with_axis(tiling.largest_chunk(), {0, places})),
         widens_(job.values.type != job.input.type) {}
 
   void write(const Task& task, const Box& tile, Range places,
              FunctionRef<void(TopResults)> fill) const {
-    const Block values = values_.open(task, with_places(tile, places));
+    const Block values = values_.open(task, with_axis(tile, places));
     const Block indices = indices_.open(task, values.box);
     fill({values.data,
           indices.data,
@@ -67,11 +67,6 @@ class TopOutputs {
   }
 
  private:
-  static Box with_places(Box box, Range places) {
-    box[1] = places;
-    return box;
-  }
-
   TensorAccess values_;
   TensorAccess indices_;
   bool widens_;

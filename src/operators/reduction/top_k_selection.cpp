@@ -24,9 +24,11 @@ class TopSelectionPlan final : public Plan {
         sieve_(call, *this, ranking_, k_, segment_, chunk_[1].end) {
     // Without chunks each line is written at once, and one selector serves them all.
     const int64_t count = tiling_.is_chunked() ? tiling_.most_lines() * segments_ : 1;
-    const auto room = segments_ > 1 ? &Plan::reserve_shared : &Plan::reserve;
-    candidates_ = (this->*room)(count * selector_bytes_, 1, 0);
-    selectors_ = (this->*room)(count, sizeof(Selector), 0);
+    const auto room_for = [&](int64_t bytes) {
+      return segments_ > 1 ? reserve_shared(bytes) : reserve(bytes);
+    };
+    candidates_ = room_for(count * selector_bytes_);
+    selectors_ = room_for(count * int64_t{sizeof(Selector)});
     if (job.axes.whole[2].end > 1) {
       turned_ = Turner(call, ranking_.item).reserve(*this, chunk_[1].end * chunk_[2].end);
     }
@@ -53,15 +55,16 @@ class TopSelectionPlan final : public Plan {
   }
 
   Status run(const Task& task) const override {
+    const auto select = [&](const Task& worker, const Box& tile) {
+      if (tiling_.is_chunked())
+        select_in_chunks(worker, tile);
+      else
+        select_whole(worker, tile);
+    };
     if (segments_ > 1)
-      tiling_.tiles.for_each([&](const Box& tile) { select_in_chunks(task, tile); });
+      tiling_.tiles.for_each([&](const Box& tile) { select(task, tile); });
     else
-      task.for_each_tile(tiling_.tiles, [&](const Task& worker, const Box& tile) {
-        if (tiling_.is_chunked())
-          select_in_chunks(worker, tile);
-        else
-          select_whole(worker, tile);
-      });
+      task.for_each_tile(tiling_.tiles, select);
     return {};
   }
 
@@ -134,27 +137,25 @@ class TopSelectionPlan final : public Plan {
     for (int64_t place = 0; place < k_; place += chunk_[1].end) {
       const Range places{place, std::min(place + chunk_[1].end, k_)};
       outputs_.write(task, tile, places, [&](TopResults results) {
-        for (size_t line = 0; line < lines; ++line) {
-          Box one = tile;
-          one[0] = {one[0].begin + static_cast<int64_t>(line / columns),
-                    one[0].begin + static_cast<int64_t>(line / columns) + 1};
-          one[2] = {one[2].begin + static_cast<int64_t>(line % columns),
-                    one[2].begin + static_cast<int64_t>(line % columns) + 1};
+        size_t number = 0;
+        Grid{tile, {1, tile[1].size(), 1}}.for_each([&](const Box& line) {
           Block held{};
-          // A line's NaNs come in order, so each piece of it is read once at most.
-          write(results, line / columns, line % columns, selectors[line * segments], places,
-                [&](int64_t position) {
-                  if (position >= held.box[1].end) {
-                    one[1] = {position, std::min({position + int64_t{tuning::top_piece},
-                                                  position + chunk_[1].end, tile[1].end})};
-                    held = input_.read(task, one);
-                  }
-                  return held.data +
-                         static_cast<size_t>(position - held.box[1].begin) * held.steps[1];
-                });
-        }
+          write(results, number / columns, number % columns, selectors[number * segments], places,
+                [&](int64_t position) { return read_again(task, line, position, held); });
+          ++number;
+        });
       });
     }
+  }
+
+  /// A line's NaNs come in order, so each piece of it is read once at most.
+  const std::byte* read_again(const Task& task, Box line, int64_t position, Block& held) const {
+    if (position >= held.box[1].end) {
+      const int64_t piece = std::min<int64_t>(tuning::top_piece, chunk_[1].end);
+      line[1] = line[1].within({position, position + piece});
+      held = input_.read(task, line);
+    }
+    return held.data + static_cast<size_t>(position - held.box[1].begin) * held.steps[1];
   }
 
   /// `element_at(position)` is for a NaN's payload, which a selector does not keep.

@@ -31,6 +31,4 @@ class Turner {
   size_t item_;
 };
 
-inline size_t extent(const Box& box, size_t axis) { return static_cast<size_t>(box[axis].size()); }
-
 }  // namespace poolpack::detail

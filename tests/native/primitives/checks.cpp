@@ -175,7 +175,7 @@ template <class T>
 void check_reals(Probe& probe) {
   constexpr size_t n = lanes<T>;
   Operands<T> in(probe);
-  const T *x = in.x, *y = in.y, *z = in.z;
+  const T *x = in.x, *y = in.y;
   const Vec<T> a = in.a(), b = in.b();
   EXPECT_LANES(n, add(a, b), x[i] + y[i]);
   EXPECT_LANES(n, sub(a, b), x[i] - y[i]);
