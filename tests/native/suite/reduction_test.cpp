@@ -42,6 +42,15 @@ TEST(AlongAxes, AxesThatLieApart) {
   }
 }
 
+TEST(AlongAxes, AnIntegerSumBeyondWhatADoubleCountsIsExact) {
+  constexpr size_t count = size_t{1} << 23;
+  Case call{.op = Operator::reduce_mean, .input = Array(DataType::uint32, {count}, UINT32_MAX)};
+  // Every chunk has an odd sum.
+  for (size_t i = 0; i < count; i += count / 256) call.input.set(i, UINT32_MAX - 1);
+  const Array mean(DataType::float64, {}, UINT32_MAX - 256.0 / count);
+  EXPECT_TRUE(passes(check(call, {{mean}}, {})));
+}
+
 TEST(AlongAxes, AMaskOverLongRows) {
   Choices choices(1);
   Case call{.op = Operator::reduce_mean,
