@@ -38,10 +38,7 @@ struct BestRuns {
     // From here on no load straddles two cache lines.
     const T* at = run + (0 - reinterpret_cast<uintptr_t>(run)) % sizeof(Vec<T>) / sizeof(T);
     const T* const last = run + length - block;
-    for (; at < last; at += block) {
-      POOLPACK_UNROLL(line, block * sizeof(T) / 64) prefetch_after(advance<T>(at, 64 * line));
-      add<block_vectors>(best, at, watch);
-    }
+    for (; at < last; at += block) add<block_vectors>(best, at, watch);
     add<block_vectors>(best, last, watch);
     POOLPACK_UNROLL(way, ways - 1) best[0].add(best[way + 1].result());
     return best[0].result();

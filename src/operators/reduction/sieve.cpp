@@ -15,7 +15,9 @@ Sieve::Sieve(const Call& call, Plan& plan, const Ranking& ranking, int64_t k, in
   // Ranking the pieces and filtering k of them should cost about the same.
   int64_t piece = cache_budget(tuning::least_ranked_piece);
   if (longest / piece < 2 * k) return;
-  const int64_t most = std::min<int64_t>(tuning::top_piece, longest / (2 * k));
+  // The end of a longer loop would be mispredicted, which stalls the stream from memory.
+  const int64_t foreseen = 64 * std::max<int64_t>(call.lanes(ranking.item), 4);
+  const int64_t most = std::min({foreseen, int64_t{tuning::top_piece}, longest / (2 * k)});
   while (piece * piece < 4 * length / k && 2 * piece <= most) piece *= 2;
   piece_ = static_cast<size_t>(piece);
   piece_extremes_ = plan.reserve(longest / piece, ranking.item);
