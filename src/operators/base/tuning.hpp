@@ -91,6 +91,8 @@ inline constexpr int64_t insertion_tile = 32 * kib;
 /// The most elements that are filtered against the same bar, and the fewest that are ranked as one.
 inline constexpr size_t top_piece = 2048;
 inline constexpr int64_t least_ranked_piece = 16;
+/// Longer pieces stream more slowly from memory. At most a `top_piece` of bytes.
+inline constexpr int64_t longest_ranked_bytes = 1 * kib;
 inline constexpr int64_t top_chunk_bytes = 1024 * kib;
 
 // find_peaks. Xeon Skylake, Node 20; centernet-peaks.

@@ -64,11 +64,12 @@ ChunkLimits ChunkLimits::for_cache(size_t item) {
   return {tile, std::min(cache_budget(tuning::reduced_row_bytes >> shift), tile), tile};
 }
 
-void ChunkLimits::lengthen_if_in_place(const Call& call, const ConstTensor& input,
-                                       const JoinedAxes& axes) {
+void ChunkLimits::suit_storage(const Call& call, const ConstTensor& input, const JoinedAxes& axes) {
   if (call.threads() == 1 && std::has_single_bit(axes.reduced) &&
       !Placement(call, input, axes.whole).staged)
     chunk = max_elements;
+  // Each row of a remote tensor takes a call to fetch.
+  if (call.remote_of(input) != nullptr) row = std::min(4 * row, chunk);
 }
 
 AxisTiling::AxisTiling(const JoinedAxes& joined, const ChunkLimits& limits)

@@ -42,8 +42,9 @@ AxisSet seams_in(const Call& call, const ConstTensor& input);
 struct ChunkLimits {
   /// What suits the cache, for elements of `item` bytes.
   static ChunkLimits for_cache(size_t item);
-  /// One thread needs no chunks for a single axis that it reads where it lies.
-  void lengthen_if_in_place(const Call& call, const ConstTensor& input, const JoinedAxes& axes);
+  /// One thread needs no chunks for a single axis that it reads where it lies. A remote input has
+  /// longer rows.
+  void suit_storage(const Call& call, const ConstTensor& input, const JoinedAxes& axes);
 
   /// A chunk's extent along the reduced axes follows from these two and from the sizes of the axes
   /// from the first reduced one on. It has at most `chunk` elements, in rows of at most `row`.

@@ -29,7 +29,7 @@ class AxisExtremesPlan final : public Plan {
   static AxisTiling tiling_for(const Call& call, const ReduceJob& job) {
     const JoinedAxes axes = job.axes(seams_in(call, job.input));
     ChunkLimits limits = ChunkLimits::for_cache(size_of(job.input.type));
-    if (job.mask == nullptr && !job.ignored) limits.lengthen_if_in_place(call, job.input, axes);
+    if (job.mask == nullptr && !job.ignored) limits.suit_storage(call, job.input, axes);
     return {axes, limits};
   }
 

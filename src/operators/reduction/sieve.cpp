@@ -15,9 +15,8 @@ Sieve::Sieve(const Call& call, Plan& plan, const Ranking& ranking, int64_t k, in
   // Ranking the pieces and filtering k of them should cost about the same.
   int64_t piece = cache_budget(tuning::least_ranked_piece);
   if (longest / piece < 2 * k) return;
-  // The end of a longer loop would be mispredicted, which stalls the stream from memory.
-  const int64_t foreseen = 64 * std::max<int64_t>(call.lanes(ranking.item), 4);
-  const int64_t most = std::min({foreseen, int64_t{tuning::top_piece}, longest / (2 * k)});
+  const int64_t most = std::min(tuning::longest_ranked_bytes / static_cast<int64_t>(ranking.item),
+                                longest / (2 * k));
   while (piece * piece < 4 * length / k && 2 * piece <= most) piece *= 2;
   piece_ = static_cast<size_t>(piece);
   piece_extremes_ = plan.reserve(longest / piece, ranking.item);
@@ -27,7 +26,8 @@ Sieve::Sieve(const Call& call, Plan& plan, const Ranking& ranking, int64_t k, in
 void Sieve::sift(const Task& task, const std::byte* elements, size_t length, size_t origin,
                  Selector& selector) const {
   const Run given{elements, elements, length, origin, Ranking::no_key};
-  const bool has_pieces = piece_ != 0 && length / piece_ > k_;
+  const bool has_pieces =
+      piece_ != 0 && length / piece_ > k_ && !is_bar_high(task, given, selector);
   // Most no-data values are too poor to be the best of a piece.
   if (has_pieces && ranking_.ignored && ranking_.ignored_key != ranking_.key_of_nan &&
       filter_best_pieces(task, given, ranking_.ignored_key, selector))
@@ -36,6 +36,14 @@ void Sieve::sift(const Task& task, const std::byte* elements, size_t length, siz
   const int64_t gap_key = ranking_.ignored ? ranking_.worst_key : Ranking::no_key;
   if (!has_pieces || !filter_best_pieces(task, run, gap_key, selector))
     filter_all(task, run, selector);
+}
+
+bool Sieve::is_bar_high(const Task& task, const Run& run, const Selector& selector) const {
+  if (!selector.has_bar()) return false;
+  const size_t count = std::min(tuning::top_piece, run.length);
+  const size_t passed = kernels_.filter(run.elements, nullptr, count, selector.bar(run.origin),
+                                        ranking_.flip, task.array<uint32_t>(passed_));
+  return passed * piece_ < count / 4;
 }
 
 // The selector refuses ignored elements anyway, but they must not flood it or hide other elements.

@@ -32,6 +32,8 @@ class Sieve {
     int64_t floor;
   };
 
+  /// Whether earlier runs have left a bar that so little passes that pieces would be no quicker.
+  [[nodiscard]] bool is_bar_high(const Task& task, const Run& run, const Selector& selector) const;
   [[nodiscard]] Run without_gaps(const Task& task, Run run, int64_t bar) const;
   /// False if the pieces' extremes do not tell, as when one of the best has `gap_key` or less.
   bool filter_best_pieces(const Task& task, const Run& run, int64_t gap_key,

@@ -14,7 +14,7 @@ class TopSelectionPlan final : public Plan {
   TopSelectionPlan(const Call& call, const TopJob& job)
       : ranking_(job.ranking),
         k_(job.k),
-        tiling_(job.axes, limits_for(job)),
+        tiling_(job.axes, limits_for(call, job)),
         chunk_(tiling_.largest_chunk()),
         segment_(segment_for(call, job)),
         segments_(divide_up(job.axes.whole[1].end, segment_)),
@@ -37,9 +37,11 @@ class TopSelectionPlan final : public Plan {
 
  private:
   /// The longer a chunk's lines, the smaller the share of them that is read twice.
-  static ChunkLimits limits_for(const TopJob& job) {
+  static ChunkLimits limits_for(const Call& call, const TopJob& job) {
     const auto item = static_cast<int64_t>(job.ranking.item);
-    const int64_t chunk = cache_budget(tuning::top_chunk_bytes / item);
+    const bool is_copied_run = job.axes.whole[2].end == 1 && call.remote_of(job.input) != nullptr;
+    const int64_t chunk =
+        cache_budget((is_copied_run ? tuning::tile_bytes : tuning::top_chunk_bytes) / item);
     return {chunk, std::min(chunk, 4 * cache_line / item),
             ChunkLimits::for_cache(job.ranking.item).tile};
   }

@@ -62,7 +62,7 @@ class AxisWinnersPlan final : public Plan {
     if (is_narrow(call, axes, item))
       limits = {std::max(limits.chunk, inner), inner, std::max(limits.tile, inner)};
     else if (!job.ignored)
-      limits.lengthen_if_in_place(call, job.input, axes);
+      limits.suit_storage(call, job.input, axes);
     return {axes, limits};
   }
 
