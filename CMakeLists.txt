@@ -69,7 +69,8 @@ function(poolpack_add_backend name)
     file(CONFIGURE OUTPUT ${source} CONTENT "#define POOLPACK_SIMD_${macro}\n${unit}")
     list(APPEND sources ${source})
   endforeach()
-  set(flags ${ARGN} ${POOLPACK_BACKEND_FLAGS})
+  # Kernels come vectorised already, and GCC 12 can vectorise an unrolled integer sum wrongly.
+  set(flags ${ARGN} $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize> ${POOLPACK_BACKEND_FLAGS})
   target_sources(poolpack PRIVATE ${sources})
   set_source_files_properties(
     ${sources} TARGET_DIRECTORY poolpack PROPERTIES COMPILE_OPTIONS "${flags}")

@@ -16,8 +16,7 @@ endif()
 poolpack_check_macros(POOLPACK_IS_X86 "__x86_64__ || __i386__ || _M_X64 || _M_IX86")
 poolpack_check_macros(POOLPACK_IS_ARM "__aarch64__ || __arm__ || _M_ARM64")
 
-# GCC 12 can vectorise an unrolled integer sum wrongly.
-poolpack_add_backend(scalar $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize>)
+poolpack_add_backend(scalar)
 
 if(POOLPACK_IS_X86)
   set(poolpack_architecture x86)

@@ -2,7 +2,7 @@
 // four bytes, with alpha last.
 #pragma once
 
-#include "configs/jobs.hpp"
+#include "configs/square_kernels.hpp"
 
 namespace poolpack::detail {
 
@@ -25,6 +25,8 @@ struct AlphaKernels {
   void (*premultiply)(const Lines&);
   /// Divides the sums of colours by that of alpha, and that by its count. Halves round up.
   void (*unpremultiply)(const WeightedSums&);
+  /// All steps at once, for a job of `SquareLayouts::halves`. It is there if that is.
+  bool (*halve)(const Squares&) = nullptr;
 };
 
 }  // namespace poolpack::detail

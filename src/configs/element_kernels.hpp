@@ -41,6 +41,18 @@ struct IndexRange {
 };
 
 /// For any element type.
+/// Phase p of a row has its pixels p, p + `stride` and so on.
+struct Phases {
+  /// It is read for a whole number of vectors of each phase, and 16 bytes more.
+  const void* input;
+  size_t stride;
+  /// A line for each of the first `count` phases, and two more. Each has room for another vector.
+  void* output;
+  size_t output_step;
+  size_t length;
+  size_t count;
+};
+
 struct MoveKernels {
   /// Repeats the pattern, lowest byte first, in each line of the output. `length` counts bytes.
   void (*fill)(const Lines&, uint64_t pattern);
@@ -52,6 +64,8 @@ struct MoveKernels {
   size_t (*spread)(const Lines&);
   /// Writes columns as lines: `length` of them, each `count` long. For 1, 2, 4 and 8 bytes.
   void (*transpose[4])(const Lines&);
+  /// For pixels of 4 and 8 bytes.
+  void (*deinterleave[2])(const Phases&);
   /// Narrows indices below 256.
   void (*to_bytes)(const Lines&);
   IndexRange (*index_range)(const int32_t* indices, size_t count);

@@ -28,7 +28,7 @@ enum class Sharing : uint8_t {
 };
 
 /// A float sum of rows adds up so many at a time, and then those sums.
-inline constexpr int64_t rows_per_subtotal = 32;
+inline constexpr int64_t rows_per_subtotal = 64;
 
 /// Folds windows of rows into one line of states each.
 struct Down {
@@ -51,8 +51,32 @@ struct Down {
   size_t output_repeat = 0;
 };
 
-/// Starts with `care`, and returns the care that the rows turned out to need.
-using DownKernel = Care (*)(const Down&, Care care);
+/// One side of a block: from its pivot, over some rows, and past each of its lines.
+struct Leg {
+  /// From the job's input and output to the first row and line, and from there to the next.
+  size_t row, row_step, line, line_step;
+  /// The first line's span, and the way to the next.
+  const Span* span;
+  ptrdiff_t span_step;
+  size_t lines;
+  /// After the first line, so many have one row more than the one before.
+  size_t steady = 0;
+};
+
+/// For one degree of care. Each returns the care that it turned out to lack. Of two, the second is
+/// for more than `rows_per_subtotal` rows.
+struct DownKernels {
+  size_t lanes;
+  /// Whether they look out for NaNs.
+  bool watches;
+  /// For up to `most_fixed_taps` rows that fill a vector. Only the last `fresh` are watched.
+  Care (*few_rows)(const Rows&, size_t fresh);
+  /// For `Sharing::none`.
+  Care (*spans[2])(const Down&);
+  /// For one block of `Sharing::blocks`.
+  Care (*block[2])(const Down&, const Leg& back, const Leg& forth) = {};
+  void (*running)(const Down&) = nullptr;
+};
 
 /// The bytes past either end of a line that a kernel may touch, if that line is scratch.
 inline constexpr size_t line_slack = 256;
@@ -80,20 +104,33 @@ using DivideKernel = bool (*)(const Rows&, bool is_difference, const Divisors&);
 /// The most taps for which a division in doubles rounds an average of 32-bit integers rightly.
 inline constexpr int64_t most_double_divisor = 1 << 18;
 
+/// These bound the order of float sums too.
+inline constexpr size_t most_doublings = 4;
+inline constexpr size_t most_doubled_period = 4;
+inline constexpr size_t most_doubled_bytes = 64;
+
+/// Each writes the window that ends at each state, as a tree of pairs. Its taps are `period` states
+/// apart. The states need no care, and both lines have `line_slack`.
+struct DoublingKernels {
+  /// By `period` from 1, and doublings from 2. Any may be null.
+  void (*of[most_doubled_period][most_doublings - 1])(const void* input, void* output, size_t length);
+};
+
 /// One way to fold windows.
 struct PassKernels {
   /// The bytes of a term and of a state.
   size_t term_item;
   size_t item;
-  /// From terms to states, and from states to states.
-  DownKernel first;
-  DownKernel later;
+  /// From terms to states, and from states to states. Each has one for each degree of care.
+  const DownKernels* first;
+  const DownKernels* later;
   /// Of states, in order. `bare` is for those that need no care.
   void (*rows)(const Rows&);
   void (*bare)(const Rows&);
+  DoublingKernels doubling;
   /// For integer sums: writes `period` zeros, and then the running sums of `period` interleaved
-  /// series, as `int32_t` that wrap. Both lines have `line_slack`.
-  void (*prefix_sums)(const void* states, int32_t* sums, size_t length, size_t period) = nullptr;
+  /// series, which wrap. Both lines have `line_slack`.
+  void (*prefix_sums)(const void* states, void* sums, size_t length, size_t period) = nullptr;
   /// The second of two rows of those, less the first.
   void (*subtract)(const Rows&) = nullptr;
 };
@@ -116,6 +153,8 @@ struct SumPassKernels {
 struct WindowSumKernels {
   /// Bytes in 16 bits, which are unsigned if the elements are.
   SumPassKernels in_shorts;
+  /// The same, but with prefix sums in `int32_t`.
+  const PassKernels* widening = nullptr;
   /// Integers of up to 16 bits in `int32_t`; float32 and float16 in floats.
   SumPassKernels in_words;
   /// For float32 and float64: whether an element is finite, but so large that a sum could overflow.

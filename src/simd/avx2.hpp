@@ -90,7 +90,7 @@ inline void store(T* to, Vec<T> v) {
 }
 // AVX2's masked moves take only 32-bit lanes, and its masked stores are slow on AMD.
 template <Number T>
-inline Vec<T> load_partial(const T* from, size_t count) {
+POOLPACK_OUT_OF_LINE Vec<T> load_partial(const T* from, size_t count) {
   const size_t bytes = count * sizeof(T);
   const Words words =
       bytes == 16 ? Words{} : read_words<T>(from + (bytes & 16) / sizeof(T), bytes & 15);
@@ -100,7 +100,7 @@ inline Vec<T> load_partial(const T* from, size_t count) {
                            : _mm256_set_m128i(rest, load_half(from)));
 }
 template <class T>
-inline void store_partial(T* to, Vec<T> v, size_t count) {
+POOLPACK_OUT_OF_LINE void store_partial(T* to, Vec<T> v, size_t count) {
   const size_t bytes = count * sizeof(T);
   if (bytes >= 16) store_half(to, low_half(v));
   const __m128i rest = bytes < 16 ? low_half(v) : high_half(v);
@@ -168,6 +168,7 @@ inline F64 mul(F64 a, F64 b) { return {_mm256_mul_pd(a.raw, b.raw)}; }
 inline I16 mul(I16 a, I16 b) { return {_mm256_mullo_epi16(a.raw, b.raw)}; }
 inline I32 mul(I32 a, I32 b) { return {_mm256_mullo_epi32(a.raw, b.raw)}; }
 inline I16 multiply_q15(I16 a, I16 b) { return {_mm256_mulhrs_epi16(a.raw, b.raw)}; }
+inline I32 multiply_pairs(I16 a, I16 b) { return {_mm256_madd_epi16(a.raw, b.raw)}; }
 inline F32 divide(F32 a, F32 b) { return {_mm256_div_ps(a.raw, b.raw)}; }
 inline F64 divide(F64 a, F64 b) { return {_mm256_div_pd(a.raw, b.raw)}; }
 inline F64 square_root(F64 v) { return {_mm256_sqrt_pd(v.raw)}; }

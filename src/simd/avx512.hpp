@@ -171,6 +171,7 @@ inline F64 mul(F64 a, F64 b) { return {_mm512_mul_pd(a.raw, b.raw)}; }
 inline I16 mul(I16 a, I16 b) { return {_mm512_mullo_epi16(a.raw, b.raw)}; }
 inline I32 mul(I32 a, I32 b) { return {_mm512_mullo_epi32(a.raw, b.raw)}; }
 inline I16 multiply_q15(I16 a, I16 b) { return {_mm512_mulhrs_epi16(a.raw, b.raw)}; }
+inline I32 multiply_pairs(I16 a, I16 b) { return {_mm512_madd_epi16(a.raw, b.raw)}; }
 inline F32 divide(F32 a, F32 b) { return {_mm512_div_ps(a.raw, b.raw)}; }
 inline F64 divide(F64 a, F64 b) { return {_mm512_div_pd(a.raw, b.raw)}; }
 inline F64 square_root(F64 v) { return {_mm512_sqrt_pd(v.raw)}; }

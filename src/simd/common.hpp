@@ -20,6 +20,13 @@
 #define POOLPACK_ISA scalar
 #endif
 
+/// For a primitive that takes many branches. Inlined in every kernel, it would double their size.
+#ifdef __GNUC__
+#define POOLPACK_OUT_OF_LINE [[gnu::noinline]] static
+#else
+#define POOLPACK_OUT_OF_LINE static
+#endif
+
 namespace poolpack::POOLPACK_ISA {
 
 template <class A, class B>

@@ -22,6 +22,22 @@ inline Vec<T> held(Vec<T> literal) {
 #endif
 }
 
+/// Has a vector worked out by here. V8 puts that off until it is stored or its loop turns, and
+/// spills what it is made of.
+template <class T>
+inline void pin([[maybe_unused]] Vec<T> v) {
+#ifdef POOLPACK_SIMD_WASM
+  [[maybe_unused]] const volatile v128_t stored = v.raw;
+#endif
+}
+
+#ifndef POOLPACK_SIMD_WASM
+template <class T>
+inline Vec<T> opaque(Vec<T> v) {
+  return v;
+}
+#endif
+
 /// How many vectors of `Wide` it takes to hold one of `Narrow`.
 template <class Narrow, class Wide>
 inline constexpr size_t parts = lanes<Narrow> / lanes<Wide>;  // NOLINT(misc-redundant-expression)

@@ -98,11 +98,11 @@ inline void store(T* to, Vec<T> v) {
   vst1q_u8(reinterpret_cast<uint8_t*>(to), v.raw);
 }
 template <Number T>
-inline Vec<T> load_partial(const T* from, size_t count) {
+POOLPACK_OUT_OF_LINE Vec<T> load_partial(const T* from, size_t count) {
   return {from_words(read_words<T>(from, count * sizeof(T)))};
 }
 template <class T>
-inline void store_partial(T* to, Vec<T> v, size_t count) {
+POOLPACK_OUT_OF_LINE void store_partial(T* to, Vec<T> v, size_t count) {
   write_words<T>(to, {vgetq_lane_u64(u64(v), 0), vgetq_lane_u64(u64(v), 1)}, count * sizeof(T));
 }
 template <size_t Lanes, Number T>
@@ -168,6 +168,11 @@ inline F32 add(F32 a, F32 b) { return vec<float>(vaddq_f32(f32(a), f32(b))); }
 inline F32 sub(F32 a, F32 b) { return vec<float>(vsubq_f32(f32(a), f32(b))); }
 inline F32 mul(F32 a, F32 b) { return vec<float>(vmulq_f32(f32(a), f32(b))); }
 inline I16 multiply_q15(I16 a, I16 b) { return vec<int16_t>(vqrdmulhq_s16(s16(a), s16(b))); }
+inline I32 multiply_pairs(I16 a, I16 b) {
+  const int32x4_t x = vreinterpretq_s32_s16(s16(a));
+  const int32x4_t y = vreinterpretq_s32_s16(s16(b));
+  return vec<int32_t>(vmlal_s16(vmull_s16(vmovn_s32(x), vmovn_s32(y)), vshrn_n_s32(x, 16), vshrn_n_s32(y, 16)));
+}
 inline F32 nan_witness(F32 a, F32 b) { return vec<float>(vmaxq_f32(f32(a), f32(b))); }
 
 inline Mask<float> greater(F32 a, F32 b) { return mask_of<float>(vcgtq_f32(f32(a), f32(b))); }

@@ -13,6 +13,8 @@
 //   load_low<N>, store_low<N>     The first N lanes, half or a quarter of them. The rest are junk.
 //   splat, first                  A value to all lanes, and back from lane 0.
 //   held                          The same vector, kept in a register though it is a constant.
+//   opaque                        The same vector, which Wasm's compiler may not look into.
+//   pin                           Nothing, but V8 must have worked the vector out by then.
 //   as<U>                         The same bits as another type; for a mask, one of equal width.
 //   bit_and, bit_or, bit_xor
 //   select(mask, a, b)            The mask may be of any type of that width.
@@ -52,6 +54,7 @@
 //
 //   upper<Bytes>                  Brings the second group of Bytes to the front; the rest is junk.
 //   shifted<Lanes>(a, b)          What is left of a without its first Lanes, then the start of b.
+//   multiply_pairs(a, b)          The sum of the two products of int16_t in each lane of int32_t.
 //   load_groups(from, step)       Each group of 16 bytes from `step` bytes after the one before.
 //   zip<Half>(a, b)               Interleaves the low or the high halves of each such group.
 //

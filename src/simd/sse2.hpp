@@ -68,12 +68,12 @@ inline void store(T* to, Vec<T> v) {
   _mm_storeu_si128(reinterpret_cast<__m128i*>(to), bits(v));
 }
 template <Number T>
-inline Vec<T> load_partial(const T* from, size_t count) {
+POOLPACK_OUT_OF_LINE Vec<T> load_partial(const T* from, size_t count) {
   const Words words = read_words<T>(from, count * sizeof(T));
   return vec<T>(_mm_set_epi64x(static_cast<int64_t>(words.high), static_cast<int64_t>(words.low)));
 }
 template <class T>
-inline void store_partial(T* to, Vec<T> v, size_t count) {
+POOLPACK_OUT_OF_LINE void store_partial(T* to, Vec<T> v, size_t count) {
   write_words<T>(to, read<Words>(&v), count * sizeof(T));
 }
 template <size_t Lanes, Number T>
@@ -139,6 +139,7 @@ inline I16 multiply_q15(I16 a, I16 b) {
   const __m128i doubled = _mm_mulhi_epu16(_mm_slli_epi16(a.raw, 1), _mm_slli_epi16(b.raw, 1));
   return {_mm_avg_epu16(doubled, _mm_setzero_si128())};
 }
+inline I32 multiply_pairs(I16 a, I16 b) { return {_mm_madd_epi16(a.raw, b.raw)}; }
 inline F32 divide(F32 a, F32 b) { return {_mm_div_ps(a.raw, b.raw)}; }
 inline F64 divide(F64 a, F64 b) { return {_mm_div_pd(a.raw, b.raw)}; }
 inline F64 square_root(F64 v) { return {_mm_sqrt_pd(v.raw)}; }

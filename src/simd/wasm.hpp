@@ -26,6 +26,12 @@ inline constexpr size_t lanes = vector_bytes / sizeof(T);
 inline constexpr bool has_double_lanes = true;
 inline constexpr bool exact_float_compares = true;
 
+template <class T>
+inline Vec<T> opaque(Vec<T> v) {
+  __asm__("" : "+r"(v.raw));
+  return v;
+}
+
 template <Number T>
 inline Vec<T> splat(T value) {
   if constexpr (is<T, float>)
@@ -141,6 +147,7 @@ inline F32 mul(F32 a, F32 b) { return {wasm_f32x4_mul(a.raw, b.raw)}; }
 inline F64 mul(F64 a, F64 b) { return {wasm_f64x2_mul(a.raw, b.raw)}; }
 inline I16 mul(I16 a, I16 b) { return {wasm_i16x8_mul(a.raw, b.raw)}; }
 inline I32 mul(I32 a, I32 b) { return {wasm_i32x4_mul(a.raw, b.raw)}; }
+inline I32 multiply_pairs(I16 a, I16 b) { return {wasm_i32x4_dot_i16x8(a.raw, b.raw)}; }
 inline F32 divide(F32 a, F32 b) { return {wasm_f32x4_div(a.raw, b.raw)}; }
 inline F64 divide(F64 a, F64 b) { return {wasm_f64x2_div(a.raw, b.raw)}; }
 inline F64 square_root(F64 v) { return {wasm_f64x2_sqrt(v.raw)}; }
@@ -275,7 +282,8 @@ inline F32 gather(const float* from, const int32_t* indices) {
   return {wasm_f32x4_make(from[indices[0]], from[indices[1]], from[indices[2]], from[indices[3]])};
 }
 
-inline F32 to_float(I32 v) { return {wasm_f32x4_convert_i32x4(v.raw)}; }
+// Of lanes that it knows not to be negative, LLVM makes the unsigned conversion, which x86 lacks.
+inline F32 to_float(I32 v) { return {wasm_f32x4_convert_i32x4(opaque(v).raw)}; }
 template <class Wide, class T>
   requires Widens<Wide, T>
 inline Vec<Wide> widen_low(Vec<T> v) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "configs/alpha_kernels.hpp"
-#include "kernels/windows/divide.hpp"
+#include "kernels/windows/quotients.hpp"
 
 namespace poolpack::POOLPACK_ISA {
 
@@ -54,12 +54,14 @@ POOLPACK_KERNEL void premultiply(const Lines& job) {
   });
 }
 
+inline I32 pack_pixels(I32 red, I32 green, I32 blue, I32 alpha) {
+  return bit_or(bit_or(red, shift_left<8>(green)), bit_or(shift_left<16>(blue), shift_left<24>(alpha)));
+}
+
 POOLPACK_KERNEL void unpremultiply(const detail::WeightedSums& given) {
   const detail::WeightedSums job = given;
   const I32 factor = splat(job.factor);
-  const auto quotient = [rounder = float_rounder()](const RoundedDivisor& divisor, I32 sum) {
-    return divisor.corrected<false>(divisor.estimate(sum, rounder), sum);
-  };
+  const F32 rounder = float_rounder();
   for_each_stretch<int32_t, false>(job.pixels, Tail::overlap, [&](auto stretch) {
     I32 x[rgba_channels];
     POOLPACK_UNROLL(v, rgba_channels)
@@ -70,15 +72,14 @@ POOLPACK_KERNEL void unpremultiply(const detail::WeightedSums& given) {
     const I32 weight = odds(green_alpha[0], green_alpha[1]);
 
     // Where all are transparent, the sums of the colours are 0 too.
-    const RoundedDivisor by_weight{max(weight, splat(1))};
-    const RoundedDivisor by_count{mul(load(job.counts + stretch.start), factor)};
-    const I32 red = quotient(by_weight, evens(red_blue[0], red_blue[1]));
-    const I32 green = quotient(by_weight, evens(green_alpha[0], green_alpha[1]));
-    const I32 blue = quotient(by_weight, odds(red_blue[0], red_blue[1]));
-    const I32 alpha = quotient(by_count, weight);
+    const WordDivisor by_weight{max(weight, splat(1)), rounder};
+    const WordDivisor by_count{mul(load(job.counts + stretch.start), factor), rounder};
+    const I32 red = by_weight.exact<false>(evens(red_blue[0], red_blue[1]));
+    const I32 green = by_weight.exact<false>(evens(green_alpha[0], green_alpha[1]));
+    const I32 blue = by_weight.exact<false>(odds(red_blue[0], red_blue[1]));
+    const I32 alpha = by_count.exact<false>(weight);
     stretch.put(advance<int32_t>(job.output, 0), 0,
-                bit_or(bit_or(red, shift_left<8>(green)),
-                       bit_or(shift_left<16>(blue), shift_left<24>(alpha))));
+                pack_pixels(red, green, blue, alpha));
   });
 }
 

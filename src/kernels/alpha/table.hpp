@@ -3,12 +3,22 @@
 
 #include "kernels/alpha/alpha.hpp"
 #include "kernels/common/table.hpp"
+#ifndef POOLPACK_SIMD_SCALAR
+#include "kernels/alpha/halve.hpp"
+#endif
 
 namespace poolpack::POOLPACK_ISA {
 
 template <>
 const detail::AlphaKernels* table(Host /*host*/) {
-  static constexpr detail::AlphaKernels kernels{is_opaque, premultiply, unpremultiply};
+  static constexpr detail::AlphaKernels kernels{
+      is_opaque,
+      premultiply,
+      unpremultiply,
+#ifndef POOLPACK_SIMD_SCALAR
+      halve_with_alpha,
+#endif
+  };
   return &kernels;
 }
 

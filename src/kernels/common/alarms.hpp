@@ -16,6 +16,13 @@ struct NanAlarm {
     witness = nan_witness(witness, tree<N>(x));
   }
 
+  /// For a loop that could not keep all that it watches in registers.
+  template <size_t N>
+  void watch_now(const Vec<T> (&x)[N]) {
+    watch(x);
+    if (N > 1) pin(witness);
+  }
+
   /// A tree keeps the chain through `witness` short.
   template <size_t N>
   static Vec<T> tree(const Vec<T>* x) {
@@ -32,6 +39,8 @@ template <class T>
 struct NanAlarm<T, false> {
   template <size_t N>
   void watch(const Vec<T> (& /*x*/)[N]) {}
+  template <size_t N>
+  void watch_now(const Vec<T> (& /*x*/)[N]) {}
   [[nodiscard]] bool rang() const { return false; }
 };
 

@@ -105,10 +105,11 @@ POOLPACK_INLINE void for_each_stretch(size_t length, Tail tail, Body body) {
     if (length >= block) {
       // A block costs about what two lone vectors do.
       const size_t least = tail == Tail::overlap ? 2 * width : block;
-      do {
-        POOLPACK_INLINED body(
-            Stretch<Lane, block_vectors>{at + block <= length ? at : length - block});
-      } while ((at += block) + least <= length);
+      for (const size_t last = length - block;; at = last) {
+        do POOLPACK_INLINED body(Stretch<Lane, block_vectors>{at});
+        while ((at += block) <= last);
+        if (at + least > length) break;
+      }
     }
   }
   if (Blocks && at >= length) return;

@@ -4,6 +4,7 @@
 #include "kernels/common/table.hpp"
 #include "kernels/elements/clamp.hpp"
 #include "kernels/elements/convert.hpp"
+#include "kernels/elements/deinterleave.hpp"
 #include "kernels/elements/fill.hpp"
 #include "kernels/elements/gather.hpp"
 #include "kernels/elements/index_range.hpp"
@@ -36,6 +37,7 @@ const detail::MoveKernels* table(Host /*host*/) {
       .spread = spread_pixels,
       .transpose = {transpose<uint8_t>, transpose<uint16_t>, transpose<uint32_t>,
                     transpose<uint64_t>},
+      .deinterleave = {deinterleave<uint32_t>, deinterleave<uint64_t>},
       .to_bytes = to_bytes,
       .index_range = index_range,
       .to_halves = to_halves,

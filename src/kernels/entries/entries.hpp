@@ -3,7 +3,7 @@
 #pragma once
 
 #include "configs/entry_kernels.hpp"
-#include "kernels/windows/summing.hpp"
+#include "kernels/folds/summing.hpp"
 
 namespace poolpack::POOLPACK_ISA {
 

@@ -8,8 +8,10 @@
 namespace poolpack::POOLPACK_ISA {
 
 template <class Best>
-POOLPACK_INLINE void best_of_any_rows(const Rows& job, Watch<Best>& watch) {
+POOLPACK_KERNEL Care best_of_any_rows(const Rows& given) {
   using T = typename Best::Element;
+  const Rows job = given;  // A copy, which stores cannot alias.
+  Watch<Best> watch;
   const size_t second = job.accumulate ? 0 : 1;
 
   for_each_line<T>(job, [&](size_t line, size_t offset, T* output) {
@@ -39,23 +41,14 @@ POOLPACK_INLINE void best_of_any_rows(const Rows& job, Watch<Best>& watch) {
       POOLPACK_UNROLL(v, S::vectors) stretch.put(output, v, x[v]);
     });
   });
+  return watch.lacking();
 }
 
 template <class Best>
 struct BestRows {
-  POOLPACK_KERNEL Care run(const Rows& given) {
-    using T = typename Best::Element;
-    expect<T, T>(given);
-    const Rows job = given;  // A copy, which stores cannot alias.
-    Watch<Best> watch;
-    const auto fold = [&]<size_t Taps>(const Vec<T>(&x)[Taps]) {
-      const Vec<T> result = best_of_all<Best>(x).result();
-      watch.inputs.watch(x);
-      watch.results.watch(result);
-      return result;
-    };
-    if (!fold_few_rows<T, detail::most_fixed_taps>(job, fold)) best_of_any_rows(job, watch);
-    return watch.lacking();
+  static Care run(const Rows& job) {
+    expect<typename Best::Element, typename Best::Element>(job);
+    return has_few_rows<Best>(job) ? fold_few_rows<Best>(job) : best_of_any_rows<Best>(job);
   }
 };
 

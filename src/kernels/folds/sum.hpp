@@ -40,13 +40,9 @@ template <class T, Term term = Term::element, class Lane = Sum<T>>
 POOLPACK_KERNEL void sum_rows(const Rows& given) {
   expect<Stored<T>, Lane>(given);
   const Rows job = given;  // A copy, which stores cannot alias.
-  const auto fold = []<size_t Taps>(const Vec<Lane>(&x)[Taps]) {
-    Vec<Lane> sum = x[0];
-    POOLPACK_UNROLL(t, Taps - 1) sum = add(sum, x[t + 1]);
-    return sum;
-  };
-  constexpr size_t few = is<T, Lane> && term == Term::element ? detail::most_fixed_taps : 0;
-  if (fold_few_rows<Lane, few>(job, fold)) return;
+  if constexpr (is<T, Lane> && term == Term::element) {
+    if (has_few_rows<Summing<Lane>>(job)) return static_cast<void>(fold_few_rows<Summing<Lane>>(job));
+  }
   const void* const* const end = job.rows + job.taps;
   const Tail tail = job.accumulate ? Tail::exact : Tail::overlap;
 

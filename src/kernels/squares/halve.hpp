@@ -6,7 +6,10 @@
 namespace poolpack::POOLPACK_ISA {
 
 /// The even and the odd bytes are summed apart, in the 16-bit lanes that they share.
-inline U8 average_of_four(const U8 (&x)[4], U16 twos) {
+template <class Pixel>
+inline Vec<Pixel> average_of_four(const Vec<Pixel> (&above)[2], const Vec<Pixel> (&below)[2], U16 twos) {
+  const Vec<Pixel> x[] = {evens(above[0], above[1]), odds(above[0], above[1]),
+                          evens(below[0], below[1]), odds(below[0], below[1])};
   U16 both = twos;
   U16 odd = shift_right<8>(twos);
   POOLPACK_UNROLL(t, 4) {
@@ -14,10 +17,10 @@ inline U8 average_of_four(const U8 (&x)[4], U16 twos) {
     odd = add(odd, shift_right<8>(as<uint16_t>(x[t])));
   }
   const U16 even = sub(both, shift_left<8>(odd));
-  return as<uint8_t>(bit_or(shift_right<2>(even), shift_left<8>(shift_right<2>(odd))));
+  return as<Pixel>(bit_or(shift_right<2>(even), shift_left<8>(shift_right<2>(odd))));
 }
 
-/// Calls `make(x)` with the four taps of each vector of outputs, and writes what it returns.
+/// Writes `make(above, below)` of two vectors from each of two rows.
 template <class Pixel, class Make>
 POOLPACK_INLINE void halve_with(const Squares job, Make make) {
   POOLPACK_ASSERT(job.output.columns >= lanes<Pixel> && job.channels == sizeof(Pixel));
@@ -32,24 +35,22 @@ POOLPACK_INLINE void halve_with(const Squares job, Make make) {
       auto* const line =
           advance<Pixel>(job.output.data, plane * job.output.plane_step + y * job.output.row_step);
       for (size_t at = 0;; at = lesser(at + lanes<Pixel>, last)) {
-        U8 x[4];
+        Vec<Pixel> x[2][2];
         POOLPACK_UNROLL(t, 2) {
-          const Vec<Pixel> a = load(rows[t] + 2 * at);
-          const Vec<Pixel> b = load(rows[t] + 2 * at + lanes<Pixel>);
-          x[2 * t] = as<uint8_t>(evens(a, b));
-          x[2 * t + 1] = as<uint8_t>(odds(a, b));
-          prefetch_after(rows[t] + 2 * at);
+          const Pixel* const from = rows[t] + 2 * at;
+          POOLPACK_UNROLL(v, 2) x[t][v] = load(from + v * lanes<Pixel>);
+          prefetch_after(from);
         }
-        POOLPACK_INLINED store(line + at, as<Pixel>(make(x)));
+        POOLPACK_INLINED store(line + at, make(x[0], x[1]));
         if (at == last) break;
       }
     }
   }
 }
 
-POOLPACK_KERNEL bool halve(const Squares& job) {
-  const auto average = [twos = held(splat<uint16_t>(0x0202))](const U8(&x)[4]) {
-    return average_of_four(x, twos);
+[[maybe_unused]] POOLPACK_KERNEL bool halve(const Squares& job) {
+  const auto average = [twos = held(splat<uint16_t>(0x0202))](const auto& above, const auto& below) {
+    return average_of_four(above, below, twos);
   };
   if (job.channels == 1)
     halve_with<uint8_t>(job, average);

@@ -23,35 +23,75 @@ struct SquarePixels {
     const Squares& job = walk.job;
     auto x = static_cast<size_t>(job.left) + begin * Stride;  // Wraps before the first column.
     size_t offset = x * job.input.pixel_step;
-    const auto next_column = [&](Vec<T>(&column)[vectors]) {
-      if (x++ < job.input.columns) [[likely]] {
-        POOLPACK_UNROLL(v, vectors) {
-          Vec<T> taps[Size];
-          POOLPACK_UNROLL(t, Size) taps[t] = stretch.get(advance<T>(rows[t], offset), v);
-          if constexpr (Stride == 1) walk.watch.inputs.watch({taps[1]});
-          if constexpr (Stride == 2) walk.watch.inputs.watch({taps[Size - 2], taps[Size - 1]});
-          column[v] = best_of_all<Way>(taps).result();
-        }
-      } else {
-        POOLPACK_UNROLL(v, vectors) column[v] = identity<Way>();
-      }
-      offset += job.input.pixel_step;
+    // The i-th column from x on, folded. `fresh` is made of its rows that no earlier line has had.
+    const auto fold_column = [&](size_t i, size_t v, bool is_inside, Vec<T>& fresh) {
+      if (!is_inside && x + i >= job.input.columns) return identity<Way>();
+      Vec<T> taps[Size];
+      POOLPACK_UNROLL(t, Size)
+        taps[t] = stretch.get(advance<T>(rows[t], offset + i * job.input.pixel_step), v);
+      if constexpr (needs_alarm<Way>)
+        fresh = Stride == 1 ? taps[1] : nan_witness(taps[Size - 2], taps[Size - 1]);
+      return best_of_all<Way>(taps).result();
+    };
+    const auto pass = [&](size_t count) {
+      x += count;
+      offset += count * job.input.pixel_step;
     };
 
-    Vec<T> columns[Size][vectors];
-    POOLPACK_UNROLL(c, kept) POOLPACK_INLINED next_column(columns[c]);
+    Vec<T> columns[vectors][Size];
+    POOLPACK_UNROLL(v, vectors) POOLPACK_UNROLL(c, kept) {
+      Vec<T> fresh[1] = {};
+      POOLPACK_INLINED columns[v][c] = fold_column(c, v, false, fresh[0]);
+      walk.watch.inputs.watch(fresh);
+    }
+    pass(kept);
+
     T* output = advance<T>(line, begin * job.output.pixel_step);
-    for (size_t at = begin; at != end; ++at, output = advance<T>(output, job.output.pixel_step)) {
-      POOLPACK_UNROLL(s, Stride) POOLPACK_INLINED next_column(columns[kept + s]);
+    const float* column_count = job.column_counts + begin;
+    const float row_count = Sums<Way> ? job.row_counts[y] : 0;
+    const auto next_output = [&](bool is_inside) {
+      const F32 count = splat(Sums<Way> ? *column_count++ * row_count : 0);
       POOLPACK_UNROLL(v, vectors) {
-        Vec<T> taps[Size];
-        POOLPACK_UNROLL(c, Size) taps[c] = columns[c][v];
-        const Vec<T> folded = stretch.padded(best_of_all<Way>(taps).result(), splat(T{1}));
-        stretch.put(output, v, walk.finish(folded, [&] {
-          return splat(job.column_counts[at] * static_cast<float>(job.row_counts[y]));
-        }));
-        POOLPACK_UNROLL(c, kept) columns[c][v] = taps[c + Stride];
+        Vec<T> fresh[Stride] = {};
+        POOLPACK_UNROLL(s, Stride)
+          POOLPACK_INLINED columns[v][kept + s] = fold_column(s, v, is_inside, fresh[s]);
+        walk.watch.inputs.watch_now(fresh);
+        Vec<T> result[] = {best_of_all<Way>(columns[v]).result()};
+        walk.finish(result, [&](size_t) { return count; });
+        stretch.put(output, v, result[0]);
+        POOLPACK_UNROLL(c, kept) columns[v][c] = columns[v][c + Stride];
       }
+      pass(Stride);
+      output = advance<T>(output, job.output.pixel_step);
+    };
+
+    for (size_t left = end - begin; left != 0; --left) {
+      const size_t inside = x < job.input.columns ? lesser((job.input.columns - x) / Stride, left) : 0;
+      for (size_t i = inside; i != 0; --i) POOLPACK_INLINED next_output(true);
+      if ((left -= inside) == 0) break;
+      POOLPACK_INLINED next_output(false);
+    }
+  }
+
+  /// The same for pixels that do not fill a vector, tap by tap.
+  POOLPACK_INLINE static void fold_short_pixels(Walk& walk, const T* const (&rows)[Size], T* line,
+                                                size_t y, size_t begin, size_t end) {
+    const Squares& job = walk.job;
+    for (size_t at = begin; at != end; ++at) {
+      Way window;
+      window.start(identity<Way>());
+      const size_t first = static_cast<size_t>(job.left) + at * Stride;
+      for (size_t x = first; x != first + job.size; ++x) {
+        if (x >= job.input.columns) continue;
+        Vec<T> taps[Size];
+        POOLPACK_UNROLL(t, Size)
+          taps[t] = load_partial(advance<T>(rows[t], x * job.input.pixel_step), job.channels);
+        walk.watch.inputs.watch(taps);
+        window.add(best_of_all<Way>(taps).result());
+      }
+      Vec<T> result[] = {select(first_lanes<T>(job.channels), window.result(), splat(T{1}))};
+      walk.finish(result, [&](size_t) { return splat(job.column_counts[at] * job.row_counts[y]); });
+      store_partial(advance<T>(line, at * job.output.pixel_step), result[0], job.channels);
     }
   }
 
@@ -84,11 +124,12 @@ struct SquarePixels {
         for (size_t begin = 0, end = 0; begin != job.output.columns; begin = end) {
           const bool spills = begin < spilling;
           end = spills ? spilling : lesser(begin + longest, job.output.columns);
-          for_each_stretch<T>(spills ? lanes<T> : job.channels, Tail::overlap, [&](auto stretch) {
-            if (stretch.vectors == 1 && stretch.count == lanes<T>)
-              fold_run(walk, rows, line, y, begin, end, decltype(stretch){stretch.start});
-            else
-              fold_run(walk, rows, line, y, begin, end, stretch);
+          if (!spills && job.channels < lanes<T>) {
+            fold_short_pixels(walk, rows, line, y, begin, end);
+            continue;
+          }
+          for_each_stretch<T>(spills ? lanes<T> : job.channels, Tail::overlap, [&]<class Part>(Part stretch) {
+            fold_run(walk, rows, line, y, begin, end, Part{stretch.start});
           });
         }
         if (walk.gives_up(y)) return walk.lacking();

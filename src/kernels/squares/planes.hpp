@@ -98,13 +98,11 @@ struct SquarePlanes {
     PassingColumns<Way, Size, Stride> passing[count];
     Vec<T> columns[Stride][count];
     Vec<T> results[count];
+    F32 row_counts[count];
+    POOLPACK_UNROLL(i, count) row_counts[i] = splat(Sums<Way> ? job.row_counts[y + i] : 0);
     const auto push = [&](size_t at) {
-      POOLPACK_UNROLL(i, count) {
-        results[i] = walk.finish(passing[i].push(columns[0][i], columns[Stride - 1][i]), [&] {
-          return mul(load(job.column_counts + at),
-                     splat(static_cast<float>(job.row_counts[y + i])));
-        });
-      }
+      POOLPACK_UNROLL(i, count) results[i] = passing[i].push(columns[0][i], columns[Stride - 1][i]);
+      walk.finish(results, [&](auto i) { return mul(load(job.column_counts + at), row_counts[i]); });
     };
 
     const auto origin = static_cast<size_t>(job.left + Walk::centre);
@@ -168,7 +166,6 @@ struct SquarePlanes {
 template <class Way>
 static bool fold_square_planes(const Squares& job) {
   if (job.size == 2) return fold_squares<SquarePlanes, Way, 2, 2>(job);
-  if (job.size == 5) return fold_squares<SquarePlanes, Way, 5, 1>(job);
   return job.stride == 1 ? fold_squares<SquarePlanes, Way, 3, 1>(job)
                          : fold_squares<SquarePlanes, Way, 3, 2>(job);
 }

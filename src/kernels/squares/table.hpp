@@ -4,6 +4,7 @@
 #include "configs/square_kernels.hpp"
 #include "kernels/common/table.hpp"
 #ifndef POOLPACK_SIMD_SCALAR
+#include "kernels/squares/columns.hpp"
 #include "kernels/squares/halve.hpp"
 #include "kernels/squares/pixels.hpp"
 #include "kernels/squares/planes.hpp"
@@ -20,7 +21,7 @@ struct SquareFamily {
     detail::SquareKernels kernels;
 #ifndef POOLPACK_SIMD_SCALAR
     const auto layouts = []<class Way>(Way) {
-      return detail::SquareLayouts{fold_square_planes<Way>, fold_square_pixels<Way>};
+      return detail::SquareLayouts{fold_square_planes<Way>, fold_square_pixels<Way>, fold_square_columns<Way>};
     };
     if constexpr (!is_float<T> || (Real<T> && exact_float_compares)) {
       kernels.max = layouts(BestFor<T, Order::max, host>{});

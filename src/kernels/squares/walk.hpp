@@ -3,7 +3,7 @@
 #pragma once
 
 #include "configs/square_kernels.hpp"
-#include "kernels/windows/summing.hpp"
+#include "kernels/folds/sum.hpp"
 
 namespace poolpack::POOLPACK_ISA {
 
@@ -56,14 +56,14 @@ class SquareWalk {
     }
   }
 
-  /// Makes a result of a window's fold. `count` is its number of taps.
-  [[nodiscard]] POOLPACK_INLINE Vec<T> finish(Vec<T> x, [[maybe_unused]] auto count) {
+  /// Makes results of some windows' folds. `count(i)` is the number of taps of one.
+  template <size_t N>
+  POOLPACK_INLINE void finish(Vec<T> (&x)[N], [[maybe_unused]] auto count) {
     if constexpr (Sums<Way>) {
-      witness_ = add(witness_, x);
-      return divide(x, count());
+      POOLPACK_UNROLL(i, N) x[i] = divide(x[i], count(i));
+      witness_ = add(witness_, sum_of_all<N>(x));
     } else {
-      watch.results.watch(x);
-      return x;
+      POOLPACK_UNROLL(i, N) watch.results.watch(x[i]);
     }
   }
 

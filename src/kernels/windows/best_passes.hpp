@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/folds/best_rows.hpp"
+#include "kernels/windows/doubling.hpp"
 #include "kernels/windows/down.hpp"
 
 namespace poolpack::POOLPACK_ISA {
@@ -9,12 +10,15 @@ namespace poolpack::POOLPACK_ISA {
 using detail::PassKernels;
 
 template <class Best>
-static constexpr PassKernels best_passes = [] {
-  constexpr size_t item = sizeof(typename Best::Element);
-  PassKernels kernels{item,           item, fold_down<Best>, fold_down<Best>, best_rows<Best>,
-                      best_rows<Best>};
-  if constexpr (needs_alarm<Best>) kernels.bare = best_rows<typename Best::Bare>;
-  return kernels;
-}();
+consteval auto bare_way() {
+  if constexpr (needs_alarm<Best>)
+    return typename Best::Bare{};
+  else
+    return Best{};
+}
+
+template <class Best, class Bare = decltype(bare_way<Best>()), class T = typename Best::Element>
+static constexpr PassKernels best_passes{sizeof(T), sizeof(T), down_by_care<Best>, down_by_care<Best>,
+                                         best_rows<Best>, best_rows<Bare>, doubling_kernels<Bare>()};
 
 }  // namespace poolpack::POOLPACK_ISA

@@ -2,173 +2,16 @@
 #pragma once
 
 #include "configs/window_kernels.hpp"
-#include "kernels/common/stretch.hpp"
+#include "kernels/folds/sum.hpp"
+#include "kernels/windows/quotients.hpp"
 
 namespace poolpack::POOLPACK_ISA {
 
 using detail::Divisors;
 
-/// A reciprocal this much too large takes ties away from zero, and no other quotient across one.
-inline constexpr float tie_breaker = 1 + 0x1p-21F;
-
-/// The largest divisor for which that holds: quotients are at least 1 / 2d from a tie.
-template <class T>
-inline constexpr uint32_t most_quick_divisor = (1 << 19) >> (8 * sizeof(T));
-
-/// Divides integers of up to 16 bits' worth, and rounds half away from zero.
-struct RoundedDivisor {
-  I32 count;
-  F32 reciprocal = divide(splat(tie_breaker), to_float(count));
-
-  /// Right for divisors up to `most_quick_divisor`. Else it may be one too far from zero.
-  [[nodiscard]] I32 estimate(I32 sum, F32 rounder) const {
-    return sub(as<int32_t>(add(mul(to_float(sum), reciprocal), rounder)), as<int32_t>(rounder));
-  }
-
-  /// The estimate's exact remainder tells.
-  template <bool Signs>
-  [[nodiscard]] I32 corrected(I32 estimate, I32 sum) const {
-    const I32 sign = Signs ? sign_fill(sum) : splat(0);
-    const auto with_sign = [&](I32 x) { return Signs ? sub(bit_xor(x, sign), sign) : x; };
-    const I32 excess = with_sign(sub(mul(estimate, count), sum));
-    return add(estimate, with_sign(sign_fill(sub(shift_right<1>(count), excess))));
-  }
-};
-
-/// The floats near this one are whole numbers, which their low bits count.
-inline F32 float_rounder() { return held(splat(0x1.8p23F)); }
-
-// A division from sums of `Lane` to T. `set(count)` readies it for one divisor, and `evenly`
-// applies that. `by` takes a divisor for each lane.
-
-template <class T, class Lane>
-struct FloatDivision {
-  Vec<Lane> count = splat(Lane{1});
-  Vec<Lane> witness = splat(Lane{0});
-
-  explicit FloatDivision(uint32_t /*most*/) {}
-  void set(uint32_t divisor) { count = splat(static_cast<Lane>(divisor)); }
-
-  template <size_t N>
-  POOLPACK_INLINE void evenly(Vec<Lane> (&x)[N]) {
-    POOLPACK_UNROLL(v, N) x[v] = quotient(x[v], count);
-    watch(x);
-  }
-  template <size_t N>
-  POOLPACK_INLINE void by(Vec<Lane> (&x)[N], const Vec<Lane> (&counts)[N]) {
-    POOLPACK_UNROLL(v, N) x[v] = quotient(x[v], counts[v]);
-    watch(x);
-  }
-  [[nodiscard]] bool stayed_finite() const { return !any_nan(sub(witness, witness)); }
-
- private:
-  static Vec<Lane> quotient(Vec<Lane> sum, Vec<Lane> divisor) {
-    const Vec<Lane> exact = divide(sum, divisor);
-    // This takes a tie away from zero, before it is rounded to even.
-    if constexpr (is_float<T>)
-      return exact;
-    else
-      return mul(exact, splat(1 + 0x1p-52));
-  }
-  template <size_t N>
-  POOLPACK_INLINE void watch(const Vec<Lane> (&x)[N]) {
-    if constexpr (is_float<T>) {
-      Vec<Lane> sum = x[0];
-      POOLPACK_UNROLL(v, N - 1) sum = add(sum, x[v + 1]);
-      witness = add(witness, sum);
-    }
-  }
-};
-
-template <class T>
-struct WordDivision {
-  RoundedDivisor divisor{splat(1)};
-  F32 rounder = float_rounder();
-  bool quick;
-
-  explicit WordDivision(uint32_t most) : quick(most <= most_quick_divisor<T>) {}
-  void set(uint32_t count) { divisor = {splat(static_cast<int32_t>(count))}; }
-
-  template <size_t N>
-  POOLPACK_INLINE void evenly(I32 (&x)[N]) const {
-    apply(x, [&](size_t) { return divisor; });
-  }
-  template <size_t N>
-  POOLPACK_INLINE void by(I32 (&x)[N], const I32 (&counts)[N]) const {
-    apply(x, [&](size_t v) { return RoundedDivisor{counts[v]}; });
-  }
-  [[nodiscard]] bool stayed_finite() const { return true; }
-
- private:
-  template <size_t N>
-  POOLPACK_INLINE void apply(I32 (&x)[N], auto divisor_of) const {
-    if (quick) {
-      POOLPACK_UNROLL(v, N) x[v] = divisor_of(v).estimate(x[v], rounder);
-      return;
-    }
-    POOLPACK_UNROLL(v, N) {
-      const RoundedDivisor own = divisor_of(v);
-      x[v] = own.corrected<std::is_signed_v<T>>(own.estimate(x[v], rounder), x[v]);
-    }
-  }
-};
-
-/// Of bytes, whose sums are in 16 bits.
-template <class T>
-struct ShortDivision {
-  /// Up to this divisor d, with 2^shift <= d, `(sum + d / 2) * factor >> 15 + shift` is exact. The
-  /// factor falls short by less than the rounding of `multiply_q15` makes up for.
-  static constexpr uint32_t most_in_shorts = std::is_signed_v<T> ? 0 : 64;
-  static constexpr size_t words = parts<int16_t, int32_t>;
-
-  RoundedDivisor divisor{splat(1)};
-  F32 rounder = float_rounder();
-  bool in_shorts = false;
-  I16 half = splat<int16_t>(0);
-  I16 factor = half;
-  int shift = 0;
-
-  explicit ShortDivision(uint32_t /*most*/) {}
-  void set(uint32_t count) {
-    in_shorts = count <= most_in_shorts;
-    divisor = {splat(static_cast<int32_t>(count))};
-    for (shift = 0; 2U << shift <= count;) ++shift;
-    half = splat(static_cast<int16_t>(count / 2));
-    factor = splat(static_cast<int16_t>(((1U << (15 + shift)) - 1) / count));
-  }
-
-  template <size_t N>
-  POOLPACK_INLINE void evenly(I16 (&x)[N]) const {
-    if (in_shorts) {
-      POOLPACK_UNROLL(v, N)
-        x[v] = as<int16_t>(shift_right(as<uint16_t>(multiply_q15(add(x[v], half), factor)), shift));
-      return;
-    }
-    POOLPACK_UNROLL(v, N) x[v] = in_words(x[v], [&](size_t) { return divisor; });
-  }
-  template <size_t N>
-  POOLPACK_INLINE void by(I16 (&x)[N], const I16 (&counts)[N]) const {
-    POOLPACK_UNROLL(v, N) {
-      I32 wide[words];
-      widen_all(counts[v], wide);
-      x[v] = in_words(x[v], [&](size_t w) { return RoundedDivisor{wide[w]}; });
-    }
-  }
-  [[nodiscard]] bool stayed_finite() const { return true; }
-
- private:
-  POOLPACK_INLINE I16 in_words(I16 sums, auto divisor_of) const {
-    I32 wide[words];
-    widen_all(as<std::conditional_t<std::is_signed_v<T>, int16_t, uint16_t>>(sums), wide);
-    POOLPACK_UNROLL(w, words) wide[w] = divisor_of(w).estimate(wide[w], rounder);
-    return narrow_all<int16_t>(wide);
-  }
-};
-
-template <class T, class Lane>
-using Division =
-    std::conditional_t<Real<Lane>, FloatDivision<T, Lane>,
-                       std::conditional_t<is<Lane, int32_t>, WordDivision<T>, ShortDivision<T>>>;
+inline uint32_t factor_of(const Divisors& divisors, size_t line) {
+  return divisors.factors != nullptr ? divisors.factors[line * divisors.factors_step] : 1;
+}
 
 /// Rounds a stretch of results to T.
 template <class T, class Lane, size_t N>
@@ -189,58 +32,172 @@ POOLPACK_INLINE void put_results(Stretch<Lane, N> stretch, Stored<T>* output,
   }
 }
 
-template <class T, class Lane, bool IsDifference>
-POOLPACK_KERNEL bool divide_rows(const Rows& given, const Divisors& given_divisors) {
+/// The last additions of a job, which has `Taps` rows or, for 0, any number. Lines of sums have
+/// slack, so it reads whole vectors.
+template <size_t Taps, bool IsDifference = false>
+struct LastSums {
+  FixedRows<Taps == 0 ? 1 : Taps> fixed;
+  const void* const* rows;
+  const void* const* end;
+
+  POOLPACK_INLINE explicit LastSums(const Rows& job)
+      : fixed(job), rows(job.rows), end(job.rows + job.taps) {}
+
+  /// Calls `body(part)` for each part of a stretch that is worked out at once: no more than make a
+  /// vector of T, or V8 would load them all first and spill them.
+  template <class T, class Lane, size_t N>
+  POOLPACK_INLINE static void for_each_part(Stretch<Lane, N> stretch, auto body) {
+    constexpr size_t most = Taps == 0 ? N : parts<Stored<T>, Lane>;
+    constexpr size_t size = most < N ? most : N;
+    POOLPACK_UNROLL(i, N / size) POOLPACK_INLINED body(Stretch<Lane, size>{i * size * lanes<Lane>, stretch.count});
+  }
+
+  /// `first` is in the first row.
+  template <class Lane, size_t N>
+  POOLPACK_INLINE void add_up(Stretch<Lane, N> part, const Lane* first, Vec<Lane> (&x)[N]) const {
+    const auto join = [&](const Lane* row) {
+      POOLPACK_UNROLL(v, N) {
+        const Vec<Lane> tap = load(row + part.start + v * lanes<Lane>);
+        x[v] = IsDifference ? sub(tap, x[v]) : add(x[v], tap);
+      }
+    };
+    POOLPACK_UNROLL(v, N) x[v] = load(first + part.start + v * lanes<Lane>);
+    if constexpr (Taps == 0) {
+      const size_t offset = bytes_between(rows[0], first);
+      for (const void* const* row = rows; ++row != end;) join(advance<Lane>(*row, offset));
+    } else {
+      POOLPACK_UNROLL(t, Taps - 1) join(fixed.from(first, t + 1));
+    }
+  }
+};
+
+/// With a divisor for each element. False if a float result may not be finite.
+template <class T, class Lane, class Last>
+POOLPACK_KERNEL bool divide_unevenly(const Rows& given, const Divisors& given_divisors) {
   const Rows job = given;  // Copies, which stores cannot alias.
   const Divisors divisors = given_divisors;
-  const void* const* const end = job.rows + job.taps;
-  Division<T, Lane> division(divisors.most);
-  uint32_t factor = 0;
+  const Last last(job);
+  [[maybe_unused]] const F32 rounder = float_rounder();
+  const auto quotient = [&](Vec<Lane> sum, Vec<Lane> count) {
+    if constexpr (is_float<T>) {
+      return divide(sum, count);
+    } else if constexpr (Real<Lane>) {
+      // This takes a tie away from zero, before it is rounded to even.
+      return mul(divide(sum, count), splat(1 + 0x1p-52));
+    } else if constexpr (is<Lane, int32_t>) {
+      const WordDivisor divisor{count, rounder};
+      return divisors.most <= most_quick_divisor<T> ? divisor.estimate(sum)
+                                                    : divisor.exact<std::is_signed_v<T>>(sum);
+    } else {
+      I32 counts[parts<int16_t, int32_t>];
+      widen_all(count, counts);
+      return divide_as_words<T>(sum, [&](size_t w) { return WordDivisor{counts[w], rounder}; });
+    }
+  };
+  Vec<Lane> witness = splat(Lane{0});
 
   for_each_line<Stored<T>>(job, [&](size_t line, size_t offset, Stored<T>* output) {
-    const uint32_t own =
-        divisors.factors != nullptr ? divisors.factors[line * divisors.factors_step] : 1;
-    if (own != factor) division.set((factor = own) * divisors.even);
+    const Vec<Lane> factor = splat(static_cast<Lane>(factor_of(divisors, line)));
     const auto* const counts = advance<Lane>(divisors.counts, line * divisors.counts_step);
     const auto* const head = advance<Lane>(job.rows[0], offset);
-
-    for_each_stretch<Lane>(job.length, Tail::overlap, [&]<class Part>(Part stretch) {
-      constexpr size_t vectors = Part::vectors;
-      // Lines of sums have slack, but junk there could pass for a sum that is not finite.
-      const auto get = [&](const Lane* row, size_t v) {
-        return stretch.padded(Part{stretch.start}.get(row, v), splat(Lane{1}));
-      };
-      Vec<Lane> x[vectors];
-      POOLPACK_UNROLL(v, vectors) x[v] = get(head, v);
-      if constexpr (IsDifference) {
-        POOLPACK_UNROLL(v, vectors) x[v] = sub(get(advance<Lane>(job.rows[1], offset), v), x[v]);
-      } else {
-        for (const void* const* row = job.rows; ++row != end;)
-          POOLPACK_UNROLL(v, vectors) x[v] = add(x[v], get(advance<Lane>(*row, offset), v));
-      }
-
-      if (stretch.start >= divisors.even_begin &&
-          stretch.start + vectors * stretch.count <= divisors.even_end) {
-        division.evenly(x);
-      } else {
-        Vec<Lane> products[vectors];
-        POOLPACK_UNROLL(v, vectors)
-          products[v] = mul(get(counts, v), splat(static_cast<Lane>(factor)));
-        division.by(x, products);
-      }
-      put_results<T>(stretch, output, x);
+    for_each_stretch<Lane>(job.length, Tail::overlap, [&](auto stretch) {
+      const Lane* const sums = head + stretch.start;
+      const Lane* const own_counts = counts + stretch.start;
+      Last::template for_each_part<T>(stretch, [&]<class Part>(Part part) {
+        Vec<Lane> x[Part::vectors];
+        last.add_up(part, sums, x);
+        POOLPACK_UNROLL(v, Part::vectors) {
+          const Vec<Lane> count = mul(Part{part.start}.get(own_counts, v), factor);
+          // Junk in the slack could pass for a sum that is not finite.
+          x[v] = part.padded(quotient(x[v], count), splat(Lane{1}));
+        }
+        if constexpr (is_float<T>) witness = add(witness, sum_of_all<Part::vectors>(x));
+        put_results<T>(part, output + stretch.start, x);
+      });
     });
   });
-  return division.stayed_finite();
+  if constexpr (is_float<T>) return !any_nan(sub(witness, witness));
+  return true;
+}
+
+template <class T, class Lane, class Last, class Quotient>
+POOLPACK_KERNEL void divide_evenly(const Rows& job, uint32_t count) {
+  const Last last(job);
+  const Quotient quotient(count);
+  sweep_lines<Lane, Lane, T>(job, [&](auto stretch, const Lane* sums, T* output) {
+    Last::template for_each_part<T>(stretch, [&]<class Part>(Part part) {
+      Vec<Lane> x[Part::vectors];
+      last.add_up(part, sums, x);
+      POOLPACK_UNROLL(v, Part::vectors) x[v] = quotient(x[v]);
+      put_results<T>(part, output, x);
+    });
+  });
+}
+
+template <class T, class Lane, class Last>
+inline void divide_by_count(const Rows& job, uint32_t count) {
+  if constexpr (is<T, uint8_t> && is<Lane, int16_t>) {
+    if (count <= ShiftedQuotient::most_count)
+      return divide_evenly<T, Lane, Last, ShiftedQuotient>(job, count);
+    if (count <= CorrectedQuotient::most_count)
+      return divide_evenly<T, Lane, Last, CorrectedQuotient>(job, count);
+  }
+  if constexpr (is<Lane, int32_t>) {
+    if (count > most_quick_divisor<T>)
+      return divide_evenly<T, Lane, Last, WordQuotient<T, false>>(job, count);
+  }
+  divide_evenly<T, Lane, Last, WordQuotient<T, true>>(job, count);
+}
+
+/// Integers divide far faster by one count than by many, so the middles of their lines go apart.
+template <class T, class Lane, class Last, class AnyLast>
+inline bool divide_integers(const Rows& job, const Divisors& divisors) {
+  constexpr size_t width = lanes<Lane>;
+  const size_t begin = (divisors.even_begin + width - 1) / width * width;
+  const size_t end = job.length - (job.length - divisors.even_end + width - 1) / width * width;
+  if (begin + 2 * width > divisors.even_end) return divide_unevenly<T, Lane, AnyLast>(job, divisors);
+
+  const auto part = [&](size_t line, size_t lines, size_t from, size_t to) {
+    Rows some = job;
+    some.offset += line * job.step + from * sizeof(Lane);
+    some.output = advance<T>(job.output, line * job.output_step) + from;
+    some.length = to - from;
+    some.lines = lines;
+    return some;
+  };
+  const auto divide_edge = [&](size_t from, size_t to) {
+    Divisors edge = divisors;
+    edge.counts = static_cast<const Lane*>(divisors.counts) + from;
+    if (from != to) divide_unevenly<T, Lane, AnyLast>(part(0, job.lines, from, to), edge);
+  };
+  divide_edge(0, begin);
+  for (size_t first = 0, next = 0; first != job.lines; first = next) {
+    const uint32_t factor = factor_of(divisors, first);
+    while (++next != job.lines && factor_of(divisors, next) == factor) continue;
+    divide_by_count<T, Lane, Last>(part(first, next - first, begin, end), factor * divisors.even);
+  }
+  divide_edge(end, job.length);
+  return true;
 }
 
 template <class T, class Lane>
 static bool average_rows(const Rows& job, bool is_difference, const Divisors& divisors) {
-  POOLPACK_ASSERT(!is_difference || (is<Lane, int32_t> && job.taps == 2));
-  if constexpr (is<Lane, int32_t>) {
-    if (is_difference) return divide_rows<T, Lane, true>(job, divisors);
+  POOLPACK_ASSERT(!is_difference || (Integer<Lane> && job.taps == 2));
+  const auto with_taps = [&]<size_t Taps>() {
+    if constexpr (Real<Lane>)
+      return divide_unevenly<T, Lane, LastSums<Taps>>(job, divisors);
+    else
+      return divide_integers<T, Lane, LastSums<Taps>, LastSums<0>>(job, divisors);
+  };
+  if constexpr (Integer<Lane>) {
+    using Difference = LastSums<2, true>;
+    if (is_difference) return divide_integers<T, Lane, Difference, Difference>(job, divisors);
   }
-  return divide_rows<T, Lane, false>(job, divisors);
+  // The other types' conversions outweigh a loop over the taps.
+  if constexpr ((is<T, float> && is<Lane, float>) || (is<T, uint8_t> && is<Lane, int16_t>)) {
+    if (job.taps <= detail::most_fixed_taps) return with_fixed_taps(job.taps, with_taps);
+  }
+  return with_taps.template operator()<0>();
 }
 
 template <class T, class Lane = double>

@@ -1,17 +1,17 @@
-// Windows along one axis, whose taps are rows. A row is a row of an image, a whole plane, a pixel's
-// channels, or a stretch of a long series. The edges cut the spans, so nothing is padded.
+// The kernels of a `Down` job: a stretch of the rows stays in registers while they are folded.
 #pragma once
 
-#include "kernels/windows/summing.hpp"
+#include "configs/window_kernels.hpp"
+#include "kernels/folds/few_rows.hpp"
 
 namespace poolpack::POOLPACK_ISA {
 
 using detail::Down;
-using detail::Sharing;
+using detail::Leg;
 using detail::Span;
 
 /// The fold of some rows, within one stretch of them.
-template <class Way, class Part, bool Subtotals = rounds<Way>>
+template <class Way, class Part, bool Subtotals>
 class RowFolder {
  public:
   using T = typename Way::Element;
@@ -42,6 +42,13 @@ class RowFolder {
     Vec<T> x[vectors];
     POOLPACK_UNROLL(v, vectors) ways_[v].add(x[v] = enter<Way>(stretch_, row, v));
     watch_.inputs.watch(x);
+  }
+
+  POOLPACK_INLINE void add_four_after(const void* row, size_t step) {
+    Vec<T> x[4];
+    POOLPACK_UNROLL(t, 4) x[t] = enter<Way>(stretch_, advance<std::byte>(row, (t + 1) * step), 0);
+    watch_.inputs.watch(x);
+    ways_[0].add(opaque(best_of_all<Way>(x).result()));
   }
 
   [[nodiscard]] POOLPACK_INLINE Vec<T> result(size_t v) const {
@@ -76,74 +83,106 @@ POOLPACK_INLINE void fold_span(const Down& job, const void* input, Span span,
     if (span.begin != span.end) {
       const std::byte* row = first;
       folder.start(row);
-      for (uint32_t at = span.begin; (at += job.dilation) != span.end;)
-        folder.add(row = advance<std::byte>(row, tap_step));
+      size_t left = span.end - span.begin - job.dilation;
+      // One vector would wait for its own last result.
+      if constexpr (Part::vectors == 1 && !rounds<Way> && Number<T>) {
+        for (; left / 4 >= job.dilation;
+             left -= 4 * job.dilation, row = advance<std::byte>(row, 4 * tap_step))
+          folder.add_four_after(row, tap_step);
+      }
+      for (; left != 0; left -= job.dilation) folder.add(row = advance<std::byte>(row, tap_step));
     }
     POOLPACK_UNROLL(v, Part::vectors) folder.put(line, v, folder.result(v));
   });
 }
 
-template <class Way>
-POOLPACK_INLINE void fold_apart(const Down& job, const void* input, void* output,
-                                Watch<Way>& watch) {
-  for (size_t i = 0; i != job.count; ++i) {
-    const Span span = job.spans[i];
-    auto* const line = advance<typename Way::Element>(output, i * job.output_step);
-    if (rounds<Way> && span.end - span.begin > uint64_t{job.dilation} * detail::rows_per_subtotal)
-      fold_span<Way, rounds<Way>>(job, input, span, line, watch);
-    else
-      fold_span<Way, false>(job, input, span, line, watch);
+/// Calls `body(input, output)` for each of a job's repeats.
+POOLPACK_INLINE void for_each_repeat(const Down& job, auto body) {
+  for (size_t i = 0; i != job.repeats; ++i) {
+    POOLPACK_INLINED body(advance<std::byte>(job.input, i * job.input_repeat),
+                          advance<std::byte>(job.output, i * job.output_repeat));
   }
 }
 
-/// The suffixes wait in the output for their prefixes. `last` is one of the spans from `first` on.
-template <class Way>
-POOLPACK_INLINE void fold_block(const Down& job, const void* input, void* output, const Span* first,
-                                const Span* last, Watch<Way>& watch) {
-  using T = typename Way::Element;
-  const size_t tap_step = job.dilation * job.input_step;
-  const size_t line_step = job.phases * job.output_step;
-  const uint32_t pivot = first->pivot;
-  const auto* const pivot_row = advance<std::byte>(input, pivot * job.input_step);
-  T* const last_line = advance<T>(output, static_cast<size_t>(last - job.spans) * job.output_step);
-
-  for_each_stretch<T>(job.length, Tail::overlap, [&]<class Part>(Part stretch) {
-    const Span* span = last;
-    T* line = last_line;
-    RowFolder<Way, Part> suffix(stretch, watch);
-    const std::byte* row = pivot_row;
-    for (uint32_t at = pivot;; span -= job.phases, line = advance<T>(line, 0 - line_step)) {
-      for (const uint32_t begin = span->begin; at != begin; at -= job.dilation)
-        suffix.add(row = advance<std::byte>(row, 0 - tap_step));
-      POOLPACK_UNROLL(v, Part::vectors) stretch.put(line, v, suffix.result(v));
-      if (span == first) break;
-    }
-
-    RowFolder<Way, Part> prefix(stretch, watch);
-    row = pivot_row;
-    for (uint32_t at = pivot;; span += job.phases, line = advance<T>(line, line_step)) {
-      for (const uint32_t end = span->end; at != end; at += job.dilation) {
-        prefix.add(row);
-        row = advance<std::byte>(row, tap_step);
-      }
-      POOLPACK_UNROLL(v, Part::vectors)
-        prefix.put(line, v, combine<Way>(stretch.get(line, v), prefix.result(v)));
-      if (span == last) break;
+template <class Way, bool Subtotals>
+POOLPACK_KERNEL Care fold_spans(const Down& given) {
+  const Down job = given;  // A copy, which stores cannot alias.
+  Watch<Way> watch;
+  for_each_repeat(job, [&](const void* input, void* output) {
+    for (size_t i = 0; i != job.count; ++i) {
+      auto* const line = advance<typename Way::Element>(output, i * job.output_step);
+      fold_span<Way, Subtotals>(job, input, job.spans[i], line, watch);
     }
   });
+  return watch.lacking();
 }
 
-template <class Way>
-POOLPACK_INLINE void fold_by_blocks(const Down& job, const void* input, void* output,
-                                    Watch<Way>& watch) {
-  for (size_t phase = 0; phase != lesser(job.phases, job.count); ++phase) {
-    for (size_t first = phase, last = first; first < job.count; first = last += job.phases) {
-      while (last + job.phases < job.count &&
-             job.spans[last + job.phases].pivot == job.spans[first].pivot)
-        last += job.phases;
-      fold_block(job, input, output, job.spans + first, job.spans + last, watch);
+/// Calls `emit(folder, line)` with the fold from the pivot to the `Edge` of each line's span.
+template <uint32_t Span::* Edge>
+POOLPACK_INLINE void walk_leg(const Leg& leg, size_t dilation, const void* input, void* output,
+                              auto folder, auto emit) {
+  const auto* row = advance<std::byte>(input, leg.row);
+  auto* line = advance<std::byte>(output, leg.line);
+  const auto add = [&] {
+    folder.add(row);
+    row = advance<std::byte>(row, leg.row_step);
+  };
+  const auto pass_line = [&] {
+    POOLPACK_INLINED emit(folder, line);
+    line = advance<std::byte>(line, leg.line_step);
+  };
+  uint32_t at = leg.span->pivot;
+  for (size_t i = 0; i != leg.lines; ++i) {
+    const uint32_t edge = leg.span[static_cast<ptrdiff_t>(i) * leg.span_step].*Edge;
+    for (size_t left = Edge == &Span::end ? edge - at : at - edge; left != 0; left -= dilation)
+      POOLPACK_INLINED add();
+    if (i == 0) {
+      for (size_t left = i = leg.steady; left != 0; --left) {
+        POOLPACK_INLINED pass_line();
+        POOLPACK_INLINED add();
+      }
     }
+    at = leg.span[static_cast<ptrdiff_t>(i) * leg.span_step].*Edge;
+    POOLPACK_INLINED pass_line();
   }
+}
+
+/// The suffixes wait in the output for their prefixes.
+template <class Way, bool Subtotals>
+POOLPACK_KERNEL Care fold_block(const Down& job, const Leg& back, const Leg& forth) {
+  using T = typename Way::Element;
+  Watch<Way> watch;
+  for_each_repeat(job, [&](const void* input, void* output) {
+    for_each_stretch<T>(job.length, Tail::overlap, [&]<class Part>(Part whole) {
+      const Part stretch{0, whole.count};
+      const void* const rows = static_cast<const TermOf<Way>*>(input) + whole.start;
+      void* const lines = static_cast<T*>(output) + whole.start;
+      const RowFolder<Way, Part, Subtotals> none(stretch, watch);
+      walk_leg<&Span::begin>(Leg(back), job.dilation, rows, lines, none,
+                             [&](const auto& suffix, void* line) {
+                               POOLPACK_UNROLL(v, Part::vectors)
+                                 stretch.put(static_cast<T*>(line), v, suffix.result(v));
+                             });
+      walk_leg<&Span::end>(
+          Leg(forth), job.dilation, rows, lines, none, [&](const auto& prefix, void* at) {
+            T* const line = static_cast<T*>(at);
+            POOLPACK_UNROLL(v, Part::vectors)
+              prefix.put(line, v, combine<Way>(stretch.get(line, v), prefix.result(v)));
+          });
+    });
+  });
+  return watch.lacking();
+}
+
+template <class Way, class T>
+POOLPACK_KERNEL void slide_by_one(const T* previous, const void* entering, const void* leaving,
+                                  T* line, size_t length) {
+  for_each_stretch<T>(length, Tail::overlap, [&]<class Part>(Part stretch) {
+    POOLPACK_UNROLL(v, Part::vectors) {
+      const auto change = sub(enter<Way>(stretch, entering, v), enter<Way>(stretch, leaving, v));
+      stretch.put(line, v, add(stretch.get(previous, v), change));
+    }
+  });
 }
 
 template <class Way>
@@ -164,13 +203,7 @@ POOLPACK_INLINE void fold_running(const Down& job, const void* input, void* outp
     if (span.begin - before.begin == job.dilation && span.end - before.end == job.dilation) {
       const void* const entering = row(before.end);
       const void* const leaving = row(before.begin);
-      for_each_stretch<T>(job.length, Tail::overlap, [&]<class Part>(Part stretch) {
-        POOLPACK_UNROLL(v, Part::vectors) {
-          const auto change =
-              sub(enter<Way>(stretch, entering, v), enter<Way>(stretch, leaving, v));
-          stretch.put(line, v, add(stretch.get(previous, v), change));
-        }
-      });
+      slide_by_one<Way>(previous, entering, leaving, line, job.length);
       continue;
     }
     for_each_stretch<T>(job.length, Tail::overlap, [&]<class Part>(Part stretch) {
@@ -186,36 +219,33 @@ POOLPACK_INLINE void fold_running(const Down& job, const void* input, void* outp
 }
 
 template <class Way>
-struct FoldDown {
-  /// One function for each way to share, so that each has the registers to itself.
-  template <Sharing sharing>
-  POOLPACK_KERNEL Care repeat(const Down& given) {
-    const Down job = given;  // A copy, which stores cannot alias.
-    Watch<Way> watch;
-    for (size_t i = 0; i != job.repeats; ++i) {
-      const auto* const input = advance<std::byte>(job.input, i * job.input_repeat);
-      auto* const output = advance<std::byte>(job.output, i * job.output_repeat);
-      if constexpr (sharing == Sharing::none) fold_apart(job, input, output, watch);
-      if constexpr (sharing == Sharing::blocks) fold_by_blocks(job, input, output, watch);
-      if constexpr (sharing == Sharing::running) fold_running(job, input, output, watch);
-    }
-    return watch.lacking();
-  }
-
-  static Care run(const Down& job) {
-    constexpr Sharing shared = Sums<Way> && !rounds<Way> ? Sharing::running : Sharing::blocks;
-    POOLPACK_ASSERT(job.length >= 1 && (job.sharing == Sharing::none || job.sharing == shared));
-    POOLPACK_ASSERT(job.previous == 0 || job.phases == 1);
-    return job.sharing == Sharing::none ? repeat<Sharing::none>(job) : repeat<shared>(job);
-  }
-};
+POOLPACK_KERNEL void fold_by_running(const Down& given) {
+  const Down job = given;  // A copy, which stores cannot alias.
+  Watch<Way> watch;
+  for_each_repeat(
+      job, [&](const void* input, void* output) { fold_running(job, input, output, watch); });
+}
 
 template <class Way>
-static Care fold_down(const Down& job, Care care) {
-  if constexpr (needs_alarm<Way>)
-    return attempts<FoldDown, Way, Down>.run(job, care);
-  else
-    return FoldDown<Way>::run(job);
+consteval detail::DownKernels down_kernels() {
+  detail::DownKernels kernels{lanes<typename Way::Element>, needs_alarm<Way>, fold_few_rows<Way>,
+                              {fold_spans<Way, false>, fold_spans<Way, rounds<Way>>}};
+  if constexpr (Sums<Way> && !rounds<Way>) {
+    kernels.running = fold_by_running<Way>;
+  } else {
+    kernels.block[0] = fold_block<Way, false>;
+    kernels.block[1] = fold_block<Way, rounds<Way>>;
+  }
+  return kernels;
 }
+
+/// One for each degree of care that the way has.
+template <class Way>
+static constexpr detail::DownKernels down_by_care[] = {down_kernels<Way>()};
+
+template <class Way>
+  requires needs_alarm<Way>
+static constexpr detail::DownKernels down_by_care<Way>[] = {
+    down_kernels<typename Way::Quick>(), down_kernels<Way>(), down_kernels<typename Way::Careful>()};
 
 }  // namespace poolpack::POOLPACK_ISA

@@ -2,61 +2,50 @@
 // its size. They may wrap.
 #pragma once
 
-#include "kernels/common/stretch.hpp"
+#include "kernels/windows/doubling.hpp"
 
 namespace poolpack::POOLPACK_ISA {
 
-/// Adds to each lane those a multiple of `Period` lanes before it.
-template <size_t Period>
-POOLPACK_INLINE I32 sums_within(I32 x) {
-  if constexpr (Period >= lanes<int32_t>)
-    return x;
-  else
-    return sums_within<2 * Period>(add(x, slide_up<4 * Period>(x)));
-}
-
-template <class T>
-POOLPACK_KERNEL void prefix_sums(const void* input, int32_t* sums, size_t length, size_t period) {
-  constexpr size_t width = lanes<int32_t>;
+template <class S, class T, size_t Period = 1>
+POOLPACK_KERNEL void prefix_sums(const void* input, void* output, size_t length, size_t period) {
+  constexpr size_t width = lanes<S>;
   const auto* terms = static_cast<const T*>(input);
-  const auto get = [&](size_t at) { return Stretch<int32_t, 1>{at}.get_widened(terms, 0); };
+  auto* sums = static_cast<S*>(output);
 
-  const auto in_registers = [&]<size_t Period>() {
-    I32 carry = splat(0);
-    store(sums, carry);
-    size_t at = 0;
-    do {
-      // The carry waits for one addition a turn, and not for the shuffles.
-      const I32 low = sums_within<Period>(get(at));
-      const I32 high = add(sums_within<Period>(get(at + width)), repeat_last<4 * Period>(low));
-      store(sums + Period + at, add(low, carry));
-      store(sums + Period + at + width, add(high, carry));
-      carry = add(carry, repeat_last<4 * Period>(high));
-    } while ((at += 2 * width) < length);
-  };
-  if (period == 1) return in_registers.template operator()<1>();
-  if constexpr (width >= 4) {
-    if (period == 2) return in_registers.template operator()<2>();
-    if (period == 4) return in_registers.template operator()<4>();
-  }
-
-  // A vector for each pixel. What it spills past a short one, the next overwrites.
-  for (size_t next = 0; next < period; next += width) {
-    const size_t lane = next + width <= period || next == 0 ? next : period - width;
-    I32 sum = splat(0);
-    store(sums + lane, sum);
-    for (size_t at = lane; at < length; at += period)
-      store(sums + period + at, sum = add(sum, get(at)));
+  if constexpr (Period <= width) {
+    if (period != Period) return prefix_sums<S, T, 2 * Period>(input, output, length, period);
+    // A vector's worth of taps is what the prefix a vector back is short of.
+    Doubler<Summing<S>, Period, width> doubler;
+    Vec<S> sum = splat(S{0});
+    constexpr Stretch<S, block_vectors> block{0};
+    store(sums, sum);
+    sums += Period;
+    for (const T* end = terms + length; terms < end; terms += block_vectors * width) {
+      // If those taps were added one by one, each would lengthen the chain through `sum`.
+      POOLPACK_UNROLL(v, block_vectors)
+        block.put(sums, v, sum = add(sum, opaque(doubler.push(block.get_widened(terms, v)))));
+      sums += block_vectors * width;
+    }
+  } else {
+    // A vector for each pixel. What it spills past a short one, the next overwrites.
+    for (size_t next = 0; next < period; next += width) {
+      const size_t lane = next + width <= period || next == 0 ? next : period - width;
+      Vec<S> sum = splat(S{0});
+      store(sums + lane, sum);
+      for (size_t at = lane; at < length; at += period)
+        store(sums + period + at, sum = add(sum, Stretch<S, 1>{at}.get_widened(terms, 0)));
+    }
   }
 }
 
+template <class S>
 POOLPACK_KERNEL void subtract_rows(const Rows& given) {
   const Rows job = given;  // A copy, which stores cannot alias.
-  for_each_line<int32_t>(job, [&](size_t, size_t offset, int32_t* output) {
-    const auto* before = advance<int32_t>(job.rows[0], offset);
-    const auto* after = advance<int32_t>(job.rows[1], offset);
-    for_each_stretch<int32_t>(job.length, Tail::overlap, [&]<class S>(S stretch) {
-      POOLPACK_UNROLL(v, S::vectors)
+  for_each_line<S>(job, [&](size_t, size_t offset, S* output) {
+    const auto* before = advance<S>(job.rows[0], offset);
+    const auto* after = advance<S>(job.rows[1], offset);
+    for_each_stretch<S>(job.length, Tail::overlap, [&]<class Part>(Part stretch) {
+      POOLPACK_UNROLL(v, Part::vectors)
         stretch.put(output, v, sub(stretch.get(after, v), stretch.get(before, v)));
     });
   });

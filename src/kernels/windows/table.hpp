@@ -13,13 +13,20 @@ template <class S, class T, bool Squares = false>
 static constexpr PassKernels sum_passes = [] {
   using First = Summing<S, T, Squares>;
   using Later = Summing<S>;
-  PassKernels kernels{sizeof(T),        sizeof(S),        fold_down<First>,
-                      fold_down<Later>, best_rows<Later>, best_rows<Later>};
+  PassKernels kernels{sizeof(T),        sizeof(S),        down_by_care<First>,
+                      down_by_care<Later>, best_rows<Later>, best_rows<Later>, doubling_kernels<Later>()};
   if constexpr (Integer<S>) {
-    constexpr bool without_sign = is<S, int16_t> && std::is_unsigned_v<T>;
-    kernels.prefix_sums = prefix_sums<std::conditional_t<without_sign, uint16_t, S>>;
-    kernels.subtract = subtract_rows;
+    kernels.prefix_sums = prefix_sums<S, S>;
+    kernels.subtract = subtract_rows<S>;
   }
+  return kernels;
+}();
+
+template <class T>
+static constexpr PassKernels widening_passes = [] {
+  PassKernels kernels = sum_passes<int16_t, T>;
+  kernels.prefix_sums = prefix_sums<int32_t, std::conditional_t<std::is_signed_v<T>, int16_t, uint16_t>>;
+  kernels.subtract = subtract_rows<int32_t>;
   return kernels;
 }();
 
@@ -41,7 +48,7 @@ struct WindowExtremeFamily {
 
 /// Halves are widened before they are summed.
 template <class T>
-using TermOf = std::conditional_t<is<T, Half>, float, T>;
+using Widened = std::conditional_t<is<T, Half>, float, T>;
 
 struct WindowSumFamily {
   template <class T>
@@ -50,9 +57,11 @@ struct WindowSumFamily {
   template <class T, Host host>
   static consteval detail::WindowSumKernels make() {
     detail::WindowSumKernels kernels;
-    if constexpr (sizeof(Stored<T>) == 1)
+    if constexpr (sizeof(Stored<T>) == 1) {
       kernels.in_shorts = {&sum_passes<int16_t, T>, average_rows<T, int16_t>};
-    if constexpr (is<TermOf<T>, float>)
+      kernels.widening = &widening_passes<T>;
+    }
+    if constexpr (is<Widened<T>, float>)
       kernels.in_words = {&sum_passes<float, float>, average_rows<T, float>};
     else if constexpr (sizeof(T) <= 2)
       kernels.in_words = {&sum_passes<int32_t, T>, average_rows<T, int32_t>};
@@ -67,8 +76,8 @@ struct DoubleSumFamily {
 
   template <class T, Host host>
   static consteval detail::DoubleSumKernels make() {
-    detail::DoubleSumKernels kernels{{&sum_passes<double, TermOf<T>>, average_rows<T, double>}};
-    if constexpr (is<TermOf<T>, float>) {
+    detail::DoubleSumKernels kernels{{&sum_passes<double, Widened<T>>, average_rows<T, double>}};
+    if constexpr (is<Widened<T>, float>) {
       kernels.squares = &sum_passes<double, float, true>;
       kernels.root = root<T>;
     }

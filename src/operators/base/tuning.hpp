@@ -120,13 +120,15 @@ inline constexpr int64_t least_line_bytes = 2 * kib;
 inline constexpr int64_t band_bytes = 16 * kib;
 /// The band of lines that are one block of a tall window.
 inline constexpr int64_t block_band_bytes = 192 * kib;
+/// So many vectors repay a call of the kernel for a fixed number of rows.
+inline constexpr size_t least_fixed_vectors = 16;
 /// A shorter pixel is not worth a vector of its own in a small square.
 inline constexpr int64_t least_square_pixel_bytes = 12;
 /// The planes that are transposed at once. Their rows have at most so many vectors, or fewer where
 /// a kernel of small squares could take them as they are.
 inline constexpr int64_t transposed_bytes = 64 * kib;
-inline constexpr int64_t transposed_row_vectors = 8;
-inline constexpr int64_t transposed_square_vectors = 4;
+inline constexpr int64_t transposed_row_vectors = 3;
+inline constexpr int64_t transposed_sliding_vectors = 8;
 /// Winners are searched tap by tap if each element lies in no more windows than these.
 inline constexpr int64_t searched_taps_per_input = 12;
 /// What goes through a footprint's runs at once, and how many times one step may widen its result.

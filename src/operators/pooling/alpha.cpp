@@ -21,10 +21,14 @@ class AlphaPlan final : public PoolPlan {
     const Tiling& tiling = sums_.tiling;
     const Box tile = tiling.tiles.largest();
     stage(call, tiling.tiles, tiling.largest_chunk());
+    const Fold plain = Fold::sum(call, DataType::uint8, tiling.geometry(), counts_.most());
+    halves_ = !tiling.is_chunked() && tile[axes::depth].end == 1 &&
+              SquareFold::find(call, plain, tiling.geometry(), tile, spacing(), true) != nullptr;
+    if (halves_) return;
+
     premultiplied_ = reserve(tiling.largest_chunk().volume(), sizeof(uint16_t), line_slack);
     if (!tiling.is_chunked()) {
-      opaque_.emplace(call, *this, tiling,
-                      Fold::sum(call, DataType::uint8, tiling.geometry(), counts_.most()),
+      opaque_.emplace(call, *this, tiling, plain,
                       spacing(), Folder::Use::averages);
       kept_sums_ = reserve(tile.volume(), sums_.fold.item(), line_slack);
     }
@@ -36,11 +40,18 @@ class AlphaPlan final : public PoolPlan {
 
  private:
   void write(const Task& task, const Block& results) const override {
-    if (opaque_)
+    if (halves_)
+      halve(input_.read(task, sums_.tiling.reach(results.box)), results);
+    else if (opaque_)
       average(task, input_.read(task, sums_.tiling.reach(results.box)), results);
     else
       total(task, results);
     clamp(task.call(), results);
+  }
+
+  void halve(const Block& pixels, const Block& results) const {
+    note_path("alpha halves");
+    kernels_.halve({.input = image_of(pixels), .output = image_of(results), .planes = length_of(results.box[axes::outer]), .channels = rgba_channels});
   }
 
   void average(const Task& task, const Block& pixels, const Block& results) const {
@@ -123,6 +134,7 @@ class AlphaPlan final : public PoolPlan {
   Counts counts_;
   SumTiling sums_;
   Folder weighted_;
+  bool halves_;
   /// Empty if the tiles are chunked.
   std::optional<Folder> opaque_;
   Slot premultiplied_;

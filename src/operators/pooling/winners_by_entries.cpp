@@ -49,6 +49,7 @@ class EntrySearchPlan final : public PoolPlan {
         geometry_(job.geometry),
         weights_(job.weights),
         order_(job.order),
+        wide_(type_, order_),
         indices_(call, job.indices, geometry_.outputs()),
         tiling_(choose_entries(call)),
         kernels_(call.kernels<EntryKernels>(type_).widths[std::countr_zero(entry_ / 4)]),
@@ -139,7 +140,7 @@ class EntrySearchPlan final : public PoolPlan {
               ignored_.has_value(),
               ignored_.value_or(0)};
           lost_payloads |=
-              kernels_.pack != nullptr ? kernels_.pack(job) : WideCoder(type_, order_).pack(job);
+              kernels_.pack != nullptr ? kernels_.pack(job) : wide_.pack(job);
         });
     return entries;
   }
@@ -177,7 +178,7 @@ class EntrySearchPlan final : public PoolPlan {
           if (kernels_.unpack != nullptr)
             kernels_.unpack(job);
           else
-            WideCoder(type_, order_).unpack(job);
+            wide_.unpack(job);
         });
   }
 
@@ -205,6 +206,7 @@ class EntrySearchPlan final : public PoolPlan {
   Geometry geometry_;
   IndexWeights weights_;
   Order order_;
+  WideCoder wide_;
   TensorAccess indices_;
   /// The bytes of an entry.
   size_t entry_ = 0;

@@ -1,5 +1,7 @@
 #include "operators/windows/across.hpp"
 
+#include <bit>
+
 #include "operators/memory/block_ops.hpp"
 
 namespace poolpack::detail {
@@ -9,50 +11,60 @@ using Route = Across::Route;
 
 // These set the order of float sums, so they are the same everywhere.
 
-/// A pixel that fills any vector, and a stride over which no vector is worth folding everywhere.
+/// A pixel that fills any vector, and the least that is worth one.
 constexpr int64_t wide_bytes = 64;
-/// A row that repays a call of the kernel for runs, and an uneven window that does.
-constexpr int64_t least_row_of_runs = 64;
+constexpr int64_t least_pixel_bytes = 12;
+/// Windows of up to so many strides are folded tap by tap.
+constexpr int64_t most_strides = 6;
+/// A window that repays the kernel for runs, and an uneven one that does.
+constexpr int64_t least_run = 16;
 constexpr int64_t least_uneven_run = 32;
 /// The roundings of that kernel.
 constexpr int64_t run_roundings = 80;
 
-bool suits_runs(const Window& window, size_t item) {
+bool suits_runs(const Window& window) {
   if (window.dilation != 1) return false;
   if (window.outputs == 1) return true;
   if (window.adaptive) return window.size >= least_uneven_run;
-  return window.inputs >= least_row_of_runs && window.stride >= 3 &&
-         window.stride * static_cast<int64_t>(item) >= 12 && window.size <= 4 * window.stride;
+  return window.size >= least_run && window.size <= 2 * window.stride;
 }
 
-Route choose_route(const Fold& fold, const AxisWindows& pixels, int64_t channels, bool has_runs) {
-  const Window& window = pixels.window();
+Route choose_route(const Fold& fold, const Window& window, int64_t channels, bool has_runs) {
   if (fold.widens) return Route::prefix_sums;
-  if (channels == 1 && has_runs && suits_runs(window, fold.item())) return Route::runs;
-
-  const int64_t pixel = channels * static_cast<int64_t>(fold.item());
-  const bool shares = pixels.sharing() != Sharing::none;
+  if (channels == 1 && has_runs && suits_runs(window)) return Route::runs;
   // Margins take room and time, so there must not be far more of them than of input.
   const bool mostly_padding = window.reach_of(window.outputs) > 4 * window.inputs + 64;
-  const bool is_wide = pixel >= wide_bytes && (window.stride > 1 || shares);
-  const bool is_sparse =
-      std::min(window.stride, wide_bytes) * pixel >= wide_bytes && window.stride > 1 && !shares;
-  if (window.adaptive || window.outputs == 1 || mostly_padding || is_wide || is_sparse)
-    return Route::pixels;
-  return fold.sum_type == DataType::int32 && window.size > 4 ? Route::prefix_sums : Route::chain;
+  if (window.adaptive || window.outputs == 1 || mostly_padding) return Route::pixels;
+
+  const int64_t pixel = channels * static_cast<int64_t>(fold.item());
+  if (window.stride > 1 && window.size <= most_strides * window.stride) {
+    const bool is_sparse = std::min(window.stride, wide_bytes) * pixel >= wide_bytes / 2;
+    if (pixel >= least_pixel_bytes || is_sparse) return Route::pixels;
+    if ((pixel == 4 || pixel == 8) && window.size <= int64_t{Terms::most}) return Route::phases;
+  }
+  if (pixel >= wide_bytes && (window.stride > 1 || window.size > 5)) return Route::pixels;
+  if (fold.algebra != Fold::Algebra::exact) return Route::chain;
+  // Sums of 16 bits have so many lanes that odd pixels would waste most.
+  const bool fills_lanes = fold.item() == 4 || std::has_single_bit(static_cast<uint64_t>(pixel * window.dilation));
+  return fills_lanes && window.size > (fold.item() == 4 ? 4 : 5) ? Route::prefix_sums : Route::chain;
 }
 
 }  // namespace
 
-Across::Across(const Fold& fold, const Geometry& geometry, int64_t channels)
+Across::Across(const Fold& fold, const Geometry& geometry, int64_t planes)
     : fold_(fold), pixels_(geometry[axes::width], fold.algebra) {
+  const int64_t all = geometry[axes::channels].inputs;
+  const int64_t channels = fold.algebra == Fold::Algebra::rounding ? all / planes : all;
   const bool is_first = geometry[axes::depth].is_kept() && geometry[axes::height].is_kept();
   const bool runs_terms = is_first && fold.runs_of_terms != nullptr;
-  route_ = choose_route(fold, pixels_, channels, runs_terms || fold.runs_of_states != nullptr);
-  reads_terms_ = route_ == Route::runs
-                     ? runs_terms
-                     : route_ == Route::pixels && is_first &&
-                           channels * static_cast<int64_t>(fold.item()) >= wide_bytes;
+  route_ = choose_route(fold, window(), channels, runs_terms || fold.runs_of_states != nullptr);
+  if (route_ == Route::phases && planes > 1) {
+    // Both add the taps from the first to the last.
+    route_ = Route::pixels;
+    pixels_.share_nothing();
+  }
+  const bool is_wide = all * static_cast<int64_t>(fold.item()) >= wide_bytes;
+  reads_terms_ = route_ == Route::runs ? runs_terms : route_ == Route::pixels && is_first && is_wide;
   if (route_ == Route::chain) chain_ = Chain(fold, window(), channels);
 }
 
@@ -85,10 +97,17 @@ void Across::lay_out(const Call& call, ScratchLayout& layout, int64_t lines, int
   if (divides) counts_ = layout.take(outputs * channels, item);
   if (route_ == Route::pixels) spans_ = layout.take(outputs, sizeof(Span));
   if (!has_margins()) {
-    states_ = layout.take(divides || !reads_terms_ ? lines * outputs * channels : 0, item);
+    const int64_t line = outputs * channels + call.lanes(item);
+    states_ = layout.take(divides || !reads_terms_ ? lines * line : 0, item);
     return;
   }
   const int64_t line = pitch_for(call, outputs, channels) / static_cast<int64_t>(fold_.item());
+  if (route_ == Route::phases) {
+    // The kernel reads beyond the lines, into this room if no other.
+    phase_step_ = static_cast<size_t>(round_up(lines * line / window().stride * static_cast<int64_t>(item), cache_line) + cache_line);
+    phases_ = layout.take((window().stride + 2) * std::max(static_cast<int64_t>(phase_step_), 2 * cache_line), 1);
+    return;
+  }
   if (route_ == Route::chain)
     chain_.lay_out(layout, fold_, lines * line, line / channels + call.lanes(fold_.item()),
                    channels);
@@ -113,14 +132,14 @@ Across::Strip Across::start(const TileRun& run, const Range& outputs, const Rang
 
 void Across::run(TileRun& run, const Strip& strip, const Band& lines, const Band& results,
                  const uint32_t* factors) const {
-  if (has_margins())
-    return finish(run, strip, fold_everywhere(run, strip, lines), results, factors);
+  if (route_ == Route::phases) return finish(run, strip, split_phases(run, strip, lines), results, factors);
+  if (has_margins()) return finish(run, strip, fold_everywhere(run, strip, lines), results, factors);
 
   const bool is_last = run.counts == nullptr && !spills(run.call, strip.channels);
   const size_t pixel = strip.channels * fold_.item();
-  const Band states =
-      is_last ? results
-              : Band{run.at(states_), length_of(strip.outputs) * pixel, pixel, lines.count};
+  const size_t spill = spills(run.call, strip.channels) ? static_cast<size_t>(run.call.lanes(fold_.item())) : 0;
+  const size_t pitch = length_of(strip.outputs) * pixel + spill * fold_.item();
+  const Band states = is_last ? results : Band{run.at(states_), pitch, pixel, lines.count};
   if (route_ == Route::runs)
     fold_runs(strip, lines, states);
   else
@@ -165,6 +184,22 @@ void Across::fold_runs(const Strip& strip, const Band& lines, const Band& states
   });
 }
 
+Across::LastStep Across::split_phases(const TileRun& run, const Strip& strip, const Band& lines) const {
+  note_path("phases");
+  const auto stride = static_cast<size_t>(window().stride);
+  const size_t pixel = lines.pixel_step;
+  LastStep step;
+  step.line_step = strip.pitch / stride;
+  run.call.moves().deinterleave[pixel / 8]({lines.data, stride, run.at(phases_), phase_step_,
+                                            lines.count * step.line_step / pixel,
+                                            std::min(stride, static_cast<size_t>(window().span()))});
+  for (int64_t tap = 0; tap < window().span(); tap += window().dilation) {
+    const auto x = static_cast<size_t>(tap);
+    step.terms.rows[step.terms.count++] = run.at(phases_) + x % stride * phase_step_ + x / stride * pixel;
+  }
+  return step;
+}
+
 Across::LastStep Across::fold_everywhere(TileRun& run, const Strip& strip,
                                          const Band& lines) const {
   LastStep step;
@@ -173,11 +208,11 @@ Across::LastStep Across::fold_everywhere(TileRun& run, const Strip& strip,
     step.terms = chain_.link_up(run, fold_, lines, strip.outputs.begin * window().stride);
   } else {
     note_path("prefix sums");
-    auto* const sums = run.at<int32_t>(prefixes_);
+    auto* const sums = run.at(prefixes_);
     const size_t period = static_cast<size_t>(window().dilation) * strip.channels;
     const size_t ahead = static_cast<size_t>(window().size) * period;
     fold_.kernels->prefix_sums(lines.data, sums, lines.count * strip.pitch / fold_.item(), period);
-    step.terms = {{sums, sums + ahead}, 2, ahead - period};
+    step.terms = {{sums, sums + ahead * fold_.result_item()}, 2, ahead - period};
     step.is_difference = true;
   }
   if (window().stride > 1) keep_strided(run, strip, lines.count, step);

@@ -12,6 +12,8 @@ class Across {
     runs,
     /// Wide, far apart or uneven: a window's pixels are rows to fold down.
     pixels,
+    /// Strided, on pixels of 4 or 8 bytes: each tap is a row of one of the line's phases.
+    phases,
     /// Integer sums at every position, as the difference of two prefix sums.
     prefix_sums,
     /// All others, at every position.
@@ -28,15 +30,14 @@ class Across {
     size_t pitch;
   };
 
-  /// `channels` picks the route, and so the order of a float sum. The lines may have another
-  /// number.
-  Across(const Fold& fold, const Geometry& geometry, int64_t channels);
+  /// The channels are those of so many `planes`, which changes the order of no float sum.
+  Across(const Fold& fold, const Geometry& geometry, int64_t planes = 1);
 
   [[nodiscard]] Route route() const { return route_; }
   [[nodiscard]] int64_t roundings() const;
   [[nodiscard]] const Window& window() const { return pixels_.window(); }
   /// Whether lines are padded with the identity, as far as their windows reach.
-  [[nodiscard]] bool has_margins() const { return route_ >= Route::prefix_sums; }
+  [[nodiscard]] bool has_margins() const { return route_ >= Route::phases; }
   /// Whether the input's own rows are the lines, with no pass before.
   [[nodiscard]] bool reads_terms() const { return reads_terms_; }
   [[nodiscard]] bool has_links() const {
@@ -66,6 +67,7 @@ class Across {
   [[nodiscard]] bool spills(const Call& call, size_t channels) const;
   void fold_pixels(TileRun& run, const Strip& strip, const Band& lines, const Band& states) const;
   void fold_runs(const Strip& strip, const Band& lines, const Band& states) const;
+  LastStep split_phases(const TileRun& run, const Strip& strip, const Band& lines) const;
   LastStep fold_everywhere(TileRun& run, const Strip& strip, const Band& lines) const;
   void keep_strided(const TileRun& run, const Strip& strip, size_t lines, LastStep& step) const;
   void fold_states(const TileRun& run, const LastStep& step, const Rows& job) const;
@@ -81,6 +83,8 @@ class Across {
   size_t spans_ = 0;
   size_t counts_ = 0;
   size_t prefixes_ = 0;
+  size_t phases_ = 0;
+  size_t phase_step_ = 0;
   size_t everywhere_ = 0;
   size_t states_ = 0;
 };

@@ -15,6 +15,11 @@ class AxisWindows {
     return taps <= rows_per_subtotal ? taps : rows_per_subtotal + taps / rows_per_subtotal + 2;
   }
 
+  void share_nothing() {
+    sharing_ = Sharing::none;
+    phases_ = period_ = 1;
+  }
+
   [[nodiscard]] const Window& window() const { return window_; }
   [[nodiscard]] Sharing sharing() const { return sharing_; }
   /// Outputs that are folded at once had best be a multiple of so many, and start at one.

@@ -10,7 +10,7 @@ namespace poolpack::detail {
 
 /// The lines whose fold is the windows at every position.
 struct Terms {
-  static constexpr size_t most = 24;
+  static constexpr size_t most = 36;
 
   std::array<const void*, most> rows;
   size_t count = 0;
@@ -36,8 +36,10 @@ class Chain {
   Terms link_up(TileRun& run, const Fold& fold, const Band& lines, int64_t origin) const;
 
  private:
-  static constexpr size_t most_links = 6;
+  static constexpr size_t most_links = 7;
 
+  /// Returns where the window of the first pixel is.
+  std::byte* double_up(const TileRun& run, const Fold& fold, const std::byte* line, size_t length, size_t tap_step) const;
   void fold_long_rows(TileRun& run, const Fold& fold, const Band& from, std::byte* to,
                       int64_t origin) const;
 
@@ -46,10 +48,13 @@ class Chain {
   size_t links_ = 0;
   /// The taps in the windows of each level. Level 0 is the lines themselves.
   std::array<int64_t, most_links + 1> taps_{1};
+  /// Unless 0, the first link is a tree of pairs with so many levels.
+  int doublings_ = 0;
   /// Unless 0, one more level has so many of the last link's windows.
   int64_t long_rows_ = 0;
   /// Where the levels after the first are.
   std::array<size_t, most_links + 1> buffers_{};
+  size_t spare_ = 0;
   size_t spans_ = 0;
 };
 

@@ -14,7 +14,7 @@ constexpr int64_t most_roundings = 160;
 int64_t count_roundings(const Fold& fold, const Geometry& geometry) {
   return AxisWindows::roundings(geometry[axes::depth].most_taps()) +
          AxisWindows::roundings(geometry[axes::height].most_taps()) +
-         Across(fold, geometry, geometry[axes::channels].inputs).roundings();
+         Across(fold, geometry).roundings();
 }
 
 /// How many elements of a type add up within a signed or unsigned integer of so many bits.
@@ -26,7 +26,7 @@ int64_t most_terms(DataType type, int bits) {
 
 Fold sum_of_bytes(const Call& call, DataType type, const Geometry& geometry, int64_t most_counted) {
   Fold fold = Fold::sum(call, type, false);
-  const Across::Route route = Across(fold, geometry, geometry[axes::channels].inputs).route();
+  const Across::Route route = Across(fold, geometry).route();
   const SumPassKernels& shorts = call.kernels<WindowSumKernels>(type).in_shorts;
   const int64_t most = most_terms(type, 16);
   if (route != Across::Route::runs && most_counted <= most) {
@@ -39,7 +39,7 @@ Fold sum_of_bytes(const Call& call, DataType type, const Geometry& geometry, int
   }
   fold.widens = route == Across::Route::prefix_sums &&
                 geometry[axes::depth].most_taps() * geometry[axes::height].most_taps() <= most;
-  if (fold.widens) fold.kernels = shorts.passes;
+  if (fold.widens) fold.kernels = call.kernels<WindowSumKernels>(type).widening;
   return fold;
 }
 

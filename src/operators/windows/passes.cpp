@@ -16,21 +16,15 @@ struct Passes::StripRun : Across::Strip {
 };
 
 Passes::Passes(const Call& call, ScratchLayout& layout, const Fold& fold, const Geometry& geometry,
-               const Box& tile, int64_t channel_count, bool divides)
+               const Box& tile, int64_t planes, bool divides)
     : fold_(fold),
-      depth_(geometry[depth], fold.algebra),
       height_(geometry[height], fold.algebra),
-      across_(fold, geometry, channel_count),
+      across_(fold, geometry, planes),
+      takes_states_(!geometry[depth].is_kept()),
       planar_(geometry[depth].outputs > 1 ? depth : outer) {
   size_bands(call, tile);
-  if (!depth_.window().is_kept()) {
-    Box slices = tile;
-    for (const size_t axis : {height, width})
-      slices[axis].end = std::min(geometry[axis].reach_of(tile[axis].end), geometry[axis].inputs);
-    slices_ = layout.take(slices.volume(), fold.item());
-  }
   if (!across_.reads_terms()) {
-    spans_ = layout.take(std::max(tile[depth].end, tile[height].end), sizeof(Span));
+    spans_ = layout.take(tile[height].end, sizeof(Span));
     // A chain may reach a sixteenth of a line beyond them.
     const int64_t pitch = across_.pitch_for(call, strip_, channels_);
     const int64_t lead = across_.has_links() ? round_up(pitch / 16, cache_line) : 0;
@@ -93,9 +87,8 @@ double Passes::most_scratch(const Geometry& geometry, const Sizes& tile, const S
   return slices + band + across + tables;
 }
 
-void Passes::run(TileRun& run, const Block& terms, const Block& results) const {
+void Passes::run(TileRun& run, const Block& input, const Block& results) const {
   note_path("passes");
-  const Block input = depth_.window().is_kept() ? terms : fold_depth(run, terms, results.box);
   const Box& tile = results.box;
   if (!across_.reads_terms()) height_.list(tile[height], input.box[height], run.at<Span>(spans_));
   if (run.counts != nullptr)
@@ -105,29 +98,6 @@ void Passes::run(TileRun& run, const Block& terms, const Block& results) const {
   const Grid strips{
       tile, {tile[outer].size(), tile[depth].size(), tile[height].size(), strip_, channels_}};
   strips.for_each([&](const Box& strip) { fold_strip(run, input, results.part(strip)); });
-}
-
-Block Passes::fold_depth(TileRun& run, const Block& terms, const Box& tile) const {
-  note_path("depth");
-  Box box = tile;
-  box[height] = height_.window().reach(tile[height]).within(terms.box[height]);
-  box[width] = across_.window().reach(tile[width]).within(terms.box[width]);
-  const Block slices = Block::dense(run.at(slices_), fold_.item(), box);
-  Span* const spans = run.at<Span>(spans_);
-  depth_.list(tile[depth], terms.box[depth], spans);
-
-  box[depth] = {terms.box[depth].begin, terms.box[depth].begin + 1};
-  const Block first = terms.part(box);
-  StridedLoop(box, {&first.steps, &slices.steps}).for_each([&](const LineBatch& batch) {
-    Down job =
-        depth_.job(spans, length_of(tile[depth]), first.data + batch.offset[0], first.steps[depth],
-                   slices.data + batch.offset[1], slices.steps[depth], batch.length);
-    job.repeats = batch.lines;
-    job.input_repeat = batch.step[0];
-    job.output_repeat = batch.step[1];
-    run.fold_down(fold_.kernels->first, job);
-  });
-  return slices;
 }
 
 void Passes::fold_strip(TileRun& run, const Block& input, const Block& results) const {
@@ -213,7 +183,7 @@ void Passes::fold_band(TileRun& run, const StripRun& strip, const Planes& planes
                            first, strip.pitch, columns * strip.channels);
     if (height_.continues() && skipped != 0)
       job.previous = static_cast<size_t>(band_ - 1) * strip.pitch;
-    const DownKernel down = depth_.window().is_kept() ? fold_.kernels->first : fold_.kernels->later;
+    const DownKernels* const down = takes_states_ ? fold_.kernels->later : fold_.kernels->first;
     if (columns == 1 || input.steps[width] == strip.channels * input.item) {
       job.repeats = planes.count;
       job.input_repeat = input.steps[planar_];

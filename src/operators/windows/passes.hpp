@@ -1,6 +1,5 @@
 // Any windows, axis by axis. A strip of columns goes down its planes band by band: the rows are
-// folded into lines of scratch that stay in the cache, and the results are folded across those. A
-// third axis is one more fold down, before all that.
+// folded into lines of scratch that stay in the cache, and the results are folded across those.
 #pragma once
 
 #include "operators/windows/across.hpp"
@@ -9,15 +8,16 @@ namespace poolpack::detail {
 
 class Passes {
  public:
-  /// For tiles of up to `tile` outputs. `channels` is as for `Across`.
+  /// For tiles of up to `tile` outputs. `planes` is as for `Across`.
   Passes(const Call& call, ScratchLayout& layout, const Fold& fold, const Geometry& geometry,
-         const Box& tile, int64_t channels, bool divides);
+         const Box& tile, int64_t planes, bool divides);
 
   /// A bound on the scratch for a tile and its padded reach, which holds on every backend.
   static double most_scratch(const Geometry& geometry, const Sizes& tile, const Sizes& reach,
                              size_t item);
 
-  void run(TileRun& run, const Block& terms, const Block& results) const;
+  /// If there are windows along the depth, `DepthFold` has made the input.
+  void run(TileRun& run, const Block& input, const Block& results) const;
 
  private:
   /// Some planes of one strip. `terms` starts at the first column that the strip has in the input.
@@ -31,15 +31,14 @@ class Passes {
   struct StripRun;
 
   void size_bands(const Call& call, const Box& tile);
-  Block fold_depth(TileRun& run, const Block& terms, const Box& tile) const;
   void fold_strip(TileRun& run, const Block& input, const Block& results) const;
   void fold_band(TileRun& run, const StripRun& strip, const Planes& planes,
                  const Range& rows) const;
 
   Fold fold_;
-  AxisWindows depth_;
   AxisWindows height_;
   Across across_;
+  bool takes_states_;
   /// The axis whose planes may share a band.
   size_t planar_;
   /// The outputs and the channels of a strip.
@@ -50,7 +49,6 @@ class Passes {
   int64_t planes_ = 1;
   int64_t batch_ = 0;
   /// Offsets in the scratch.
-  size_t slices_ = 0;
   size_t spans_ = 0;
   size_t lines_ = 0;
   size_t row_counts_ = 0;

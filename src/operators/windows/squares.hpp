@@ -21,6 +21,8 @@ class SquareFold {
   void run(TileRun& run, const Block& terms, const Block& results) const;
 
  private:
+  void count_rows(const TileRun& run, const Range& rows, uint32_t factor) const;
+
   Kernel kernel_;
   Window down_;
   Window across_;
@@ -31,7 +33,7 @@ class SquareFold {
   size_t column_counts_ = 0;
 };
 
-/// The planes of a block, for a geometry that has no depth.
+/// The planes of a block, at its first depth.
 Squares::Image image_of(const Block& block);
 
 }  // namespace poolpack::detail

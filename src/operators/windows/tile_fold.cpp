@@ -17,21 +17,21 @@ int64_t planes_to_transpose(const Call& call, const Fold& fold, const Geometry& 
   const int64_t lanes = call.lanes(fold.term_item());
   if (lanes == 1 || fold.item() > sizeof(uint64_t) || tile[outer].end < lanes) return 0;
   const int64_t count = geometry[channels].inputs;
-  const int64_t vectors =
-      has_squares ? tuning::transposed_square_vectors : tuning::transposed_row_vectors;
-  if (count >= lanes || geometry[width].inputs * count > vectors * lanes) return 0;
+  const bool slides = geometry[width].stride == 1;
+  const int64_t vectors = slides ? KNOB3 : KNOB4;
+  if (count >= lanes || geometry[width].inputs * count > (has_squares ? KNOB2 : vectors) * lanes) return 0;
 
   const Box inputs = geometry.inputs();
   const Box outputs = geometry.outputs();
   if (plane_size(tile) != plane_size(outputs)) return 0;
   // Runs are transposed in registers, and have their own order of sums.
   const bool keeps_runs = fold.algebra == Fold::Algebra::rounding || geometry[width].outputs == 1;
-  if (keeps_runs && Across(fold, geometry, count).route() == Across::Route::runs) return 0;
+  if (keeps_runs && Across(fold, geometry).route() == Across::Route::runs) return 0;
 
   const int64_t plane =
       std::max(plane_size(inputs), plane_size(outputs)) * static_cast<int64_t>(fold.result_item());
   const int64_t fitting = tuning::transposed_bytes / plane / lanes;
-  return std::min({fitting, tile[outer].end / lanes, int64_t{4}}) * lanes;
+  return std::min({fitting, tile[outer].end / lanes, KNOB5}) * lanes;
 }
 
 /// Whether each plane lies end to end.
@@ -47,7 +47,7 @@ TileFold::TileFold(const Call& call, const Fold& fold, const Geometry& given, co
   Geometry geometry = given;
   Box tile = given_tile;
   SquareFold::Kernel squares = SquareFold::find(call, fold, geometry, tile, spacing, divides);
-  if (spacing == Spacing::dense)
+  if (spacing == Spacing::dense && (squares == nullptr || squares != fold.squares.columns))
     transposed_ = planes_to_transpose(call, fold, geometry, tile, squares != nullptr);
 
   if (transposed_ != 0) {
@@ -60,13 +60,12 @@ TileFold::TileFold(const Call& call, const Fold& fold, const Geometry& given, co
     squares = SquareFold::find(call, fold, geometry, tile, spacing, divides);
   }
 
+  if (!geometry[depth].is_kept()) depth_.emplace(layout_, fold, geometry, tile);
   if (squares != nullptr) {
     method_.emplace<SquareFold>(layout_, squares, fold, geometry, tile);
     return;
   }
-  // The order of a float sum must not tell whether there were planes enough to transpose.
-  const Geometry& ordering = fold.algebra == Fold::Algebra::rounding ? given : geometry;
-  method_.emplace<Passes>(call, layout_, fold, geometry, tile, ordering[channels].inputs, divides);
+  method_.emplace<Passes>(call, layout_, fold, geometry, tile, std::max<int64_t>(transposed_, 1), divides);
 }
 
 bool TileFold::run(const Call& call, const Buffer& scratch, const Block& terms,
@@ -81,10 +80,11 @@ bool TileFold::run(const Call& call, const Buffer& scratch, const Block& terms,
 }
 
 void TileFold::fold(TileRun& run, const Block& terms, const Block& results) const {
+  const Block planes = depth_ ? depth_->run(run, terms, results.box) : terms;
   if (const auto* squares = std::get_if<SquareFold>(&method_))
-    squares->run(run, terms, results);
+    squares->run(run, planes, results);
   else
-    std::get_if<Passes>(&method_)->run(run, terms, results);
+    std::get_if<Passes>(&method_)->run(run, planes, results);
 }
 
 void TileFold::fold_transposed(TileRun& run, const Block& terms, const Block& results) const {

@@ -1,8 +1,10 @@
 // The rule that picks how a tile's windows are folded. docs/architecture.md states it in full.
 #pragma once
 
+#include <optional>
 #include <variant>
 
+#include "operators/windows/depth_fold.hpp"
 #include "operators/windows/passes.hpp"
 #include "operators/windows/squares.hpp"
 
@@ -27,6 +29,7 @@ class TileFold {
   void fold_transposed(TileRun& run, const Block& terms, const Block& results) const;
 
   ScratchLayout layout_;
+  std::optional<DepthFold> depth_;
   std::variant<std::monostate, SquareFold, Passes> method_;
   /// Unless 0, so many planes at a time are transposed into the channels of one.
   int64_t transposed_ = 0;

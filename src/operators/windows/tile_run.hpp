@@ -2,6 +2,7 @@
 #pragma once
 
 #include "operators/windows/counts.hpp"
+#include "operators/windows/down_pass.hpp"
 #include "operators/windows/fold.hpp"
 
 namespace poolpack::detail {
@@ -30,7 +31,7 @@ struct TileRun {
     return reinterpret_cast<T*>(scratch + offset);
   }
 
-  void fold_down(DownKernel kernel, const Down& job) { care = std::max(care, kernel(job, care)); }
+  void fold_down(const DownKernels* kernels, const Down& job) { care = detail::fold_down(kernels, job, care); }
 
   /// Of states that `fold_down` has made, and so has looked at.
   void fold_rows(const Fold& fold, Rows job) const {

@@ -154,6 +154,10 @@ void check_integers(Probe& probe) {
     const I16 most = splat<int16_t>(INT16_MAX);
     EXPECT_LANES(n, multiply_q15(bit_and(a, most), bit_and(b, most)),
                  ((in.x[i] & INT16_MAX) * (in.y[i] & INT16_MAX) + (1 << 14)) >> 15);
+#ifndef POOLPACK_SIMD_SCALAR
+    EXPECT_LANES(n / 2, multiply_pairs(a, bit_and(b, most)),
+                 in.x[2 * i] * (in.y[2 * i] & INT16_MAX) + in.x[2 * i + 1] * (in.y[2 * i + 1] & INT16_MAX));
+#endif
   }
   if constexpr (is<T, int32_t>) {
     T pairs[2 * lanes<T>];

@@ -1,7 +1,6 @@
 // A sum as one of best.hpp's ways, so that one kernel serves sums and extremes alike.
 #pragma once
 
-#include "configs/window_kernels.hpp"
 #include "kernels/common/care.hpp"
 
 namespace poolpack::POOLPACK_ISA {
@@ -37,6 +36,18 @@ concept Sums = requires { typename Way::Term; };
 /// Whether the order of a way's taps matters.
 template <class Way>
 inline constexpr bool rounds = Sums<Way> && Real<typename Way::Element>;
+
+template <class Way>
+consteval auto term_of() {
+  if constexpr (Sums<Way>)
+    return typename Way::Term{};
+  else
+    return typename Way::Element{};
+}
+
+/// What a way's rows hold.
+template <class Way>
+using TermOf = decltype(term_of<Way>());
 
 template <class Way, class Part>
 POOLPACK_INLINE auto enter(Part stretch, const void* row, size_t v) {
