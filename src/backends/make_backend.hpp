@@ -12,11 +12,6 @@ static constexpr detail::Target target{
     .set = detail::InstructionSet::POOLPACK_ISA,
     .host = host,
     .vector_bytes = lanes<float> == 1 ? 0 : vector_bytes,
-#ifdef POOLPACK_HAS_BYTE_SHUFFLE
-    .has_byte_shuffle = true,
-#else
-    .has_byte_shuffle = false,
-#endif
 };
 
 /// Those of the float32 maxima also say which way they use.

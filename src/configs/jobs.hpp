@@ -1,6 +1,6 @@
 // What the kernels of every family are given. Kernels validate nothing, allocate nothing and touch
-// no byte outside what their job describes. Steps are in bytes, lengths in elements, and every count
-// is at least 1. A single element is a bit pattern in the low end of a `uint64_t`.
+// no byte outside what their job describes. Steps are in bytes, lengths in elements, and every
+// count is at least 1. A single element is a bit pattern in the low end of a `uint64_t`.
 #pragma once
 
 #include <cstddef>

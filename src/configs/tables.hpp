@@ -20,8 +20,14 @@ struct Target {
   Host host;
   /// 0 for the scalar backend, whose one lane has any width.
   size_t vector_bytes;
-  bool has_byte_shuffle;
 };
+
+/// The target whose vectors are half as wide, for a processor that has this one. Only x86 has any.
+constexpr Target narrower(const Target& target) {
+  const bool is_widest = target.set == InstructionSet::avx512;
+  return {is_widest ? InstructionSet::avx2 : InstructionSet::sse2, target.host,
+          target.vector_bytes / 2};
+}
 
 /// A table with kernels for each element type. They are null where the instruction set has no lanes
 /// that would give the same bits.

@@ -113,7 +113,8 @@ inline constexpr size_t most_doubled_bytes = 64;
 /// apart. The states need no care, and both lines have `line_slack`.
 struct DoublingKernels {
   /// By `period` from 1, and doublings from 2. Any may be null.
-  void (*of[most_doubled_period][most_doublings - 1])(const void* input, void* output, size_t length);
+  void (*of[most_doubled_period][most_doublings - 1])(const void* input, void* output,
+                                                      size_t length);
 };
 
 /// One way to fold windows.

@@ -284,16 +284,6 @@ inline Vec<T> shifted(Vec<T> a, Vec<T> b) {
   else
     return vec<T>(_mm256_alignr_epi8(bits(b), middle, bytes - 16));
 }
-template <size_t Bytes, class T>
-  requires(Bytes == 2 || Bytes == 4 || Bytes == 8 || Bytes == 16)
-inline Vec<T> repeat_last(Vec<T> v) {
-  if constexpr (Bytes >= 8)
-    return vec<T>(_mm256_permute4x64_epi64(bits(v), Bytes == 16 ? 0xEE : 0xFF));
-  else if constexpr (Bytes == 4)
-    return vec<T>(_mm256_permutevar8x32_epi32(bits(v), _mm256_set1_epi32(7)));
-  else
-    return repeat_last<8>(vec<T>(_mm256_shufflehi_epi16(bits(v), 0xFF)));
-}
 template <class T>
 inline Vec<T> load_groups(const T* from, size_t step) {
   return vec<T>(_mm256_set_m128i(

@@ -297,18 +297,6 @@ inline Vec<T> shifted(Vec<T> a, Vec<T> b) {
     return {_mm512_alignr_epi8(high, low, bytes % 16)};
   }
 }
-template <size_t Bytes, class T>
-  requires(Bytes == 2 || Bytes == 4 || Bytes == 8 || Bytes == 16)
-inline Vec<T> repeat_last(Vec<T> v) {
-  if constexpr (Bytes == 16)
-    return vec<T>(_mm512_shuffle_i64x2(bits(v), bits(v), 0xFF));
-  else if constexpr (Bytes == 8)
-    return vec<T>(_mm512_permutexvar_epi64(_mm512_set1_epi64(7), bits(v)));
-  else if constexpr (Bytes == 4)
-    return vec<T>(_mm512_permutexvar_epi32(_mm512_set1_epi32(15), bits(v)));
-  else
-    return vec<T>(_mm512_permutexvar_epi16(_mm512_set1_epi16(31), bits(v)));
-}
 template <class T>
 inline Vec<T> load_groups(const T* from, size_t bytes) {
   const auto step = static_cast<ptrdiff_t>(bytes);

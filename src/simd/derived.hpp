@@ -139,16 +139,6 @@ inline Vec<Wide> widen_high(Vec<T> v) {
     return widen_low<Wide>(upper<vector_bytes / 2>(v));
 }
 
-template <size_t Bytes, class T>
-  requires(Bytes > 0 && Bytes < vector_bytes)
-inline Vec<T> slide_up(Vec<T> v) {
-#ifdef POOLPACK_SIMD_SSE2
-  return slide_bytes_up<Bytes>(v);
-#else
-  return as<T>(shifted<vector_bytes - Bytes>(splat<uint8_t>(0), as<uint8_t>(v)));
-#endif
-}
-
 template <class T>
   requires(is<T, int32_t> && vector_bytes == 16)
 inline void store_pairs(T* to, Vec<T> a, Vec<T> b) {

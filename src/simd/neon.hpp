@@ -171,7 +171,8 @@ inline I16 multiply_q15(I16 a, I16 b) { return vec<int16_t>(vqrdmulhq_s16(s16(a)
 inline I32 multiply_pairs(I16 a, I16 b) {
   const int32x4_t x = vreinterpretq_s32_s16(s16(a));
   const int32x4_t y = vreinterpretq_s32_s16(s16(b));
-  return vec<int32_t>(vmlal_s16(vmull_s16(vmovn_s32(x), vmovn_s32(y)), vshrn_n_s32(x, 16), vshrn_n_s32(y, 16)));
+  return vec<int32_t>(
+      vmlal_s16(vmull_s16(vmovn_s32(x), vmovn_s32(y)), vshrn_n_s32(x, 16), vshrn_n_s32(y, 16)));
 }
 inline F32 nan_witness(F32 a, F32 b) { return vec<float>(vmaxq_f32(f32(a), f32(b))); }
 
@@ -261,18 +262,6 @@ template <size_t Lanes, class T>
 inline Vec<T> shifted(Vec<T> a, Vec<T> b) {
   constexpr int bytes = Lanes * sizeof(T);
   return {vextq_u8(a.raw, b.raw, bytes)};
-}
-template <size_t Bytes, class T>
-  requires(Bytes == 2 || Bytes == 4 || Bytes == 8 || Bytes == 16)
-inline Vec<T> repeat_last(Vec<T> v) {
-  if constexpr (Bytes == 16)
-    return v;
-  else if constexpr (Bytes == 8)
-    return {vcombine_u8(vget_high_u8(v.raw), vget_high_u8(v.raw))};
-  else if constexpr (Bytes == 4)
-    return vec<T>(vdupq_lane_u32(vget_high_u32(u32(v)), 1));
-  else
-    return vec<T>(vdupq_lane_u16(vget_high_u16(u16(v)), 3));
 }
 template <class T>
 inline Vec<T> load_groups(const T* from, size_t /*step*/) {

@@ -193,16 +193,6 @@ template <class T>
 inline Vec<T> odds(Vec<T> /*a*/, Vec<T> b) {
   return b;
 }
-template <size_t Bytes, class T>
-  requires(Bytes >= sizeof(T))
-inline Vec<T> slide_up(Vec<T> /*v*/) {
-  return {0};
-}
-template <size_t Bytes, class T>
-  requires(Bytes == sizeof(T))
-inline Vec<T> repeat_last(Vec<T> v) {
-  return v;
-}
 template <class T>
 inline void load_columns(const T* from, size_t /*step*/, Vec<T> (&columns)[16 / sizeof(T)]) {
   std::memcpy(columns, from, sizeof columns);

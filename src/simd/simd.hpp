@@ -21,8 +21,6 @@
 //   both, either, lane_bits       Of masks. Bit i of lane_bits is lane i.
 //   evens(a, b), odds(a, b)       Lanes 0, 2, 4… or 1, 3, 5… of a, then of b.
 //   store_pairs(to, a, b)         Two vectors of 32 bits, a lane of each in turn.
-//   slide_up<Bytes>               Moves everything towards the last lane, with zeros coming in.
-//   repeat_last<Bytes>            Fills the vector with its last 2, 4, 8 or 16 bytes.
 //   load_columns                  16 bytes of each of lanes<T> rows, a row to each lane.
 //   gather                        Floats at a list of indices.
 //

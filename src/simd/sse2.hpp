@@ -253,16 +253,6 @@ inline Vec<T> shifted(Vec<T> a, Vec<T> b) {
   else
     return bit_or(upper<bytes>(a), slide_bytes_up<16 - bytes>(b));
 }
-template <size_t Bytes, class T>
-  requires(Bytes == 2 || Bytes == 4 || Bytes == 8 || Bytes == 16)
-inline Vec<T> repeat_last(Vec<T> v) {
-  if constexpr (Bytes == 16)
-    return v;
-  else if constexpr (Bytes == 2)
-    return vec<T>(_mm_shuffle_epi32(_mm_shufflehi_epi16(bits(v), 0xFF), 0xFF));
-  else
-    return vec<T>(_mm_shuffle_epi32(bits(v), Bytes == 8 ? 0xEE : 0xFF));
-}
 template <class T>
 inline Vec<T> load_groups(const T* from, size_t /*step*/) {
   return load(from);

@@ -249,18 +249,6 @@ inline Vec<T> shifted(Vec<T> a, Vec<T> b) {
   return {wasm_i8x16_shuffle(a.raw, b.raw, n, n + 1, n + 2, n + 3, n + 4, n + 5, n + 6, n + 7,
                              n + 8, n + 9, n + 10, n + 11, n + 12, n + 13, n + 14, n + 15)};
 }
-template <size_t Bytes, class T>
-  requires(Bytes == 2 || Bytes == 4 || Bytes == 8 || Bytes == 16)
-inline Vec<T> repeat_last(Vec<T> v) {
-  if constexpr (Bytes == 16)
-    return v;
-  else if constexpr (Bytes == 8)
-    return {wasm_i64x2_shuffle(v.raw, v.raw, 1, 1)};
-  else if constexpr (Bytes == 4)
-    return {wasm_i32x4_shuffle(v.raw, v.raw, 3, 3, 3, 3)};
-  else
-    return {wasm_i16x8_shuffle(v.raw, v.raw, 7, 7, 7, 7, 7, 7, 7, 7)};
-}
 template <class T>
 inline Vec<T> load_groups(const T* from, size_t /*step*/) {
   return load(from);

@@ -57,6 +57,13 @@ test('a huge window, stride or padding on a small input is a small job', () =>
     (call, label) => assert.equal(call(), 6, label),
   ));
 
+test('overlapping windows of bytes may sum to more than 2^31', async () => {
+  const pp = await load();
+  const white = { data: new Uint8Array(13_000 * 1001).fill(255), shape: [13_000, 1001] };
+  const { data } = pp.averagePool(white, { window: [13_000, 1000], strides: 1 });
+  assert.deepEqual([...data], [255, 255]);
+});
+
 test('an array of 2^31 elements is refused', async () => {
   const pp = await load();
   assert.throws(() => pp.reduceMax(new Uint8Array(2 ** 31)), /RangeError: .*2\^31.*2147483648/);

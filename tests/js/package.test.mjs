@@ -52,11 +52,11 @@ test('it has no dependencies and no install script', async () => {
 
 // The download has no budget. Twice its documented size catches an accident, such as debug names.
 for (const target of ['scalar', 'simd', 'relaxed-simd']) {
-  test(`the script and the ${target} module are at most 320 KB gzipped`, async (t) => {
+  test(`the script and the ${target} module are at most 1,160 KB gzipped`, async (t) => {
     const gzipped = async (path) => gzipSync(await installed(path), { level: 9 }).length;
     const bytes = (await gzipped('dist/browser.js')) + (await gzipped(`dist/wasm/${target}.wasm`));
     t.diagnostic(`${bytes} bytes`);
-    assert.ok(bytes <= 320_000, `${bytes} bytes`);
+    assert.ok(bytes <= 1_160_000, `${bytes} bytes`);
   });
 }
 

@@ -55,7 +55,8 @@ POOLPACK_KERNEL void premultiply(const Lines& job) {
 }
 
 inline I32 pack_pixels(I32 red, I32 green, I32 blue, I32 alpha) {
-  return bit_or(bit_or(red, shift_left<8>(green)), bit_or(shift_left<16>(blue), shift_left<24>(alpha)));
+  return bit_or(bit_or(red, shift_left<8>(green)),
+                bit_or(shift_left<16>(blue), shift_left<24>(alpha)));
 }
 
 POOLPACK_KERNEL void unpremultiply(const detail::WeightedSums& given) {
@@ -78,8 +79,7 @@ POOLPACK_KERNEL void unpremultiply(const detail::WeightedSums& given) {
     const I32 green = by_weight.exact<false>(evens(green_alpha[0], green_alpha[1]));
     const I32 blue = by_weight.exact<false>(odds(red_blue[0], red_blue[1]));
     const I32 alpha = by_count.exact<false>(weight);
-    stretch.put(advance<int32_t>(job.output, 0), 0,
-                pack_pixels(red, green, blue, alpha));
+    stretch.put(advance<int32_t>(job.output, 0), 0, pack_pixels(red, green, blue, alpha));
   });
 }
 

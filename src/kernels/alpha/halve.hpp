@@ -39,7 +39,8 @@ POOLPACK_KERNEL bool halve_with_alpha(const Squares& job) {
     // Where all are transparent, the sums of the colours are 0 too.
     const WordDivisor divisor{weight, rounder, divide(tie_breaker, to_float(max(weight, one)))};
     const I32 alpha = shift_right<2>(add(weight, add(one, one)));
-    return as<uint32_t>(pack_pixels(divisor.estimate(red), divisor.estimate(green), divisor.estimate(blue), alpha));
+    return as<uint32_t>(
+        pack_pixels(divisor.estimate(red), divisor.estimate(green), divisor.estimate(blue), alpha));
   });
   return true;
 }

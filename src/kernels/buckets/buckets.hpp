@@ -31,6 +31,17 @@ struct PlainOrder {
   static void leave(Vec<T>& /*least*/, Vec<T>& /*most*/) {}
 };
 
+/// For floats whose NaNs are ignored. The hardware passes over a second operand that is one.
+template <class T>
+struct NumberOrder : PlainOrder<T> {
+  static constexpr bool skips_nans = true;
+
+  template <size_t N>
+  void enter(Vec<T> (&x)[N]) {
+    POOLPACK_UNROLL(v, N) this->zeros.watch(x[v]);
+  }
+};
+
 /// Compares floats as integers, with the negative ones reversed. NaNs lie beyond the infinities.
 template <class T>
 struct KeyedOrder {
@@ -152,6 +163,12 @@ class BucketFolder {
 
   template <size_t N>
   POOLPACK_INLINE Extremes extremes_of(Vec<Lane> (&x)[N]) {
+    if constexpr (requires { Way::skips_nans; }) {
+      way_.enter(x);
+      Extremes numbers = none_;
+      POOLPACK_UNROLL(v, N) numbers.add({x[v], x[v]});
+      return numbers;
+    }
     Mask<Word> gaps[N];
     if constexpr (Ignores) {
       // A zero rings no alarm.
@@ -228,17 +245,27 @@ POOLPACK_KERNEL void fold_buckets(const Buckets& job, const BucketResults& minim
   }
 }
 
+template <class T, class Way, bool Ignores>
+static void fold_runs_or_rows(const Buckets& job, const BucketResults& minima,
+                              const BucketResults& maxima) {
+  const bool as_runs = job.columns == 1 && job.row_step == sizeof(Stored<T>);
+  const auto fold =
+      as_runs ? fold_buckets<T, Way, Ignores, true> : fold_buckets<T, Way, Ignores, false>;
+  fold(job, minima, maxima, 0, 0);
+}
+
 template <class T>
 static void bucket_extremes(const Buckets& job, const BucketResults& minima,
                             const BucketResults& maxima) {
-  constexpr bool is_plain = !is_float<T> || (Real<T> && exact_float_compares);
-  using Way = std::conditional_t<is_plain, PlainOrder<Stored<T>>, KeyedOrder<T>>;
-  const bool ignores = job.ignored != nullptr;
-  const bool as_runs = job.columns == 1 && job.row_step == sizeof(Stored<T>);
-  const auto fold =
-      as_runs ? (ignores ? fold_buckets<T, Way, true, true> : fold_buckets<T, Way, false, true>)
-              : (ignores ? fold_buckets<T, Way, true, false> : fold_buckets<T, Way, false, false>);
-  fold(job, minima, maxima, 0, 0);
+  constexpr bool compares_floats = Real<T> && exact_float_compares;
+  using Way =
+      std::conditional_t<!is_float<T> || compares_floats, PlainOrder<Stored<T>>, KeyedOrder<T>>;
+  if (job.ignored == nullptr) return fold_runs_or_rows<T, Way, false>(job, minima, maxima);
+  if constexpr (compares_floats) {
+    if ((static_cast<Bits<T>>(*job.ignored) & FloatBits<T>::magnitude) > FloatBits<T>::infinity)
+      return fold_runs_or_rows<T, NumberOrder<T>, true>(job, minima, maxima);
+  }
+  fold_runs_or_rows<T, Way, true>(job, minima, maxima);
 }
 
 template <class T>

@@ -133,7 +133,8 @@ struct CarefulBest {
 template <class T, Order order>
 struct BareRangeBest : PlainBest<T, order> {
   void add(Vec<T> x) {
-    this->best = order == Order::max ? maximum_number(this->best, x) : minimum_number(this->best, x);
+    this->best =
+        order == Order::max ? maximum_number(this->best, x) : minimum_number(this->best, x);
   }
 };
 

@@ -1,5 +1,5 @@
-// An exact float extreme tries the quickest of best.hpp's ways first. A job goes in slices: one that
-// turns out to need more care is redone with it, and so are all slices after it.
+// An exact float extreme tries the quickest of best.hpp's ways first. A job goes in slices: one
+// that turns out to need more care is redone with it, and so are all slices after it.
 #pragma once
 
 #include "kernels/common/best.hpp"
@@ -56,7 +56,7 @@ struct Slicer {
 };
 
 [[maybe_unused]] POOLPACK_KERNEL void run_in_slices(const Attempts<Rows>& kernels, const Rows& job,
-                                            size_t item) {
+                                                    size_t item) {
   // Lines are cut only between blocks.
   constexpr size_t cut = block_vectors * 64;
   Slicer<Rows> slicer{kernels, job.care};
@@ -77,8 +77,8 @@ struct Slicer {
   }
 }
 
-[[maybe_unused]] POOLPACK_KERNEL void run_in_slices(const Attempts<Lines>& kernels, const Lines& job,
-                                            size_t item) {
+[[maybe_unused]] POOLPACK_KERNEL void run_in_slices(const Attempts<Lines>& kernels,
+                                                    const Lines& job, size_t item) {
   Slicer<Lines> slicer{kernels};
   const size_t bytes = job.length * item;
   // A long run cannot be cut, so its head stands in for the first slice.

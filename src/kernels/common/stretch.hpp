@@ -95,7 +95,8 @@ struct Stretch {
 /// Whether a row's last stretch may overlap the one before, or must be partial instead.
 enum class Tail : uint8_t { overlap, exact };
 
-/// Calls `body(stretch)` until a row is covered. `Blocks` is false where size matters over speed.
+/// Calls `body(stretch)` until a row is covered. `Blocks` is false for a body that is long enough
+/// to hide its loop.
 template <class Lane, bool Blocks = true, class Body>
 POOLPACK_INLINE void for_each_stretch(size_t length, Tail tail, Body body) {
   constexpr size_t width = lanes<Lane>;

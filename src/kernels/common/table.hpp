@@ -38,7 +38,8 @@ consteval auto choose_best() {
 template <class T, Order order, Host host>
 using BestFor = decltype(choose_best<T, order, host>());
 
-/// A family gives its kernels for T as `Family::make<T, host>()`, unless `Family::serves<T>` is false.
+/// A family gives its kernels for T as `Family::make<T, host>()`, unless `Family::serves<T>` is
+/// false.
 template <class Family, class T, Host host>
 static constexpr auto kernels_for = Family::template make<T, host>();
 

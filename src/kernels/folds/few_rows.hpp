@@ -40,9 +40,11 @@ POOLPACK_INLINE void sweep_lines(const Rows& job, Body body) {
   auto* const output = static_cast<Out*>(job.output);
   const size_t length = job.length;
   const Sweep::Loop down{job.lines, job.step, job.output_step};
-  const auto [outer, inner] = plan_sweep(job, {length / block, block * sizeof(Term), block * sizeof(Out)});
+  const auto [outer, inner] =
+      plan_sweep(job, {length / block, block * sizeof(Term), block * sizeof(Out)});
   for (size_t i = 0; i != outer.count; ++i) {
-    POOLPACK_INLINED walk(Stretch<Lane, block_vectors>{0}, advance<Term>(input, i * outer.input_step),
+    POOLPACK_INLINED walk(Stretch<Lane, block_vectors>{0},
+                          advance<Term>(input, i * outer.input_step),
                           advance<Out>(output, i * outer.output_step), inner);
   }
   for (size_t next = length / block * block; next < length; next += width) {
@@ -62,8 +64,7 @@ struct FixedRows {
   size_t gaps[Taps];
 
   POOLPACK_INLINE explicit FixedRows(const Rows& job) {
-    POOLPACK_UNROLL(t, Taps)
-      gaps[t] = bytes_between(job.rows[0], job.rows[t]);
+    POOLPACK_UNROLL(t, Taps) gaps[t] = bytes_between(job.rows[0], job.rows[t]);
   }
 
   template <class T>

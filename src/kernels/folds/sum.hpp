@@ -1,8 +1,7 @@
-// Sums of elements or of their squares.
+// The element-wise sum of K rows, from the first to the last.
 #pragma once
 
 #include "kernels/folds/few_rows.hpp"
-#include "kernels/common/stretch.hpp"
 
 namespace poolpack::POOLPACK_ISA {
 
@@ -10,19 +9,6 @@ namespace poolpack::POOLPACK_ISA {
 template <class T>
 using Sum = std::conditional_t<is<T, float> || is<T, Half>, float,
                                std::conditional_t<sizeof(Stored<T>) < 4, int32_t, double>>;
-
-enum class Term : uint8_t { element, square };
-
-template <class T, Term term, class Lane, class S>
-inline Vec<Lane> get_term(S stretch, const Stored<T>* row, size_t v) {
-  Vec<Lane> x;
-  if constexpr (is<T, Half>)
-    x = half_to_float(stretch.get(row, v));
-  else
-    x = stretch.get_widened(row, v);
-  if constexpr (term == Term::square) x = mul(x, x);
-  return x;
-}
 
 template <size_t N, class T>
 POOLPACK_INLINE Vec<T> sum_of_all(const Vec<T>* x) {
@@ -32,37 +18,32 @@ POOLPACK_INLINE Vec<T> sum_of_all(const Vec<T>* x) {
     return add(sum_of_all<N / 2>(x), sum_of_all<N - N / 2>(x + N / 2));
 }
 
-/// Converting to a float or squaring outweighs the loop, so blocks would add only size there.
-template <class T, Term term, class Lane>
-inline constexpr bool sums_in_blocks = term == Term::element && (is<T, Lane> || Integer<Lane>);
-
-template <class T, Term term = Term::element, class Lane = Sum<T>>
+template <class T, class Lane = Sum<T>>
 POOLPACK_KERNEL void sum_rows(const Rows& given) {
+  using Way = Summing<Lane, T>;
   expect<Stored<T>, Lane>(given);
   const Rows job = given;  // A copy, which stores cannot alias.
-  if constexpr (is<T, Lane> && term == Term::element) {
-    if (has_few_rows<Summing<Lane>>(job)) return static_cast<void>(fold_few_rows<Summing<Lane>>(job));
+  if constexpr (is<T, Lane>) {
+    if (has_few_rows<Way>(job)) return static_cast<void>(fold_few_rows<Way>(job));
   }
   const void* const* const end = job.rows + job.taps;
   const Tail tail = job.accumulate ? Tail::exact : Tail::overlap;
 
   for_each_line<Lane>(job, [&](size_t, size_t offset, Lane* output) {
     const auto* head = advance<Stored<T>>(job.rows[0], offset);
-    for_each_stretch<Lane, sums_in_blocks<T, term, Lane>>(
-        job.length, tail, [&]<class S>(S stretch) {
-          Vec<Lane> sum[S::vectors];
-          POOLPACK_UNROLL(v, S::vectors) sum[v] = get_term<T, term, Lane>(stretch, head, v);
-          for (const void* const* row = job.rows + 1; row != end; ++row) {
-            const auto* tap = advance<Stored<T>>(*row, offset);
-            POOLPACK_UNROLL(v, S::vectors)
-              sum[v] = add(sum[v], get_term<T, term, Lane>(stretch, tap, v));
-          }
-          // The running result comes last, so that its rounding errors grow by passes, not by taps.
-          if (job.accumulate) {
-            POOLPACK_UNROLL(v, S::vectors) sum[v] = add(sum[v], stretch.get(output, v));
-          }
-          POOLPACK_UNROLL(v, S::vectors) stretch.put(output, v, sum[v]);
-        });
+    for_each_stretch<Lane>(job.length, tail, [&]<class S>(S stretch) {
+      Vec<Lane> sum[S::vectors];
+      POOLPACK_UNROLL(v, S::vectors) sum[v] = Way::enter(stretch, head, v);
+      for (const void* const* row = job.rows + 1; row != end; ++row) {
+        const auto* tap = advance<Stored<T>>(*row, offset);
+        POOLPACK_UNROLL(v, S::vectors) sum[v] = add(sum[v], Way::enter(stretch, tap, v));
+      }
+      // The running result comes last, so that its rounding errors grow by passes, not by taps.
+      if (job.accumulate) {
+        POOLPACK_UNROLL(v, S::vectors) sum[v] = add(sum[v], stretch.get(output, v));
+      }
+      POOLPACK_UNROLL(v, S::vectors) stretch.put(output, v, sum[v]);
+    });
   });
 }
 

@@ -71,7 +71,7 @@ POOLPACK_INLINE I32 sum_of_block(const T* block) {
 
 template <class T, class Lane = Sum<T>>
 POOLPACK_INLINE Vec<Lane> term_at(const Stored<T>* row, size_t v) {
-  return get_term<T, Term::element, Lane>(Stretch<Lane, 1>{0}, row, v);
+  return Summing<Lane, T>::enter(Stretch<Lane, 1>{0}, row, v);
 }
 
 /// A piece may be shorter than a row, if its run is not.

@@ -9,15 +9,17 @@ namespace poolpack::POOLPACK_ISA {
 template <class S, class T = S, bool Squares = false>
 struct Summing {
   using Element = S;
-  using Term = T;
+  using Term = Stored<T>;
   static constexpr Order seeks = Order::max;
 
   Vec<S> sum;
 
   template <class Part>
-  POOLPACK_INLINE static Vec<S> enter(Part stretch, const T* row, size_t v) {
+  POOLPACK_INLINE static Vec<S> enter(Part stretch, const Term* row, size_t v) {
     Vec<S> x;
-    if constexpr (Real<S> && sizeof(T) == 2)
+    if constexpr (is<T, Half>)
+      x = half_to_float(stretch.get(row, v));
+    else if constexpr (Real<S> && sizeof(T) == 2)
       x = widen_low<S>(widen_low<int32_t>(stretch.get(row, v)));
     else
       x = stretch.get_widened(row, v);

@@ -20,7 +20,8 @@ struct ExtremeFamily {
 
   template <class T, Host host>
   static consteval detail::ExtremeKernels make() {
-    detail::ExtremeKernels kernels{extremes<BestFor<T, Order::max, host>>(), extremes<BestFor<T, Order::min, host>>(), nullptr};
+    detail::ExtremeKernels kernels{extremes<BestFor<T, Order::max, host>>(),
+                                   extremes<BestFor<T, Order::min, host>>(), nullptr};
     if constexpr (Real<T>) kernels.is_plain = is_plain<T>;
     return kernels;
   }

@@ -3,11 +3,11 @@
 
 #include <cfloat>
 
-#include "kernels/searches/arg_rows.hpp"
-#include "kernels/folds/best_rows.hpp"
-#include "kernels/folds/best_runs.hpp"
 #include "kernels/elements/clamp.hpp"
 #include "kernels/elements/fill.hpp"
+#include "kernels/folds/best_rows.hpp"
+#include "kernels/folds/best_runs.hpp"
+#include "kernels/searches/arg_rows.hpp"
 #include "poolpack/backend.hpp"
 
 namespace poolpack::POOLPACK_ISA {

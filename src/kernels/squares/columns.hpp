@@ -19,7 +19,8 @@ class RowCursor {
       : y_(static_cast<size_t>(job.top) + line * job.stride),
         rows_(job.input.rows),
         step_(job.input.row_step),
-        row_(advance<T>(job.input.data, plane * job.input.plane_step + y_ * step_ + column * sizeof(T))) {}
+        row_(advance<T>(job.input.data,
+                        plane * job.input.plane_step + y_ * step_ + column * sizeof(T))) {}
 
   /// Calls `read(row)` with the next one, unless that is padding.
   POOLPACK_INLINE void next(auto read) {
@@ -58,14 +59,15 @@ struct AcrossFirst {
   }
 
   template <size_t... Tap>
-  POOLPACK_INLINE static Vec<T> fold_row(const T* row, Vec<T> centre, Vec<T> none, std::index_sequence<Tap...> /*taps*/) {
+  POOLPACK_INLINE static Vec<T> fold_row(const T* row, Vec<T> centre, Vec<T> none,
+                                         std::index_sequence<Tap...> /*taps*/) {
     return combine<Way>(tap<Tap>(row, centre, none)...);
   }
 
   /// LLVM would make a loop a `memmove`, and keep the rows in memory.
-  template <size_t... Row>
-  POOLPACK_INLINE static void drop_two(Vec<T>* rows, std::index_sequence<Row...> /*kept*/) {
-    ((rows[Row] = rows[Row + 2]), ...);
+  template <size_t Dropped, size_t... Row>
+  POOLPACK_INLINE static void drop(Vec<T>* rows, std::index_sequence<Row...> /*kept*/) {
+    ((rows[Row] = rows[Row + Dropped]), ...);
   }
 
   POOLPACK_INLINE static void fold(auto& walk, RowCursor<T> cursor, T* line, size_t lines,
@@ -88,13 +90,13 @@ struct AcrossFirst {
     // Two lines go at once, and share all rows but their outer ones.
     Vec<T> rows[Size + 1];
     POOLPACK_UNROLL(t, Size + 1) rows[t] = none;
-    for (size_t unfilled = radius;;) {
-      drop_two(rows, std::make_index_sequence<Size - 1>());
+    for (size_t unfilled = walk.job.size - 1; unfilled != 0; --unfilled) {
+      drop<1>(rows, std::make_index_sequence<Size>());
+      POOLPACK_INLINED rows[Size] = next_row();
+    }
+    for (;;) {
+      drop<2>(rows, std::make_index_sequence<Size - 1>());
       POOLPACK_UNROLL(t, 2) POOLPACK_INLINED rows[Size - 1 + t] = next_row();
-      if (unfilled != 0) {
-        --unfilled;
-        continue;
-      }
       Vec<T> inner[Size - 1];
       POOLPACK_UNROLL(t, Size - 1) inner[t] = rows[t + 1];
       const Vec<T> shared = best_of_all<Way>(inner).result();
@@ -199,7 +201,8 @@ struct SquareColumns {
             POOLPACK_INLINED fold.template operator()<Margin::left>(x);
             x = width;
           }
-          if (last_whole < last) POOLPACK_INLINED fold.template operator()<Margin::right>(end = last);
+          if (last_whole < last)
+            POOLPACK_INLINED fold.template operator()<Margin::right>(end = last);
         }
         for (; x < end; x += width)
           POOLPACK_INLINED fold.template operator()<Margin::none>(lesser(x, last_whole));
@@ -212,7 +215,8 @@ struct SquareColumns {
 
 template <class Way, size_t Size = 3>
 static bool fold_sliding_columns(const Squares& job) {
-  if constexpr (!Sums<Way> && Size < detail::most_column_window && Size / 2 < lanes<typename Way::Element>) {
+  if constexpr (!Sums<Way> && Size < detail::most_column_window &&
+                Size / 2 < lanes<typename Way::Element>) {
     if (job.size > Size) return fold_sliding_columns<Way, Size + 2>(job);
   }
   return fold_squares<SquareColumns, Way, Size, 1>(job);

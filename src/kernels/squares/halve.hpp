@@ -7,7 +7,8 @@ namespace poolpack::POOLPACK_ISA {
 
 /// The even and the odd bytes are summed apart, in the 16-bit lanes that they share.
 template <class Pixel>
-inline Vec<Pixel> average_of_four(const Vec<Pixel> (&above)[2], const Vec<Pixel> (&below)[2], U16 twos) {
+inline Vec<Pixel> average_of_four(const Vec<Pixel> (&above)[2], const Vec<Pixel> (&below)[2],
+                                  U16 twos) {
   const Vec<Pixel> x[] = {evens(above[0], above[1]), odds(above[0], above[1]),
                           evens(below[0], below[1]), odds(below[0], below[1])};
   U16 both = twos;
@@ -49,7 +50,8 @@ POOLPACK_INLINE void halve_with(const Squares job, Make make) {
 }
 
 [[maybe_unused]] POOLPACK_KERNEL bool halve(const Squares& job) {
-  const auto average = [twos = held(splat<uint16_t>(0x0202))](const auto& above, const auto& below) {
+  const auto average = [twos = held(splat<uint16_t>(0x0202))](const auto& above,
+                                                              const auto& below) {
     return average_of_four(above, below, twos);
   };
   if (job.channels == 1)

@@ -11,6 +11,7 @@ struct SquarePixels {
   using Walk = SquareWalk<Way, Size, Stride>;
   /// The columns that a window hands on to the next.
   static constexpr size_t kept = Size - Stride;
+  static constexpr size_t block = block_vectors * lanes<T>;
   /// Each stretch of channels goes along so many pixels, before the next one reads the same lines.
   static constexpr size_t least_run = 16;
   static constexpr size_t run_bytes = 2048;
@@ -39,11 +40,12 @@ struct SquarePixels {
     };
 
     Vec<T> columns[vectors][Size];
-    POOLPACK_UNROLL(v, vectors) POOLPACK_UNROLL(c, kept) {
-      Vec<T> fresh[1] = {};
-      POOLPACK_INLINED columns[v][c] = fold_column(c, v, false, fresh[0]);
-      walk.watch.inputs.watch(fresh);
-    }
+    POOLPACK_UNROLL(v, vectors)
+      POOLPACK_UNROLL(c, kept) {
+        Vec<T> fresh[1] = {};
+        POOLPACK_INLINED columns[v][c] = fold_column(c, v, false, fresh[0]);
+        walk.watch.inputs.watch(fresh);
+      }
     pass(kept);
 
     T* output = advance<T>(line, begin * job.output.pixel_step);
@@ -66,14 +68,40 @@ struct SquarePixels {
     };
 
     for (size_t left = end - begin; left != 0; --left) {
-      const size_t inside = x < job.input.columns ? lesser((job.input.columns - x) / Stride, left) : 0;
+      const size_t inside =
+          x < job.input.columns ? lesser((job.input.columns - x) / Stride, left) : 0;
       for (size_t i = inside; i != 0; --i) POOLPACK_INLINED next_output(true);
       if ((left -= inside) == 0) break;
       POOLPACK_INLINED next_output(false);
     }
   }
 
-  /// The same for pixels that do not fill a vector, tap by tap.
+  /// Windows that share no column hand nothing on, so wide pixels are read in the order of memory.
+  POOLPACK_INLINE static void fold_disjoint(Walk& walk, const T* const (&rows)[Size], T* line,
+                                            size_t y, size_t end) {
+    const Squares& job = walk.job;
+    for (size_t at = 0; at != end; ++at) {
+      const size_t offset = at * Stride * job.input.pixel_step;
+      const T* taps[Size * Size];
+      POOLPACK_UNROLL(i, Size * Size)
+        taps[i] = advance<T>(rows[i % Size], offset + i / Size * job.input.pixel_step);
+      T* const output = advance<T>(line, at * job.output.pixel_step);
+      const F32 count = splat(Sums<Way> ? job.column_counts[at] * job.row_counts[y] : 0);
+      for (size_t first = 0; first != job.channels; first += block) {
+        const Stretch<T, block_vectors> stretch{first};
+        POOLPACK_UNROLL(v, block_vectors) {
+          Vec<T> x[Size * Size];
+          POOLPACK_UNROLL(i, Size * Size) x[i] = stretch.get(taps[i], v);
+          walk.watch.inputs.watch_now(x);
+          Vec<T> result[] = {combine<Way>(combine<Way>(x[0], x[1]), combine<Way>(x[2], x[3]))};
+          walk.finish(result, [&](size_t) { return count; });
+          stretch.put(output, v, result[0]);
+        }
+      }
+    }
+  }
+
+  /// For pixels that do not fill a vector, tap by tap.
   POOLPACK_INLINE static void fold_short_pixels(Walk& walk, const T* const (&rows)[Size], T* line,
                                                 size_t y, size_t begin, size_t end) {
     const Squares& job = walk.job;
@@ -111,7 +139,11 @@ struct SquarePixels {
     Walk walk(given);
     const Squares& job = walk.job;
     const size_t spilling = count_spilling(job);
-    const size_t longest = job.channels <= lanes<T> || job.channels == block_vectors * lanes<T>
+    const bool has_blocks = job.channels > block && job.channels % block == 0;
+    const size_t disjoint = kept == 0 && job.left == 0 && has_blocks
+                                ? lesser(job.input.columns / Size, job.output.columns)
+                                : 0;
+    const size_t longest = job.channels <= lanes<T> || job.channels == block
                                ? job.output.columns
                                : least_run / Stride + run_bytes / (job.channels * sizeof(T));
     for (size_t plane = 0; plane != job.planes; ++plane) {
@@ -121,16 +153,18 @@ struct SquarePixels {
         POOLPACK_UNROLL(t, Size)
           rows[t] = walk.row(plane, job.top + static_cast<ptrdiff_t>(y * Stride + t));
         T* const line = walk.line(plane, y);
-        for (size_t begin = 0, end = 0; begin != job.output.columns; begin = end) {
+        if constexpr (kept == 0) fold_disjoint(walk, rows, line, y, disjoint);
+        for (size_t begin = disjoint, end = 0; begin != job.output.columns; begin = end) {
           const bool spills = begin < spilling;
           end = spills ? spilling : lesser(begin + longest, job.output.columns);
           if (!spills && job.channels < lanes<T>) {
             fold_short_pixels(walk, rows, line, y, begin, end);
             continue;
           }
-          for_each_stretch<T>(spills ? lanes<T> : job.channels, Tail::overlap, [&]<class Part>(Part stretch) {
-            fold_run(walk, rows, line, y, begin, end, Part{stretch.start});
-          });
+          for_each_stretch<T>(spills ? lanes<T> : job.channels, Tail::overlap,
+                              [&]<class Part>(Part stretch) {
+                                fold_run(walk, rows, line, y, begin, end, Part{stretch.start});
+                              });
         }
         if (walk.gives_up(y)) return walk.lacking();
       }

@@ -1,7 +1,6 @@
-// Small squares on planes of single elements. A vector of columns meets its neighbours by shifts.
+// Small squares along the rows of planes of single elements. A vector of columns meets its
+// neighbours by shifts.
 #pragma once
-
-#include <utility>
 
 #include "kernels/squares/walk.hpp"
 
@@ -16,24 +15,12 @@ struct PassingColumns {
   /// At a stride of 2, the last odd columns.
   Vec<T> middle;
 
-  /// The columns that are tap `Tap` of the windows centred on the middle ones.
-  template <size_t Tap>
-  [[nodiscard]] POOLPACK_INLINE Vec<T> tap(Vec<T> ahead) const {
-    constexpr size_t place = lanes<T> + Tap - (Size - 1) / 2;
-    const Vec<T> all[] = {behind, middle, ahead};
-    if constexpr (place % lanes<T> == 0)
-      return all[place / lanes<T>];
-    else
-      return shifted<place % lanes<T>>(all[place / lanes<T>], all[place / lanes<T> + 1]);
-  }
-
   /// At a stride of 1 the results trail by a vector, since they need the columns ahead. Only a
   /// stride of 2 takes `more_columns`.
   POOLPACK_INLINE Vec<T> push(Vec<T> columns, Vec<T> more_columns) {
     if constexpr (Stride == 1) {
-      const Vec<T> result = [&]<size_t... Tap>(std::index_sequence<Tap...>) {
-        return combine<Way>(tap<Tap>(columns)...);
-      }(std::make_index_sequence<Size>());
+      const Vec<T> result =
+          combine<Way>(shifted<lanes<T> - 1>(behind, middle), middle, shifted<1>(middle, columns));
       behind = middle;
       middle = columns;
       return result;
@@ -59,14 +46,14 @@ struct SquarePlanes {
   POOLPACK_INLINE static void fold_rows(Walk& walk, const Vec<T> (&x)[height],
                                         Vec<T> (&columns)[count]) {
     walk.watch.inputs.watch({x[Walk::centre], x[Walk::centre + 1]});
-    [&]<size_t... Row>(std::index_sequence<Row...>) {
-      if constexpr (Sums<Way> || count == 1) {
-        POOLPACK_UNROLL(i, count) columns[i] = combine<Way>(x[i], x[i + Row + 1]...);
-      } else {
-        const Vec<T> middle = combine<Way>(x[Row + 1]...);
-        POOLPACK_UNROLL(i, count) columns[i] = combine<Way>(middle, x[i * Size]);
-      }
-    }(std::make_index_sequence<Size - 1>());
+    if constexpr (Size == 2) {
+      columns[0] = combine<Way>(x[0], x[1]);
+    } else if constexpr (Sums<Way> || count == 1) {
+      POOLPACK_UNROLL(i, count) columns[i] = combine<Way>(x[i], x[i + 1], x[i + 2]);
+    } else {
+      const Vec<T> middle = combine<Way>(x[1], x[2]);
+      POOLPACK_UNROLL(i, count) columns[i] = combine<Way>(middle, x[i * Size]);
+    }
   }
 
   /// A row's last vector may reach into the next row, if there is `room`.
@@ -102,7 +89,8 @@ struct SquarePlanes {
     POOLPACK_UNROLL(i, count) row_counts[i] = splat(Sums<Way> ? job.row_counts[y + i] : 0);
     const auto push = [&](size_t at) {
       POOLPACK_UNROLL(i, count) results[i] = passing[i].push(columns[0][i], columns[Stride - 1][i]);
-      walk.finish(results, [&](auto i) { return mul(load(job.column_counts + at), row_counts[i]); });
+      walk.finish(results,
+                  [&](auto i) { return mul(load(job.column_counts + at), row_counts[i]); });
     };
 
     const auto origin = static_cast<size_t>(job.left + Walk::centre);

@@ -21,7 +21,8 @@ struct SquareFamily {
     detail::SquareKernels kernels;
 #ifndef POOLPACK_SIMD_SCALAR
     const auto layouts = []<class Way>(Way) {
-      return detail::SquareLayouts{fold_square_planes<Way>, fold_square_pixels<Way>, fold_square_columns<Way>};
+      return detail::SquareLayouts{fold_square_planes<Way>, fold_square_pixels<Way>,
+                                   fold_square_columns<Way>};
     };
     if constexpr (!is_float<T> || (Real<T> && exact_float_compares)) {
       kernels.max = layouts(BestFor<T, Order::max, host>{});

@@ -18,7 +18,8 @@ consteval auto bare_way() {
 }
 
 template <class Best, class Bare = decltype(bare_way<Best>()), class T = typename Best::Element>
-static constexpr PassKernels best_passes{sizeof(T), sizeof(T), down_by_care<Best>, down_by_care<Best>,
-                                         best_rows<Best>, best_rows<Bare>, doubling_kernels<Bare>()};
+static constexpr PassKernels best_passes{
+    sizeof(T),       sizeof(T),       down_by_care<Best>,      down_by_care<Best>,
+    best_rows<Best>, best_rows<Bare>, doubling_kernels<Bare>()};
 
 }  // namespace poolpack::POOLPACK_ISA

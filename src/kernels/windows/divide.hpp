@@ -49,7 +49,8 @@ struct LastSums {
   POOLPACK_INLINE static void for_each_part(Stretch<Lane, N> stretch, auto body) {
     constexpr size_t most = Taps == 0 ? N : parts<Stored<T>, Lane>;
     constexpr size_t size = most < N ? most : N;
-    POOLPACK_UNROLL(i, N / size) POOLPACK_INLINED body(Stretch<Lane, size>{i * size * lanes<Lane>, stretch.count});
+    POOLPACK_UNROLL(i, N / size)
+      POOLPACK_INLINED body(Stretch<Lane, size>{i * size * lanes<Lane>, stretch.count});
   }
 
   /// `first` is in the first row.
@@ -155,7 +156,8 @@ inline bool divide_integers(const Rows& job, const Divisors& divisors) {
   constexpr size_t width = lanes<Lane>;
   const size_t begin = (divisors.even_begin + width - 1) / width * width;
   const size_t end = job.length - (job.length - divisors.even_end + width - 1) / width * width;
-  if (begin + 2 * width > divisors.even_end) return divide_unevenly<T, Lane, AnyLast>(job, divisors);
+  if (begin + 2 * width > divisors.even_end)
+    return divide_unevenly<T, Lane, AnyLast>(job, divisors);
 
   const auto part = [&](size_t line, size_t lines, size_t from, size_t to) {
     Rows some = job;

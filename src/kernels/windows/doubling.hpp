@@ -9,8 +9,8 @@
 
 namespace poolpack::POOLPACK_ISA {
 
-/// Takes a line vector by vector. Each lane is joined by the one `Shift` before it, and that pair by
-/// the pair before, until the window spans `Span` lanes.
+/// Takes a line vector by vector. Each lane is joined by the one `Shift` before it, and that pair
+/// by the pair before, until the window spans `Span` lanes.
 template <class Way, size_t Shift, size_t Span>
 struct Doubler {
   using T = typename Way::Element;
@@ -26,7 +26,8 @@ struct Doubler {
   POOLPACK_INLINE Vec<T> push(Vec<T> x, std::index_sequence<Older...> /*older*/) {
     recent[depth] = x;
     Vec<T> before = recent[0];
-    if constexpr (Shift % lanes<T> != 0) before = shifted<depth * lanes<T> - Shift>(before, recent[1]);
+    if constexpr (Shift % lanes<T> != 0)
+      before = shifted<depth * lanes<T> - Shift>(before, recent[1]);
     ((recent[Older] = recent[Older + 1]), ...);
     return next.push(combine<Way>(before, x));
   }
@@ -57,7 +58,8 @@ consteval detail::DoublingKernels doubling_kernels() {
   detail::DoublingKernels kernels{};
   const auto enter = [&]<size_t Period, size_t Level>() {
     constexpr size_t taps = 4 << Level;
-    if constexpr (lanes<T> > 1 && Number<T> && taps * Period * sizeof(T) <= detail::most_doubled_bytes)
+    if constexpr (lanes<T> > 1 && Number<T> &&
+                  taps * Period * sizeof(T) <= detail::most_doubled_bytes)
       kernels.of[Period - 1][Level] = double_line<Way, Period, taps>;
   };
   [&]<size_t... I>(std::index_sequence<I...>) {

@@ -228,7 +228,9 @@ POOLPACK_KERNEL void fold_by_running(const Down& given) {
 
 template <class Way>
 consteval detail::DownKernels down_kernels() {
-  detail::DownKernels kernels{lanes<typename Way::Element>, needs_alarm<Way>, fold_few_rows<Way>,
+  detail::DownKernels kernels{lanes<typename Way::Element>,
+                              needs_alarm<Way>,
+                              fold_few_rows<Way>,
                               {fold_spans<Way, false>, fold_spans<Way, rounds<Way>>}};
   if constexpr (Sums<Way> && !rounds<Way>) {
     kernels.running = fold_by_running<Way>;
@@ -245,7 +247,8 @@ static constexpr detail::DownKernels down_by_care[] = {down_kernels<Way>()};
 
 template <class Way>
   requires needs_alarm<Way>
-static constexpr detail::DownKernels down_by_care<Way>[] = {
-    down_kernels<typename Way::Quick>(), down_kernels<Way>(), down_kernels<typename Way::Careful>()};
+static constexpr detail::DownKernels down_by_care<Way>[] = {down_kernels<typename Way::Quick>(),
+                                                            down_kernels<Way>(),
+                                                            down_kernels<typename Way::Careful>()};
 
 }  // namespace poolpack::POOLPACK_ISA

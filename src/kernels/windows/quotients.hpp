@@ -83,7 +83,8 @@ struct ShiftedQuotient {
   }
 };
 
-/// For unsigned bytes whose sums take all 16 bits. A guess from 15 of them is right or one too high.
+/// For unsigned bytes whose sums take all 16 bits. A guess from 15 of them is right or one too
+/// high.
 struct CorrectedQuotient {
   static constexpr uint32_t most_count = 254;
 

@@ -13,8 +13,9 @@ template <class S, class T, bool Squares = false>
 static constexpr PassKernels sum_passes = [] {
   using First = Summing<S, T, Squares>;
   using Later = Summing<S>;
-  PassKernels kernels{sizeof(T),        sizeof(S),        down_by_care<First>,
-                      down_by_care<Later>, best_rows<Later>, best_rows<Later>, doubling_kernels<Later>()};
+  PassKernels kernels{
+      sizeof(T),        sizeof(S),        down_by_care<First>,      down_by_care<Later>,
+      best_rows<Later>, best_rows<Later>, doubling_kernels<Later>()};
   if constexpr (Integer<S>) {
     kernels.prefix_sums = prefix_sums<S, S>;
     kernels.subtract = subtract_rows<S>;
@@ -25,7 +26,8 @@ static constexpr PassKernels sum_passes = [] {
 template <class T>
 static constexpr PassKernels widening_passes = [] {
   PassKernels kernels = sum_passes<int16_t, T>;
-  kernels.prefix_sums = prefix_sums<int32_t, std::conditional_t<std::is_signed_v<T>, int16_t, uint16_t>>;
+  kernels.prefix_sums =
+      prefix_sums<int32_t, std::conditional_t<std::is_signed_v<T>, int16_t, uint16_t>>;
   kernels.subtract = subtract_rows<int32_t>;
   return kernels;
 }();

@@ -9,7 +9,7 @@
 
 #include "operators/base/element_bits.hpp"
 
-/// For a function that loops over elements. Its helpers are inlined, even in a build for size.
+/// For a function that loops over elements. Its helpers are inlined.
 #if defined(__GNUC__)
 #define POOLPACK_HOT [[gnu::flatten]]
 #else

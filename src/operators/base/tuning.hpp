@@ -122,11 +122,17 @@ inline constexpr int64_t band_bytes = 16 * kib;
 inline constexpr int64_t block_band_bytes = 192 * kib;
 /// So many vectors repay a call of the kernel for a fixed number of rows.
 inline constexpr size_t least_fixed_vectors = 16;
+/// Lines of averages with fewer vectors are divided as one, where they lie end to end.
+inline constexpr int64_t joined_line_vectors = 4;
 /// A shorter pixel is not worth a vector of its own in a small square.
 inline constexpr int64_t least_square_pixel_bytes = 12;
-/// The planes that are transposed at once. Their rows have at most so many vectors, or fewer where
-/// a kernel of small squares could take them as they are.
+/// The longest rows whose squares are walked column by column: up to 3x3, and from 9x9.
+inline constexpr int64_t small_column_vectors = 12;
+inline constexpr int64_t large_column_vectors = 40;
+/// The most that is transposed at once: in bytes, and in vectors of planes.
 inline constexpr int64_t transposed_bytes = 64 * kib;
+inline constexpr int64_t transposed_vectors = 4;
+/// The longest rows that are worth it, and those for passes at a stride of 1.
 inline constexpr int64_t transposed_row_vectors = 3;
 inline constexpr int64_t transposed_sliding_vectors = 8;
 /// Winners are searched tap by tap if each element lies in no more windows than these.

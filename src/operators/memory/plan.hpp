@@ -98,8 +98,8 @@ class Task {
     return reinterpret_cast<T*>((*this)[slot].data);
   }
 
-  // These two are for the task that a plan is run with. They share their work among the threads, and
-  // return when it is done. The first thread's slice is this task's own.
+  // These two are for the task that a plan is run with. They share their work among the threads,
+  // and return when it is done. The first thread's slice is this task's own.
 
   /// Calls `visit(task, first, end)` for ranges that together cover `count`.
   void for_each_range(size_t count, FunctionRef<void(const Task&, size_t, size_t)> visit) const;

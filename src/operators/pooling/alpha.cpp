@@ -23,13 +23,12 @@ class AlphaPlan final : public PoolPlan {
     stage(call, tiling.tiles, tiling.largest_chunk());
     const Fold plain = Fold::sum(call, DataType::uint8, tiling.geometry(), counts_.most());
     halves_ = !tiling.is_chunked() && tile[axes::depth].end == 1 &&
-              SquareFold::find(call, plain, tiling.geometry(), tile, spacing(), true) != nullptr;
+              SquareFold::find(call, plain, tiling.geometry(), tile, spacing(), true);
     if (halves_) return;
 
     premultiplied_ = reserve(tiling.largest_chunk().volume(), sizeof(uint16_t), line_slack);
     if (!tiling.is_chunked()) {
-      opaque_.emplace(call, *this, tiling, plain,
-                      spacing(), Folder::Use::averages);
+      opaque_.emplace(call, *this, tiling, plain, spacing(), Folder::Use::averages);
       kept_sums_ = reserve(tile.volume(), sums_.fold.item(), line_slack);
     }
     if (tiling.is_chunked() || sums_.fold.sum_type != DataType::int32)
@@ -51,7 +50,10 @@ class AlphaPlan final : public PoolPlan {
 
   void halve(const Block& pixels, const Block& results) const {
     note_path("alpha halves");
-    kernels_.halve({.input = image_of(pixels), .output = image_of(results), .planes = length_of(results.box[axes::outer]), .channels = rgba_channels});
+    kernels_.halve({.input = image_of(pixels),
+                    .output = image_of(results),
+                    .planes = length_of(results.box[axes::outer]),
+                    .channels = rgba_channels});
   }
 
   void average(const Task& task, const Block& pixels, const Block& results) const {

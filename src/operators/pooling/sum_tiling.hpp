@@ -23,10 +23,10 @@ struct SumTiling {
   static TileNeeds needs(DataType type, size_t state, bool copies) {
     const size_t item = size_of(type);
     const size_t terms = type == DataType::float16 ? 2 * sizeof(float) : item;
-    const bool needs_exact_doubles = !is_float(type) && item == 4;
-    return {item,         state,
-            item + terms, 2 * item + 2 * state + 1,
-            copies,       needs_exact_doubles ? most_double_divisor : max_elements};
+    // Bytes are summed in 32 bits, and integers of 32 are divided as doubles.
+    int64_t most_taps = item == 1 ? INT32_MAX / UINT8_MAX : max_elements;
+    if (!is_float(type) && item == 4) most_taps = most_double_divisor;
+    return {item, state, item + terms, 2 * item + 2 * state + 1, copies, most_taps};
   }
 
   Tiling tiling;

@@ -13,7 +13,7 @@ class WideCoder {
  public:
   WideCoder(DataType type, Order order)
       : type_(type),
-        item_(size_of(type)),
+        item_(traits_of(type).size),
         order_(order),
         nan_key_(is_float(type) ? nan_key(type) : INT64_MIN) {}
 

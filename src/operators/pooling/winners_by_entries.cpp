@@ -15,16 +15,21 @@ using namespace axes;
 int64_t floor_divide(int64_t a, int64_t b) { return b == 1 ? a : (a < 0 ? a - b + 1 : a) / b; }
 
 /// Writes the sum of `term(axis, position)` over all axes but the first, for each element of a
-/// plane.
-void tabulate(const Box& box, uint32_t* table, auto term) {
+/// plane. Mostly the term `is_linear` along a row.
+void tabulate(const Box& box, uint32_t* table, bool is_linear, auto term) {
   const size_t count = length_of(box[channels]);
   const size_t row = length_of(box[width]) * count;
   const uint32_t first_row = term(depth, box[depth].begin) + term(height, box[height].begin);
+  const uint32_t first_column = term(width, box[width].begin);
   for (size_t c = 0; c < count; ++c)
-    table[c] = first_row + term(channels, box[channels].begin + static_cast<int64_t>(c));
-  for (size_t x = length_of(box[width]); x-- > 0;) {
-    const uint32_t gain = term(width, box[width].begin + static_cast<int64_t>(x));
-    for (size_t c = 0; c < count; ++c) table[x * count + c] = table[c] + gain;
+    table[c] =
+        first_row + first_column + term(channels, box[channels].begin + static_cast<int64_t>(c));
+  // A linear one doubles the part of the row that is done.
+  for (size_t done = count, more = 0; done != row; done += more) {
+    more = is_linear ? std::min(done, row - done) : count;
+    const uint32_t gain =
+        term(width, box[width].begin + static_cast<int64_t>(done / count)) - first_column;
+    for (size_t i = 0; i < more; ++i) table[done + i] = table[i] + gain;
   }
   uint32_t* next = table;
   for (int64_t z = box[depth].begin; z < box[depth].end; ++z) {
@@ -68,6 +73,10 @@ class EntrySearchPlan final : public PoolPlan {
   [[nodiscard]] int64_t label_at(size_t axis, int64_t position) const {
     return position * weights_.position[axis] +
            floor_divide(position, geometry_[axis].dilation) * weights_.tap[axis];
+  }
+
+  [[nodiscard]] bool has_linear_labels() const {
+    return geometry_[width].dilation == 1 || weights_.tap[width] == 0;
   }
 
   /// The most that an axis adds to a label, in a tile of so many outputs.
@@ -122,7 +131,8 @@ class EntrySearchPlan final : public PoolPlan {
     const Block entries = task[entries_].block(entry_, elements.box);
     auto* const labels = task.array<uint32_t>(table_);
     // What lies before the corner is in no window, and may have any label that fits.
-    tabulate(elements.box, labels, [&](size_t axis, int64_t position) {
+    const bool is_linear = has_linear_labels() && elements.box[width].begin >= corner[width].begin;
+    tabulate(elements.box, labels, is_linear, [&](size_t axis, int64_t position) {
       const int64_t begin = corner[axis].begin;
       return axis == channels ? 0
                               : static_cast<uint32_t>(label_at(axis, std::max(position, begin)) -
@@ -139,8 +149,7 @@ class EntrySearchPlan final : public PoolPlan {
               order_,
               ignored_.has_value(),
               ignored_.value_or(0)};
-          lost_payloads |=
-              kernels_.pack != nullptr ? kernels_.pack(job) : wide_.pack(job);
+          lost_payloads |= kernels_.pack != nullptr ? kernels_.pack(job) : wide_.pack(job);
         });
     return entries;
   }
@@ -149,7 +158,7 @@ class EntrySearchPlan final : public PoolPlan {
               const Block& indices) const {
     const Box& tile = values.box;
     auto* const offsets = task.array<uint32_t>(table_);
-    tabulate(tile, offsets, [&](size_t axis, int64_t output) {
+    tabulate(tile, offsets, has_linear_labels(), [&](size_t axis, int64_t output) {
       const Window& window = geometry_[axis];
       if (axis == channels) return static_cast<uint32_t>(output * weights_.position[axis]);
       const int64_t first_tap =

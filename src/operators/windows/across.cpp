@@ -1,6 +1,8 @@
 #include "operators/windows/across.hpp"
 
 #include <bit>
+#include <cstring>
+#include <span>
 
 #include "operators/memory/block_ops.hpp"
 
@@ -45,8 +47,10 @@ Route choose_route(const Fold& fold, const Window& window, int64_t channels, boo
   if (pixel >= wide_bytes && (window.stride > 1 || window.size > 5)) return Route::pixels;
   if (fold.algebra != Fold::Algebra::exact) return Route::chain;
   // Sums of 16 bits have so many lanes that odd pixels would waste most.
-  const bool fills_lanes = fold.item() == 4 || std::has_single_bit(static_cast<uint64_t>(pixel * window.dilation));
-  return fills_lanes && window.size > (fold.item() == 4 ? 4 : 5) ? Route::prefix_sums : Route::chain;
+  const bool fills_lanes =
+      fold.item() == 4 || std::has_single_bit(static_cast<uint64_t>(pixel * window.dilation));
+  return fills_lanes && window.size > (fold.item() == 4 ? 4 : 5) ? Route::prefix_sums
+                                                                 : Route::chain;
 }
 
 }  // namespace
@@ -64,7 +68,8 @@ Across::Across(const Fold& fold, const Geometry& geometry, int64_t planes)
     pixels_.share_nothing();
   }
   const bool is_wide = all * static_cast<int64_t>(fold.item()) >= wide_bytes;
-  reads_terms_ = route_ == Route::runs ? runs_terms : route_ == Route::pixels && is_first && is_wide;
+  reads_terms_ =
+      route_ == Route::runs ? runs_terms : route_ == Route::pixels && is_first && is_wide;
   if (route_ == Route::chain) chain_ = Chain(fold, window(), channels);
 }
 
@@ -94,7 +99,10 @@ bool Across::spills(const Call& call, size_t channels) const {
 void Across::lay_out(const Call& call, ScratchLayout& layout, int64_t lines, int64_t outputs,
                      int64_t channels, bool divides) {
   const size_t item = fold_.result_item();
-  if (divides) counts_ = layout.take(outputs * channels, item);
+  const bool is_short = outputs * channels < tuning::joined_line_vectors * call.lanes(item);
+  if (is_short && !has_margins()) counted_lines_ = static_cast<size_t>(lines);
+  if (divides)
+    counts_ = layout.take(static_cast<int64_t>(counted_lines_) * outputs * channels, item);
   if (route_ == Route::pixels) spans_ = layout.take(outputs, sizeof(Span));
   if (!has_margins()) {
     const int64_t line = outputs * channels + call.lanes(item);
@@ -104,8 +112,11 @@ void Across::lay_out(const Call& call, ScratchLayout& layout, int64_t lines, int
   const int64_t line = pitch_for(call, outputs, channels) / static_cast<int64_t>(fold_.item());
   if (route_ == Route::phases) {
     // The kernel reads beyond the lines, into this room if no other.
-    phase_step_ = static_cast<size_t>(round_up(lines * line / window().stride * static_cast<int64_t>(item), cache_line) + cache_line);
-    phases_ = layout.take((window().stride + 2) * std::max(static_cast<int64_t>(phase_step_), 2 * cache_line), 1);
+    phase_step_ = static_cast<size_t>(
+        round_up(lines * line / window().stride * static_cast<int64_t>(item), cache_line) +
+        cache_line);
+    phases_ = layout.take(
+        (window().stride + 2) * std::max(static_cast<int64_t>(phase_step_), 2 * cache_line), 1);
     return;
   }
   if (route_ == Route::chain)
@@ -125,19 +136,26 @@ Across::Strip Across::start(const TileRun& run, const Range& outputs, const Rang
       static_cast<size_t>(pitch_for(run.call, outputs.size(), static_cast<int64_t>(channels)))};
   if (!has_margins()) strip.columns = strip.columns.within(available);
   if (route_ == Route::pixels) pixels_.list(outputs, strip.columns, run.at<Span>(spans_));
-  if (run.counts != nullptr)
-    run.counts->list(axes::width, outputs, channels, fold_.sum_type, run.at(counts_));
+  if (run.counts == nullptr) return strip;
+  std::byte* const counts = run.at(counts_);
+  run.counts->list(axes::width, outputs, channels, fold_.sum_type, counts);
+  const size_t line = length_of(outputs) * channels * fold_.result_item();
+  for (size_t done = line, all = counted_lines_ * line; done < all; done *= 2)
+    std::memcpy(counts + done, counts, std::min(done, all - done));
   return strip;
 }
 
 void Across::run(TileRun& run, const Strip& strip, const Band& lines, const Band& results,
                  const uint32_t* factors) const {
-  if (route_ == Route::phases) return finish(run, strip, split_phases(run, strip, lines), results, factors);
-  if (has_margins()) return finish(run, strip, fold_everywhere(run, strip, lines), results, factors);
+  if (route_ == Route::phases)
+    return finish(run, strip, split_phases(run, strip, lines), results, factors);
+  if (has_margins())
+    return finish(run, strip, fold_everywhere(run, strip, lines), results, factors);
 
   const bool is_last = run.counts == nullptr && !spills(run.call, strip.channels);
   const size_t pixel = strip.channels * fold_.item();
-  const size_t spill = spills(run.call, strip.channels) ? static_cast<size_t>(run.call.lanes(fold_.item())) : 0;
+  const size_t spill =
+      spills(run.call, strip.channels) ? static_cast<size_t>(run.call.lanes(fold_.item())) : 0;
   const size_t pitch = length_of(strip.outputs) * pixel + spill * fold_.item();
   const Band states = is_last ? results : Band{run.at(states_), pitch, pixel, lines.count};
   if (route_ == Route::runs)
@@ -184,18 +202,20 @@ void Across::fold_runs(const Strip& strip, const Band& lines, const Band& states
   });
 }
 
-Across::LastStep Across::split_phases(const TileRun& run, const Strip& strip, const Band& lines) const {
+Across::LastStep Across::split_phases(const TileRun& run, const Strip& strip,
+                                      const Band& lines) const {
   note_path("phases");
   const auto stride = static_cast<size_t>(window().stride);
   const size_t pixel = lines.pixel_step;
   LastStep step;
   step.line_step = strip.pitch / stride;
-  run.call.moves().deinterleave[pixel / 8]({lines.data, stride, run.at(phases_), phase_step_,
-                                            lines.count * step.line_step / pixel,
-                                            std::min(stride, static_cast<size_t>(window().span()))});
+  run.call.moves().deinterleave[pixel / 8](
+      {lines.data, stride, run.at(phases_), phase_step_, lines.count * step.line_step / pixel,
+       std::min(stride, static_cast<size_t>(window().span()))});
   for (int64_t tap = 0; tap < window().span(); tap += window().dilation) {
     const auto x = static_cast<size_t>(tap);
-    step.terms.rows[step.terms.count++] = run.at(phases_) + x % stride * phase_step_ + x / stride * pixel;
+    step.terms.rows[step.terms.count++] =
+        run.at(phases_) + x % stride * phase_step_ + x / stride * pixel;
   }
   return step;
 }
@@ -246,6 +266,24 @@ void Across::fold_states(const TileRun& run, const LastStep& step, const Rows& j
               job.output_step, job.length * fold_.result_item(), job.lines});
 }
 
+/// Lines that lie end to end and have the same factor are one.
+void Across::divide_joined(TileRun& run, Rows job, Divisors divisors) const {
+  const std::span factors(divisors.factors, job.lines);
+  const size_t length = job.length;
+  const bool is_even = divisors.even_end - divisors.even_begin == length;
+  job.lines = 1;
+  for (auto first = factors.begin(), end = first; first != factors.end(); first = end) {
+    end = std::find_if(first, factors.end(), [&](uint32_t factor) { return factor != *first; });
+    const auto lines = static_cast<size_t>(end - first);
+    job.length = lines * length;
+    divisors.factors = &*first;
+    divisors.even_end = is_even ? job.length : 0;
+    run.finite &= fold_.divide(job, false, divisors);
+    job.offset += lines * job.step;
+    job.output = static_cast<std::byte*>(job.output) + lines * job.output_step;
+  }
+}
+
 void Across::finish(TileRun& run, const Strip& strip, const LastStep& step, const Band& results,
                     const uint32_t* factors) const {
   const size_t outputs = length_of(strip.outputs);
@@ -266,7 +304,13 @@ void Across::finish(TileRun& run, const Strip& strip, const LastStep& step, cons
     run.finite &= fold_.divide(job, step.is_difference, divisors);
   };
   const size_t item = run.counts != nullptr ? fold_.average_item : fold_.result_item();
-  if (results.pixel_step == strip.channels * item) return deliver();
+  if (results.pixel_step == strip.channels * item) {
+    const bool is_joined =
+        step.line_step == outputs * pixel && results.line_step == job.length * item;
+    if (run.counts != nullptr && counted_lines_ > 1 && is_joined)
+      return divide_joined(run, job, divisors);
+    return deliver();
+  }
 
   // Pixels that lie apart are lines of their own.
   job.step = divisors.counts_step = pixel;

@@ -71,6 +71,7 @@ class Across {
   LastStep fold_everywhere(TileRun& run, const Strip& strip, const Band& lines) const;
   void keep_strided(const TileRun& run, const Strip& strip, size_t lines, LastStep& step) const;
   void fold_states(const TileRun& run, const LastStep& step, const Rows& job) const;
+  void divide_joined(TileRun& run, Rows job, Divisors divisors) const;
   void finish(TileRun& run, const Strip& strip, const LastStep& step, const Band& results,
               const uint32_t* factors) const;
 
@@ -79,6 +80,8 @@ class Across {
   Route route_;
   bool reads_terms_;
   Chain chain_;
+  /// The lines that the list of counts is repeated for, so that short ones are divided as one.
+  size_t counted_lines_ = 1;
   /// Offsets in the scratch.
   size_t spans_ = 0;
   size_t counts_ = 0;

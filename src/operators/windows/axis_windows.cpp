@@ -1,6 +1,7 @@
 #include "operators/windows/axis_windows.hpp"
 
 #include <numeric>
+#include <span>
 
 namespace poolpack::detail {
 
@@ -40,7 +41,20 @@ void AxisWindows::list(const Range& outputs, const Range& available, Span* spans
   // Blocks are anchored at the axis's first output, so no sum depends on where a tile starts.
   const int64_t length = window_.size * dilation;
   int64_t place = period_ == 1 ? 0 : outputs.begin % period_;
-  int64_t start = window_.reach(outputs).begin;
+  const Range reach = window_.reach(outputs);
+  int64_t start = reach.begin;
+  if (phases_ == 1 && reach.within(available) == reach) {
+    // No edge cuts these, and they may be many.
+    const auto stride = static_cast<uint32_t>(window_.stride);
+    auto begin = static_cast<uint32_t>(start - available.begin);
+    for (Span& span : std::span(spans, length_of(outputs))) {
+      const uint32_t end = begin + static_cast<uint32_t>(length);
+      span = {begin, end, end - static_cast<uint32_t>(place) * stride};
+      begin += stride;
+      if (++place == period_) place = 0;
+    }
+    return;
+  }
   for (int64_t left = outputs.size(); left != 0; --left, start += window_.stride) {
     const int64_t since_first = phases_ == 1 ? place : place - place % phases_;
     *spans++ = {row_from(start), row_from(start + length),

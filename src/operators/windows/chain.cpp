@@ -48,8 +48,10 @@ Chain::Chain(const Fold& fold, const Window& window, int64_t channels)
   const int64_t tap_bytes =
       std::min(dilation_ * channels, cache_line) * static_cast<int64_t>(fold.item());
   const bool is_narrow = dilation_ * channels <= int64_t{most_doubled_period};
-  const auto most_doubled = static_cast<int64_t>(std::bit_floor(
-      is_narrow ? std::min(most_doubled_bytes / static_cast<size_t>(tap_bytes), size_t{1} << most_doublings) : 0));
+  const auto most_doubled = static_cast<int64_t>(
+      std::bit_floor(is_narrow ? std::min(most_doubled_bytes / static_cast<size_t>(tap_bytes),
+                                          size_t{1} << most_doublings)
+                               : 0));
   for (int64_t taps = 1;; taps_[++links_] = taps) {
     const int64_t rest = may_overlap ? divide_up(size_, taps) : size_ / taps;
     if (rest <= most_radix) return;
@@ -65,7 +67,8 @@ Chain::Chain(const Fold& fold, const Window& window, int64_t channels)
 
 int64_t Chain::roundings() const {
   // Each link's taps, and as many again in the last step.
-  return 9 * static_cast<int64_t>(links_) + (int64_t{1} << doublings_) + most_radix + AxisWindows::roundings(long_rows_);
+  return 9 * static_cast<int64_t>(links_) + (int64_t{1} << doublings_) + most_radix +
+         AxisWindows::roundings(long_rows_);
 }
 
 void Chain::lay_out(ScratchLayout& layout, const Fold& fold, int64_t elements, int64_t pixels,
@@ -103,7 +106,8 @@ Terms Chain::link_up(TileRun& run, const Fold& fold, const Band& lines, int64_t 
       note_path("links");
       for (int64_t tap = 0; tap != taps_[link + 1]; tap += taps_[link]) add(link, tap);
       levels[link + 1] = run.at(buffers_[link]);
-      run.fold_rows(fold, {terms.rows.data(), terms.count, 0, 0, levels[link + 1], 0, length - overhang, 1, false});
+      run.fold_rows(fold, {terms.rows.data(), terms.count, 0, 0, levels[link + 1], 0,
+                           length - overhang, 1, false});
     }
     length -= overhang;
   }
@@ -136,7 +140,8 @@ std::byte* Chain::double_up(const TileRun& run, const Fold& fold, const std::byt
       note_path("doubling");
       const size_t lead = reinterpret_cast<uintptr_t>(line) % cache_line / fold.item();
       kernel(line - lead * fold.item(), windows - cache_line, lead + length);
-      return windows - cache_line + lead * fold.item() + static_cast<size_t>(taps_[1] - 1) * tap_step;
+      return windows - cache_line + lead * fold.item() +
+             static_cast<size_t>(taps_[1] - 1) * tap_step;
     }
   }
   for (int level = 0; level != doublings_; ++level) {

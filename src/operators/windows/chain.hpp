@@ -39,7 +39,8 @@ class Chain {
   static constexpr size_t most_links = 7;
 
   /// Returns where the window of the first pixel is.
-  std::byte* double_up(const TileRun& run, const Fold& fold, const std::byte* line, size_t length, size_t tap_step) const;
+  std::byte* double_up(const TileRun& run, const Fold& fold, const std::byte* line, size_t length,
+                       size_t tap_step) const;
   void fold_long_rows(TileRun& run, const Fold& fold, const Band& from, std::byte* to,
                       int64_t origin) const;
 

@@ -26,8 +26,13 @@ void Counts::for_each_count(size_t axis, const Range& outputs, Visit visit) cons
   const Window& window = geometry_[axis];
   if (window.adaptive)
     return for_each_bucket(window, outputs, [&](const Range& taps) { visit(1, taps.size()); });
-  window.for_each_alike(outputs, counted_[axis], [&](const Range& alike) {
-    visit(static_cast<size_t>(alike.size()), int64_t{at(axis, alike.begin)});
+  const Range counted = counted_[axis];
+  window.for_each_alike(outputs, counted, [&](const Range& alike) {
+    const int64_t begin = alike.begin * window.stride - window.before;
+    const int64_t count = window.dilation == 1
+                              ? Range{begin, begin + window.size}.within(counted).size()
+                              : at(axis, alike.begin);
+    visit(static_cast<size_t>(alike.size()), std::max<int64_t>(count, 0));
   });
 }
 
@@ -36,7 +41,10 @@ void Counts::list(size_t axis, const Range& outputs, size_t repeats, DataType ty
   with_sum_type(type, [&]<class Count>(Count) {
     auto* next = static_cast<Count*>(counts);
     for_each_count(axis, outputs, [&](size_t alike, int64_t count) {
-      next = std::fill_n(next, alike * repeats, static_cast<Count>(count));
+      // A long edge has many counts that stand alone.
+      *next = static_cast<Count>(count);
+      next = alike * repeats == 1 ? next + 1
+                                  : std::fill_n(next, alike * repeats, static_cast<Count>(count));
     });
   });
 }

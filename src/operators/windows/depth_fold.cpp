@@ -31,8 +31,9 @@ Block DepthFold::run(TileRun& run, const Block& terms, const Box& tile) const {
   box[depth] = {terms.box[depth].begin, terms.box[depth].begin + 1};
   const Block first = terms.part(box);
   StridedLoop(box, {&first.steps, &planes.steps}).for_each([&](const LineBatch& batch) {
-    Down job = depth_.job(spans, length_of(tile[depth]), first.data + batch.offset[0], first.steps[depth],
-                          planes.data + batch.offset[1], planes.steps[depth], batch.length);
+    Down job =
+        depth_.job(spans, length_of(tile[depth]), first.data + batch.offset[0], first.steps[depth],
+                   planes.data + batch.offset[1], planes.steps[depth], batch.length);
     job.repeats = batch.lines;
     job.input_repeat = batch.step[0];
     job.output_repeat = batch.step[1];

@@ -24,7 +24,9 @@ class DownPass {
  private:
   void note(Care lacking) { lacking_ = std::max(lacking_, lacking); }
 
-  [[nodiscard]] bool exceeds(size_t rows, uint64_t taps) const { return rows > taps * job_.dilation; }
+  [[nodiscard]] bool exceeds(size_t rows, uint64_t taps) const {
+    return rows > taps * job_.dilation;
+  }
 
   [[nodiscard]] std::byte* line(size_t span) const {
     return static_cast<std::byte*>(job_.output) + span * job_.output_step;
@@ -44,9 +46,11 @@ class DownPass {
     };
     for (size_t first = 0, end = 0; first != job_.count; first = end) {
       const size_t rows = spans[first].end - spans[first].begin;
-      const size_t stride = first + 1 < job_.count ? spans[first + 1].begin - spans[first].begin : 0;
+      const size_t stride =
+          first + 1 < job_.count ? spans[first + 1].begin - spans[first].begin : 0;
       const auto is_alike = [&](size_t i) {
-        return spans[i].end - spans[i].begin == rows && spans[i].begin - spans[i - 1].begin == stride;
+        return spans[i].end - spans[i].begin == rows &&
+               spans[i].begin - spans[i - 1].begin == stride;
       };
       for (end = first + 1; end != job_.count && is_alike(end);) ++end;
       longest = std::max(longest, rows);
@@ -69,12 +73,15 @@ class DownPass {
                 (job_.spans[first].begin + t * job_.dilation) * job_.input_step;
     }
     // Only the first windows have more rows that are new than the stride.
-    const bool overlaps = kernels_.watches && stride != 0 && stride < taps && (stride == 1 || job_.dilation == 1);
+    const bool overlaps =
+        kernels_.watches && stride != 0 && stride < taps && (stride == 1 || job_.dilation == 1);
     const size_t leading = overlaps ? std::min(job_.dilation, count) : count;
     const size_t step = stride * job_.input_step;
-    const auto fold = [&](size_t repeat, size_t span, size_t lines, size_t input_step, size_t output_step) {
-      note(kernels_.few_rows({rows.data(), taps, repeat * job_.input_repeat + span * step, input_step,
-                              line(first + span) + repeat * job_.output_repeat, output_step, job_.length, lines, false},
+    const auto fold = [&](size_t repeat, size_t span, size_t lines, size_t input_step,
+                          size_t output_step) {
+      note(kernels_.few_rows({rows.data(), taps, repeat * job_.input_repeat + span * step,
+                              input_step, line(first + span) + repeat * job_.output_repeat,
+                              output_step, job_.length, lines, false},
                              span < leading ? taps : stride));
     };
     // The longer of the two loops is the kernel's.
@@ -94,7 +101,9 @@ class DownPass {
     for (size_t phase = 0; phase != std::min(phases, job_.count); ++phase) {
       for (size_t first = phase, last = first; first < job_.count; first = last += phases) {
         size_t lines = 1;
-        for (; last + phases < job_.count && job_.spans[last + phases].pivot == job_.spans[first].pivot; ++lines)
+        for (; last + phases < job_.count &&
+               job_.spans[last + phases].pivot == job_.spans[first].pivot;
+             ++lines)
           last += phases;
         fold_block(first, last, lines);
       }
@@ -108,11 +117,14 @@ class DownPass {
     const size_t row_step = job_.dilation * job_.input_step;
     const size_t line_step = job_.phases * job_.output_step;
     const auto phases = static_cast<ptrdiff_t>(job_.phases);
-    Leg back{row - row_step, 0 - row_step, last * job_.output_step, 0 - line_step, tail, -phases, lines};
+    Leg back{row - row_step, 0 - row_step, last * job_.output_step, 0 - line_step, tail,
+             -phases,        lines};
     Leg forth{row, row_step, first * job_.output_step, line_step, head, phases, lines};
-    for (const Span* at = tail; at != head && at->begin - at[-phases].begin == job_.dilation; at -= phases)
+    for (const Span* at = tail; at != head && at->begin - at[-phases].begin == job_.dilation;
+         at -= phases)
       ++back.steady;
-    for (const Span* at = head; at != tail && at[phases].end - at->end == job_.dilation; at += phases)
+    for (const Span* at = head; at != tail && at[phases].end - at->end == job_.dilation;
+         at += phases)
       ++forth.steady;
     const size_t longest = std::max(head->pivot - head->begin, tail->end - head->pivot);
     note(kernels_.block[exceeds(longest, rows_per_subtotal) ? 1 : 0](job_, back, forth));

@@ -32,7 +32,8 @@ Fold sum_of_bytes(const Call& call, DataType type, const Geometry& geometry, int
   if (route != Across::Route::runs && most_counted <= most) {
     return {.kernels = shorts.passes,
             .algebra = Fold::Algebra::exact,
-            .squares = call.kernels<SquareKernels>(type).average,
+            .squares = &SquareKernels::average,
+            .square_type = type,
             .sum_type = lowest(type) < 0 ? DataType::int16 : DataType::uint16,
             .divide = shorts.divide,
             .average_item = 1};
@@ -58,8 +59,8 @@ Fold Fold::best(const Call& call, DataType type, Order order) {
   if (fold.keys != nullptr) type = fold.item() == 2 ? DataType::int16 : DataType::int32;
   fold.identity = identity_of(type, order);
   fold.runs_of_terms = fold.runs_of_states = call.kernels<ExtremeKernels>(type)[order].runs;
-  const auto& squares = call.kernels<SquareKernels>(type);
-  fold.squares = order == Order::max ? squares.max : squares.min;
+  fold.squares = order == Order::max ? &SquareKernels::max : &SquareKernels::min;
+  fold.square_type = type;
   return fold;
 }
 
@@ -87,7 +88,8 @@ Fold Fold::sum(const Call& call, DataType type, bool wide) {
             .average_item = size_of(type)};
   if (sum_type == traits_of(term).sum) fold.runs_of_terms = call.kernels<SumKernels>(term).sum.runs;
   if (is_float(sum_type)) fold.runs_of_states = call.kernels<SumKernels>(sum_type).sum.runs;
-  if (sum_type == type) fold.squares = call.kernels<SquareKernels>(type).average;
+  if (sum_type == type) fold.squares = &SquareKernels::average;
+  fold.square_type = type;
   return fold;
 }
 

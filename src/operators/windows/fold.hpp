@@ -7,21 +7,6 @@
 #include "operators/base/call.hpp"
 #include "operators/geometry/geometry.hpp"
 
-#ifdef __wasm__
-#include <emscripten.h>
-#pragma clang diagnostic ignored "-Wdollar-in-identifier-extension"
-#pragma clang diagnostic ignored "-Wpedantic"
-#define KNOB(i, d) int64_t{EM_ASM_INT({ return globalThis.K?.[$0] ?? $1; }, i, d)}
-#else
-#include <cstdlib>
-#define KNOB(i, d) [] { static const int64_t v = getenv("K" #i) ? atoi(getenv("K" #i)) : d; return v; }()
-#endif
-#define KNOB0 KNOB(0, 12)
-#define KNOB1 KNOB(1, 0)
-#define KNOB2 KNOB(2, 4)
-#define KNOB3 KNOB(3, 8)
-#define KNOB4 KNOB(4, 3)
-#define KNOB5 KNOB(5, 4)
 namespace poolpack::detail {
 
 /// A way to combine taps, with its kernels: a maximum, a minimum or a sum.
@@ -59,7 +44,9 @@ struct Fold {
   /// Each folds a run of terms, or of states, into one state. They may be null.
   RunsKernel runs_of_terms = nullptr;
   RunsKernel runs_of_states = nullptr;
-  SquareLayouts squares{};
+  /// Null, or its kernels in the `SquareKernels` of `square_type`.
+  SquareLayouts SquareKernels::* squares = nullptr;
+  DataType square_type{};
 
   /// For extremes of floats that are folded as keys.
   const WindowExtremeKernels* keys = nullptr;

@@ -55,7 +55,8 @@ void Passes::size_bands(const Call& call, const Box& tile) {
         std::max(longest / (channels_ * item), tuning::halos_in_tile * window.halo());
     strip_ = balanced(strip_, std::clamp<int64_t>(pixels / window.stride, 1, strip_));
     const int64_t block = cache_budget(tuning::least_run_bytes / item);
-    if (line_bytes() > 2 * longest && channels_ >= 2 * block)
+    if (line_bytes() > 2 * longest && channels_ >= 2 * block &&
+        across_.route() != Across::Route::phases)
       channels_ = std::max<int64_t>(longest * channels_ / line_bytes() / block, 1) * block;
   }
 
@@ -203,12 +204,12 @@ void Passes::fold_band(TileRun& run, const StripRun& strip, const Planes& planes
   }
 
   auto* const factors = run.counts != nullptr ? run.at<uint32_t>(factors_) : nullptr;
-  for (size_t plane = 0; factors != nullptr && plane != planes.count; ++plane) {
-    const uint32_t slices =
-        run.counts->at(depth, planes.depth + (planar_ == depth ? static_cast<int64_t>(plane) : 0));
-    const uint32_t* const row_counts = run.at<uint32_t>(row_counts_) + skipped;
+  const auto* const row_counts = run.at<uint32_t>(row_counts_) + skipped;
+  for (size_t plane = 0, slices = 0; factors != nullptr && plane != planes.count; ++plane) {
+    if (plane == 0 || planar_ == depth)
+      slices = run.counts->at(depth, planes.depth + static_cast<int64_t>(plane));
     for (size_t row = 0; row != count; ++row)
-      factors[plane * count + row] = slices * row_counts[row];
+      factors[plane * count + row] = static_cast<uint32_t>(slices) * row_counts[row];
   }
   for (size_t done = 0, some = 0; done != results.count; done += some) {
     some = std::min(static_cast<size_t>(batch_), results.count - done);

@@ -11,64 +11,90 @@ using namespace axes;
 
 namespace {
 
-bool suits_columns(const Window& across, int64_t lanes, bool must_be_centred) {
+bool is_square(const Geometry& geometry) {
+  const Window& down = geometry[height];
+  const Window& across = geometry[width];
+  return down.size == across.size && down.stride == across.stride && down.dilation == 1 &&
+         across.dilation == 1 && !down.adaptive && !across.adaptive;
+}
+
+bool is_small(const Window& window) {
+  if (window.adaptive || window.dilation != 1) return false;
+  return window.size == 2 ? window.stride == 2 : window.size == 3 && window.stride <= 2;
+}
+
+// These say what the kernels of `SquareLayouts` take, and are good at.
+
+bool suits_halves(const Geometry& geometry, int64_t lanes) {
+  const auto is_halved = [](const Window& window) {
+    return window.size == 2 && window.stride == 2 && window.before == 0 &&
+           2 * window.outputs <= window.inputs;
+  };
+  const int64_t count = geometry[channels].inputs;
+  return (count == 1 || count == 4) && geometry[width].outputs * count >= lanes &&
+         geometry[depth].is_kept() && is_halved(geometry[height]) && is_halved(geometry[width]);
+}
+
+bool suits_columns(const Window& across, int64_t lanes, bool is_extreme) {
   const int64_t radius = (across.size - 1) / 2;
   const int64_t after = across.reach({0, across.outputs}).end - across.inputs;
-  if (across.uncut({0, across.outputs}, {0, across.inputs}).size() < lanes ||
-      (across.size <= 3 ? across.inputs > KNOB0 * lanes : KNOB0 == 0))
-    return false;
-  if (!must_be_centred) return across.before <= radius && after <= radius;
-  return across.size == 2 * radius + 1 && across.before == radius && after == radius && radius != 0 &&
+  if (across.uncut({0, across.outputs}, {0, across.inputs}).size() < lanes) return false;
+  if (!is_extreme || across.stride != 1)
+    return is_small(across) && across.before <= radius && after <= radius;
+  return across.size % 2 == 1 && radius >= 1 && across.before == radius && after == radius &&
          radius <= std::min(lanes, int64_t{most_column_window / 2});
+}
+
+bool suits_planes(const Geometry& geometry, int64_t tile_rows) {
+  const Window& across = geometry[width];
+  const bool has_pairs = tile_rows > 1 && geometry[height].outputs % tile_rows != 1;
+  return is_small(across) && across.before >= 0 && across.before <= (across.size - 1) / 2 &&
+         (across.stride == 2 || has_pairs);
+}
+
+bool suits_pixels(const Window& across, int64_t count, size_t item, int64_t lanes) {
+  if (!is_small(across)) return false;
+  // At a stride of 1, flat rows waste no lanes where pixels would.
+  if (across.stride == 1) return count % lanes == 0 || count >= 4 * lanes;
+  return count * static_cast<int64_t>(item) >= tuning::least_square_pixel_bytes;
 }
 
 }  // namespace
 
 SquareFold::Kernel SquareFold::find(const Call& call, const Fold& fold, const Geometry& geometry,
                                     const Box& tile, Spacing spacing, bool divides) {
-  const Window& down = geometry[height];
-  const Window& across = geometry[width];
-  const auto is_square = [&](int64_t size, int64_t stride) {
-    const auto has = [&](const Window& window) {
-      return !window.adaptive && window.size == size && window.stride == stride &&
-             window.dilation == 1;
-    };
-    return has(down) && has(across);
-  };
-  const SquareLayouts& kernels = fold.squares;
+  const bool is_extreme = fold.algebra == Fold::Algebra::idempotent;
   const int64_t count = tile[channels].end;
   const bool dense_rows = spacing != Spacing::sliced && count == geometry[channels].inputs;
-  // The kernels of sums write averages, in the type of their terms.
-  if (fold.algebra != Fold::Algebra::idempotent && !(divides && dense_rows)) return nullptr;
+  // The kernels of sums write averages.
+  if (fold.squares == nullptr || (!is_extreme && !(divides && dense_rows))) return {};
+  const Window& across = geometry[width];
+  const bool is_series = geometry[height].is_kept() && geometry[height].inputs == 1;
+  if (!is_square(geometry) && !(is_series && count == 1 && across.stride == 2)) return {};
 
+  const auto kernels_of = [&](const Target& target) -> const SquareLayouts& {
+    return table_of<SquareKernels>(target, fold.square_type).*fold.squares;
+  };
+  const SquareLayouts& kernels = kernels_of(call.target());
   const int64_t lanes = call.lanes(fold.term_item());
   const bool whole_rows = dense_rows && tile[width].end == across.outputs;
-  const bool is_small = is_square(2, 2) || is_square(3, 1) || is_square(3, 2);
-  const bool is_sliding_extreme = fold.algebra == Fold::Algebra::idempotent && across.stride == 1;
-  if (count == 1 && whole_rows && kernels.columns != nullptr &&
-      (is_sliding_extreme ? is_square(across.size, 1) : is_small) && suits_columns(across, lanes, is_sliding_extreme))
-    return kernels.columns;
-  if (!is_small) return nullptr;
-  if (kernels.halves != nullptr) {
-    const auto is_halved = [](const Window& window) {
-      return window.size == 2 && window.before == 0 && 2 * window.outputs <= window.inputs;
-    };
-    const bool fits = (count == 1 || count == 4) && whole_rows && across.outputs * count >= lanes;
-    return fits && geometry[depth].is_kept() && is_halved(down) && is_halved(across) ? kernels.halves : nullptr;
+  if (kernels.halves != nullptr)
+    return {whole_rows && suits_halves(geometry, lanes) ? kernels.halves : nullptr};
+  if (count > 1)
+    return {suits_pixels(across, count, fold.item(), lanes) ? kernels.pixels : nullptr};
+  if (!whole_rows || kernels.planes == nullptr) return {};
+
+  // Along long rows, 3x3 has a better loop, and 9x9 is better off in passes.
+  const int64_t vectors = across.inputs / lanes;
+  const bool is_long = across.size <= 3 ? vectors > tuning::small_column_vectors
+                                        : across.size > 7 && vectors > tuning::large_column_vectors;
+  // Rows too short for this backend's vectors may fill those of a lesser one.
+  for (Target target = call.target(); !is_series && !is_long; target = narrower(target)) {
+    if (suits_columns(across, static_cast<int64_t>(target.vector_bytes / fold.item()), is_extreme))
+      return {kernels_of(target).columns, true};
+    if (target.vector_bytes <= 16) break;
   }
-  if (count == 1) {
-    const bool is_centred =
-        across.before == (across.size - 1) / 2 || (across.size == 3 && across.before == 0);
-    // At a stride of 1, every tile needs two rows.
-    const bool has_pairs =
-        across.stride == 2 || (tile[height].end > 1 && down.outputs % tile[height].end != 1);
-    return across.inputs >= KNOB1 * lanes && whole_rows && is_centred && has_pairs ? kernels.planes : nullptr;
-  }
-  // At a stride of 1, flat rows waste no lanes where pixels would.
-  const bool fills_lanes = across.stride == 1 ? count % lanes == 0 || count >= 4 * lanes
-                                              : count * static_cast<int64_t>(fold.item()) >=
-                                                    tuning::least_square_pixel_bytes;
-  return fills_lanes ? kernels.pixels : nullptr;
+  return {suits_planes(geometry, tile[height].end) ? kernels.planes : nullptr};
 }
 
 SquareFold::SquareFold(ScratchLayout& layout, Kernel kernel, const Fold& fold,
@@ -77,6 +103,11 @@ SquareFold::SquareFold(ScratchLayout& layout, Kernel kernel, const Fold& fold,
       down_(geometry[height]),
       across_(geometry[width]),
       counts_(fold.algebra == Fold::Algebra::rounding) {
+  // A series is the middle row of a square whose others are padding.
+  if (down_.is_kept()) {
+    down_.size = across_.size;
+    down_.before = (across_.size - 1) / 2;
+  }
   if (!counts_) return;
   blank_row_ =
       layout.take(across_.reach_of(tile[width].end + 1) * tile[channels].end, sizeof(float));
@@ -117,7 +148,7 @@ void SquareFold::run(TileRun& run, const Block& terms, const Block& results) con
               .column_counts = run.at<float>(column_counts_)};
   for (int64_t z = tile[depth].begin; z != tile[depth].end; ++z) {
     if (counts_) count_rows(run, tile[height], run.counts->at(depth, z));
-    run.finite &= kernel_(job);
+    run.finite &= kernel_.run(job);
     job.input.data += terms.steps[depth];
     job.output.data += results.steps[depth];
   }

@@ -8,10 +8,16 @@ namespace poolpack::detail {
 
 class SquareFold {
  public:
-  using Kernel = bool (*)(const Squares&);
+  struct Kernel {
+    bool (*run)(const Squares&) = nullptr;
+    /// Whether it walks down the columns, and so does not mind short rows.
+    bool walks_down = false;
 
-  /// Null unless there is one for tiles of this size. `spacing` is the looser of the terms' and the
-  /// results'.
+    explicit operator bool() const { return run != nullptr; }
+  };
+
+  /// Empty unless there is one for tiles of this size. `spacing` is the looser of the terms' and
+  /// the results'.
   static Kernel find(const Call& call, const Fold& fold, const Geometry& geometry, const Box& tile,
                      Spacing spacing, bool divides);
 

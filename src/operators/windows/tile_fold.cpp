@@ -17,9 +17,10 @@ int64_t planes_to_transpose(const Call& call, const Fold& fold, const Geometry& 
   const int64_t lanes = call.lanes(fold.term_item());
   if (lanes == 1 || fold.item() > sizeof(uint64_t) || tile[outer].end < lanes) return 0;
   const int64_t count = geometry[channels].inputs;
-  const bool slides = geometry[width].stride == 1;
-  const int64_t vectors = slides ? KNOB3 : KNOB4;
-  if (count >= lanes || geometry[width].inputs * count > (has_squares ? KNOB2 : vectors) * lanes) return 0;
+  const bool slides = geometry[width].stride == 1 && !has_squares;
+  const int64_t vectors =
+      slides ? tuning::transposed_sliding_vectors : tuning::transposed_row_vectors;
+  if (count >= lanes || geometry[width].inputs * count > vectors * lanes) return 0;
 
   const Box inputs = geometry.inputs();
   const Box outputs = geometry.outputs();
@@ -31,7 +32,7 @@ int64_t planes_to_transpose(const Call& call, const Fold& fold, const Geometry& 
   const int64_t plane =
       std::max(plane_size(inputs), plane_size(outputs)) * static_cast<int64_t>(fold.result_item());
   const int64_t fitting = tuning::transposed_bytes / plane / lanes;
-  return std::min({fitting, tile[outer].end / lanes, KNOB5}) * lanes;
+  return std::min({fitting, tile[outer].end / lanes, tuning::transposed_vectors}) * lanes;
 }
 
 /// Whether each plane lies end to end.
@@ -47,8 +48,8 @@ TileFold::TileFold(const Call& call, const Fold& fold, const Geometry& given, co
   Geometry geometry = given;
   Box tile = given_tile;
   SquareFold::Kernel squares = SquareFold::find(call, fold, geometry, tile, spacing, divides);
-  if (spacing == Spacing::dense && (squares == nullptr || squares != fold.squares.columns))
-    transposed_ = planes_to_transpose(call, fold, geometry, tile, squares != nullptr);
+  if (spacing == Spacing::dense && !squares.walks_down)
+    transposed_ = planes_to_transpose(call, fold, geometry, tile, static_cast<bool>(squares));
 
   if (transposed_ != 0) {
     lanes_ = call.lanes(fold.term_item());
@@ -61,11 +62,12 @@ TileFold::TileFold(const Call& call, const Fold& fold, const Geometry& given, co
   }
 
   if (!geometry[depth].is_kept()) depth_.emplace(layout_, fold, geometry, tile);
-  if (squares != nullptr) {
+  if (squares) {
     method_.emplace<SquareFold>(layout_, squares, fold, geometry, tile);
     return;
   }
-  method_.emplace<Passes>(call, layout_, fold, geometry, tile, std::max<int64_t>(transposed_, 1), divides);
+  method_.emplace<Passes>(call, layout_, fold, geometry, tile, std::max<int64_t>(transposed_, 1),
+                          divides);
 }
 
 bool TileFold::run(const Call& call, const Buffer& scratch, const Block& terms,

@@ -31,7 +31,9 @@ struct TileRun {
     return reinterpret_cast<T*>(scratch + offset);
   }
 
-  void fold_down(const DownKernels* kernels, const Down& job) { care = detail::fold_down(kernels, job, care); }
+  void fold_down(const DownKernels* kernels, const Down& job) {
+    care = detail::fold_down(kernels, job, care);
+  }
 
   /// Of states that `fold_down` has made, and so has looked at.
   void fold_rows(const Fold& fold, Rows job) const {

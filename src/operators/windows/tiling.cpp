@@ -51,6 +51,7 @@ Tiling::Tiling(const Call& call, const Geometry& geometry, const TileNeeds& need
     const Window& window = geometry_[axis];
     resize(axis, overlaps(window) ? divide_up(window.span(), window.stride) : 1);
   }
+  if (any_overlaps && !fits(needs)) halve_if_that_fits(needs);
   cut_windows(needs, any_overlaps);
   if (!is_chunked_) grow(call, needs);
 }
@@ -80,6 +81,14 @@ bool Tiling::fits(const TileNeeds& needs) const {
                        Passes::most_scratch(geometry_, tiles.cell, extents_, needs.state);
   return taps <= static_cast<double>(needs.most_taps) &&
          bytes <= static_cast<double>(memory_budget(most_tile_bytes));
+}
+
+/// More halo still costs less than chunks do.
+void Tiling::halve_if_that_fits(const TileNeeds& needs) {
+  const Sizes whole = tiles.cell;
+  for (const size_t axis : spatial) resize(axis, divide_up(whole[axis], 2));
+  if (fits(needs)) return;
+  for (const size_t axis : spatial) resize(axis, whole[axis]);
 }
 
 void Tiling::cut_windows(const TileNeeds& needs, bool any_overlaps) {
@@ -123,6 +132,9 @@ void Tiling::grow(const Call& call, const TileNeeds& needs) {
     const Window& window = geometry_[axis];
     try_size(axis, tuning::halos_in_tile * std::min(window.halo(), max_elements) / window.stride);
   }
+  // The planes of a tile share its lists of uneven windows.
+  if (geometry_[width].adaptive && geometry_[height].is_kept())
+    try_size(outer, cache_budget(tuning::tile_bytes) / tuning::run_bytes / extents_[depth]);
   // With nothing to keep in the cache, tiles are only for threads.
   const bool streams = !needs.copies && geometry_[depth].is_kept() && call.threads() == 1;
   const int64_t elements =

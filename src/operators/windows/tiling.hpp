@@ -61,6 +61,7 @@ class Tiling {
   [[nodiscard]] int64_t reach_of(size_t axis, int64_t outputs) const;
   [[nodiscard]] bool fits(const TileNeeds& needs) const;
   void resize(size_t axis, int64_t outputs);
+  void halve_if_that_fits(const TileNeeds& needs);
   void cut_windows(const TileNeeds& needs, bool overlaps);
   void grow(const Call& call, const TileNeeds& needs);
   void visit_from(size_t axis, const Box& tile, Chunk& chunk,

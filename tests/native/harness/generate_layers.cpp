@@ -117,6 +117,9 @@ Shape choose_layer(Choices& choices, Case& call) {
   Layer layer = random_layer(choices);
   PoolOptions& pool = call.pool;
   if (pool.alpha) layer = {layer.axes, 4};
+  if (pool.alpha && choices.one_in(3)) {
+    for (LayerAxis& axis : layer.axes) axis = {.window = 2, .stride = 2, .spare = axis.spare};
+  }
   const int64_t batch = choices.pick({1, 1, 1, 2, 3});
   trim(layer, (choices.one_in(8) ? 1'000'000 : 150'000) / batch);
   if (pool.alpha) layer.channels = 4;

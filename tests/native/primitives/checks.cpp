@@ -97,17 +97,12 @@ void check_moves(Probe& probe) {
 
 /// Those that take a distance, for each power of two from `Lanes` on.
 template <class T, size_t Lanes = 1>
-void check_slides(Probe& probe) {
-  constexpr size_t n = lanes<T>;
-  constexpr size_t bytes = Lanes * sizeof(T);
-  const Operands<T> in(probe);
-  if constexpr (bytes >= 2 && bytes <= 16)
-    EXPECT_LANES(n, repeat_last<bytes>(in.a()), in.bits[n - Lanes + i % Lanes]);
-  if constexpr (Lanes < n || n == 1)
-    EXPECT_LANES(n, slide_up<bytes>(in.a()), i < Lanes ? 0 : in.bits[i - Lanes]);
+void check_slides([[maybe_unused]] Probe& probe) {
 #ifndef POOLPACK_SIMD_SCALAR
+  constexpr size_t n = lanes<T>;
   if constexpr (Lanes < n) {
-    EXPECT_LANES(Lanes, upper<bytes>(in.a()), in.bits[Lanes + i]);
+    const Operands<T> in(probe);
+    EXPECT_LANES(Lanes, upper<Lanes * sizeof(T)>(in.a()), in.bits[Lanes + i]);
     EXPECT_LANES(n, shifted<Lanes>(in.a(), in.b()), in.bits[Lanes + i]);
     EXPECT_LANES(n, shifted<n - Lanes>(in.a(), in.b()), in.bits[n - Lanes + i]);
     check_slides<T, 2 * Lanes>(probe);
@@ -155,8 +150,9 @@ void check_integers(Probe& probe) {
     EXPECT_LANES(n, multiply_q15(bit_and(a, most), bit_and(b, most)),
                  ((in.x[i] & INT16_MAX) * (in.y[i] & INT16_MAX) + (1 << 14)) >> 15);
 #ifndef POOLPACK_SIMD_SCALAR
-    EXPECT_LANES(n / 2, multiply_pairs(a, bit_and(b, most)),
-                 in.x[2 * i] * (in.y[2 * i] & INT16_MAX) + in.x[2 * i + 1] * (in.y[2 * i + 1] & INT16_MAX));
+    EXPECT_LANES(
+        n / 2, multiply_pairs(a, bit_and(b, most)),
+        in.x[2 * i] * (in.y[2 * i] & INT16_MAX) + in.x[2 * i + 1] * (in.y[2 * i + 1] & INT16_MAX));
 #endif
   }
   if constexpr (is<T, int32_t>) {

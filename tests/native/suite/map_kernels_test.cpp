@@ -90,7 +90,9 @@ TEST(RowKernels, SpreadPlacesPixelsAndKeepsTheGaps) {
     const Placed input(trial.choices, array);
     const Placed output(trial.choices, ground);
     const size_t done = trial.moves().spread({input.at(), size, output.at(), step, size, pixels});
-    if (trial.target.has_byte_shuffle && step <= 8) {
+    const bool shuffles_bytes = trial.target.set != detail::InstructionSet::scalar &&
+                                trial.target.set != detail::InstructionSet::sse2;
+    if (shuffles_bytes && step <= 8) {
       EXPECT_LT(pixels - done, 32U);
     }
     EXPECT_TRUE(output.all([&](const Array& actual, size_t i) {
