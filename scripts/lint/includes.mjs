@@ -10,7 +10,7 @@ const operators = (...names) => names.map((name) => `operators/${name}`);
 /** @param {string[]} names */
 const kernels = (...names) => names.map((name) => `kernels/${name}`);
 
-const SHARED = ['poolpack', 'configs', ...operators('base', 'memory')];
+const SHARED = ['poolpack', 'algorithms', 'configs', ...operators('base', 'memory')];
 const WINDOWS = [...SHARED, ...operators('geometry', 'windows')];
 const LANES = ['poolpack', 'configs', 'simd', 'kernels/common'];
 /** For any family of kernels that is not listed. */
@@ -20,6 +20,7 @@ const FAMILY = [...LANES, ...kernels('elements', 'folds')];
 const ALLOWED = {
   poolpack: [],
   simd: [],
+  algorithms: [],
   configs: ['poolpack'],
   'kernels/common': LANES,
   'kernels/elements': LANES,
@@ -29,7 +30,7 @@ const ALLOWED = {
   // These only wrap other families' kernels in the public signatures.
   'kernels/microkernels': [...FAMILY, 'kernels/searches'],
   backends: [...LANES, 'kernels/microkernels'],
-  'operators/base': ['poolpack', 'configs'],
+  'operators/base': ['poolpack', 'algorithms', 'configs'],
   'operators/memory': SHARED,
   'operators/reduction': SHARED,
   'operators/filling': SHARED,

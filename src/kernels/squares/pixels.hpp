@@ -71,7 +71,8 @@ struct SquarePixels {
       const size_t inside =
           x < job.input.columns ? lesser((job.input.columns - x) / Stride, left) : 0;
       for (size_t i = inside; i != 0; --i) POOLPACK_INLINED next_output(true);
-      if ((left -= inside) == 0) break;
+      left -= inside;
+      if (left == 0) break;
       POOLPACK_INLINED next_output(false);
     }
   }

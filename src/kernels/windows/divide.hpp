@@ -175,7 +175,7 @@ inline bool divide_integers(const Rows& job, const Divisors& divisors) {
   divide_edge(0, begin);
   for (size_t first = 0, next = 0; first != job.lines; first = next) {
     const uint32_t factor = factor_of(divisors, first);
-    while (++next != job.lines && factor_of(divisors, next) == factor) continue;
+    while (next != job.lines && factor_of(divisors, next) == factor) ++next;
     divide_by_count<T, Lane, Last>(part(first, next - first, begin, end), factor * divisors.even);
   }
   divide_edge(end, job.length);

@@ -7,14 +7,8 @@
 #include <optional>
 #include <span>
 
+#include "algorithms/sort.hpp"
 #include "operators/base/element_bits.hpp"
-
-/// For a function that loops over elements. Its helpers are inlined.
-#if defined(__GNUC__)
-#define POOLPACK_HOT [[gnu::flatten]]
-#else
-#define POOLPACK_HOT
-#endif
 
 namespace poolpack::detail {
 

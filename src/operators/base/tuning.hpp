@@ -78,8 +78,7 @@ inline constexpr int64_t softmax_tile_bytes = 64 * kib;
 
 // top_k's selector, and its ways to feed one. Zen 5, Node 20; llm-top50 and top5-batch.
 
-/// So few candidates are sorted by counting, and a selector has room for so many beyond its limit.
-inline constexpr size_t sorted_by_counting = 10;
+/// A selector has room for so many candidates beyond its limit.
 inline constexpr int64_t least_spare_candidates = 32;
 /// So many for each byte of an element are worth a radix sort.
 inline constexpr size_t least_sorted_by_digits = 256;

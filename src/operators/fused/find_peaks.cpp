@@ -3,7 +3,7 @@
 #include <memory>
 #include <utility>
 
-#include "operators/base/radix.hpp"
+#include "algorithms/radix.hpp"
 #include "operators/fused/peak_search.hpp"
 #include "operators/geometry/spatial.hpp"
 #include "poolpack/fused.hpp"

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "operators/base/radix.hpp"
+#include "algorithms/radix.hpp"
 #include "operators/base/selector.hpp"
 #include "operators/geometry/geometry.hpp"
 

@@ -3,8 +3,6 @@
 #include <bit>
 #include <cstring>
 
-#include "operators/base/element_bits.hpp"
-
 namespace poolpack::detail {
 namespace {
 
@@ -23,6 +21,13 @@ void for_lines(const Block& input, const Block& output, FunctionRef<void(const L
   StridedLoop(output.box, {&input.steps, &output.steps}).for_each([&](const LineBatch& batch) {
     visit(lines_of(batch, input, output));
   });
+}
+
+void scale_block(const Block& input, const Block& output, double factor) {
+  const auto scale = [&]<class T>(T by) {
+    for_each_pair<T, T>(input, output, [by](T x, T& scaled) { scaled = x * by; });
+  };
+  input.item == sizeof(float) ? scale(static_cast<float>(factor)) : scale(factor);
 }
 
 void fill_lines(const Call& call, const Lines& lines, size_t item, uint64_t bits) {

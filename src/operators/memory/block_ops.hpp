@@ -2,12 +2,29 @@
 #pragma once
 
 #include "operators/base/call.hpp"
+#include "operators/base/element_bits.hpp"
 #include "operators/memory/strided_loop.hpp"
 
 namespace poolpack::detail {
 
 /// Walks two blocks of the same size side by side.
 void for_lines(const Block& input, const Block& output, FunctionRef<void(const Lines&)> visit);
+
+/// Calls `visit(a, b)` with each pair of their elements, of which it may change the second.
+template <class A, class B>
+void for_each_pair(const Block& a, const Block& b, auto visit) {
+  for_lines(a, b, [&](const Lines lines) {
+    for (size_t line = 0; line < lines.count; ++line) {
+      const auto* from = static_cast<const std::byte*>(lines.input) + line * lines.input_step;
+      auto* to = static_cast<std::byte*>(lines.output) + line * lines.output_step;
+      for (size_t i = 0; i < lines.length; ++i)
+        visit(load<A>(from + i * sizeof(A)), reinterpret_cast<B*>(to)[i]);
+    }
+  });
+}
+
+/// Copies a block of `float32` or `float64`, times a factor.
+void scale_block(const Block& input, const Block& output, double factor);
 
 /// Fills the output of some lines, with an element of `item` bytes.
 void fill_lines(const Call& call, const Lines& lines, size_t item, uint64_t bits);

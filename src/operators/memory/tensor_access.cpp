@@ -26,9 +26,11 @@ Placement::Placement(const Call& call, const ConstTensor& tensor, const Box& who
   spacing = Spacing::dense;
 }
 
-uint32_t seams_of(const Call& /*call*/, const ConstTensor& tensor, const Box& whole) {
+uint32_t seams_of(const ConstTensor& tensor) {
   if (is_plain(tensor)) return 0;
-  const StridedTensor strided(tensor, whole);
+  Sizes sizes{};
+  std::ranges::copy(tensor.shape, sizes.begin());
+  const StridedTensor strided(tensor, Box::of(tensor.shape.size(), sizes));
   return strided.is_regular() && has_long_runs(tensor, strided) ? strided.seams() : 0;
 }
 

@@ -31,9 +31,9 @@ struct Placement {
   Spacing spacing = Spacing::dense;
 };
 
-/// The axes of `whole` that must not be joined to those before them, lest a view that could be
+/// A bit for each axis that must not be joined to those before them, lest a view that could be
 /// worked on in place be staged.
-uint32_t seams_of(const Call& call, const ConstTensor& tensor, const Box& whole);
+uint32_t seams_of(const ConstTensor& tensor);
 
 /// A plan's way to a tensor: in place where it can be, else through a staging area.
 class TensorAccess {

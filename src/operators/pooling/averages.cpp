@@ -14,19 +14,6 @@ namespace {
 /// below the last bit of a sum that did.
 constexpr double overflow_scale = 0x1p-40;
 
-/// Calls `visit(a, b)` with each pair of elements of two blocks.
-template <class A, class B>
-void for_each_pair(const Block& a, const Block& b, auto visit) {
-  for_lines(a, b, [&](const Lines& lines) {
-    for (size_t line = 0; line < lines.count; ++line) {
-      const auto* from = static_cast<const std::byte*>(lines.input) + line * lines.input_step;
-      auto* to = static_cast<std::byte*>(lines.output) + line * lines.output_step;
-      for (size_t i = 0, length = lines.length; i < length; ++i)
-        visit(reinterpret_cast<const A*>(from)[i], reinterpret_cast<B*>(to)[i]);
-    }
-  });
-}
-
 int64_t integer_at(DataType type, const std::byte* at) {
   if (type == DataType::float64) return static_cast<int64_t>(load<double>(at));
   return type == DataType::int64 ? load<int64_t>(at) : key_at(type, at);
@@ -101,11 +88,7 @@ class AveragesPlan final : public PoolPlan {
                               .any;
       terms = copy;
     }
-    if (rescales) {
-      with_float([&]<class T>(T) {
-        for_each_pair<T, T>(terms, copy, [](T x, T& scaled) { scaled = x * T{overflow_scale}; });
-      });
-    }
+    if (rescales) scale_block(terms, copy, overflow_scale);
     return copy;
   }
 
@@ -213,14 +196,15 @@ class AveragesPlan final : public PoolPlan {
       note_path("rescaled");
       const Block rescaled = tile.task[rescaled_].block(results.item, results.box);
       average(tile, rescaled, true);
-      with_float([&]<class T>(T) {
+      const auto replace_overflows = [&]<class T>(T) {
         for_each_pair<T, T>(rescaled, results, [](T scaled, T& result) {
           constexpr T most = std::numeric_limits<T>::max();
           if (std::isfinite(result)) return;
           result =
               std::isfinite(scaled) ? std::clamp(scaled / T{overflow_scale}, -most, most) : scaled;
         });
-      });
+      };
+      type_ == DataType::float32 ? replace_overflows(float{}) : replace_overflows(double{});
     }
     const uint64_t nan = encode(type_, std::numeric_limits<double>::quiet_NaN());
     replace_block(call, type_, results, results, nan, nan);
@@ -231,10 +215,6 @@ class AveragesPlan final : public PoolPlan {
     bool found = false;
     for_lines(elements, elements, [&](const Lines& lines) { found = found || kernel(lines); });
     return found;
-  }
-
-  void with_float(auto visit) const {
-    type_ == DataType::float32 ? visit(float{}) : visit(double{});
   }
 
   DataType term_type_;

@@ -1,6 +1,5 @@
 // The checks of a footprint, and the reading of its mask.
 #include "operators/pooling/pool_job.hpp"
-#include "operators/pooling/windows.hpp"
 #include "operators/windows/tap_set.hpp"
 
 namespace poolpack::detail {

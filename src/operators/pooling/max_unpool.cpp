@@ -189,17 +189,9 @@ class TargetReader {
   }
 
   void narrow(const Block& wide, const Block& dense) const {
-    for_lines(wide, dense, [&](const Lines lines) {
-      auto* to = static_cast<int32_t*>(lines.output);
-      for (size_t line = 0; line < lines.count; ++line) {
-        const auto* from = static_cast<const std::byte*>(lines.input) + line * lines.input_step;
-        for (size_t i = 0; i < lines.length; ++i) {
-          const auto index = load<int64_t>(from + i * sizeof(int64_t));
-          to[i] = static_cast<int32_t>(index);
-          if (to[i] != index) bad_.report(index);
-        }
-        to += lines.output_step / sizeof(int32_t);
-      }
+    for_each_pair<int64_t, int32_t>(wide, dense, [&](int64_t index, int32_t& narrowed) {
+      narrowed = static_cast<int32_t>(index);
+      if (narrowed != index) bad_.report(index);
     });
   }
 

@@ -1,7 +1,7 @@
 // From the indices of Indexing::window to those of Indexing::plane.
 #pragma once
 
-#include "operators/base/radix.hpp"
+#include "algorithms/radix.hpp"
 #include "operators/geometry/geometry.hpp"
 
 namespace poolpack::detail {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "operators/base/element_bits.hpp"
-#include "operators/geometry/geometry.hpp"
+#include "operators/geometry/spatial.hpp"
 #include "operators/memory/block_ops.hpp"
 #include "operators/memory/tensor_access.hpp"
 #include "poolpack/pooling.hpp"
@@ -26,6 +26,9 @@ struct PoolJob {
 Status pool_extremes(const Call& call, const PoolJob& job, Order order);
 /// Each window must have a tap of the set inside the input.
 Status pool_extremes(const Call& call, const PoolJob& job, Order order, const TapSet& taps);
+/// Checks the options' footprint first, and so takes an empty result too.
+Status pool_footprint(const Call& call, Order order, const ConstTensor& input,
+                      const Spatial& spatial, const PoolOptions& options, const Tensor& output);
 Status pool_averages(const Call& call, const PoolJob& job);
 Status pool_averages_with_alpha(const Call& call, const PoolJob& job);
 Status pool_norms(const Call& call, const PoolJob& job);

@@ -2,8 +2,6 @@
 
 #include <bit>
 
-#include "operators/base/strides.hpp"
-
 namespace poolpack::detail {
 
 JoinedAxes JoinedAxes::of(const Shape& shape, AxisSet reduced, AxisSet seams) {
@@ -49,13 +47,6 @@ Box JoinedAxes::results(Box box) const {
     if (is_reduced(axis)) box[axis] = {0, 1};
   }
   return box;
-}
-
-AxisSet seams_in(const Call& call, const ConstTensor& input) {
-  if (is_plain(input)) return 0;
-  Sizes sizes{};
-  std::ranges::copy(input.shape, sizes.begin());
-  return seams_of(call, input, Box::of(input.shape.size(), sizes));
 }
 
 ChunkLimits ChunkLimits::for_cache(size_t item) {

@@ -35,9 +35,6 @@ struct JoinedAxes {
   AxisSet reduced;
 };
 
-/// The axes that a view's strides keep from being joined, if it is to be read in place.
-AxisSet seams_in(const Call& call, const ConstTensor& input);
-
 /// All in elements.
 struct ChunkLimits {
   /// What suits the cache, for elements of `item` bytes.

@@ -27,7 +27,7 @@ class AxisExtremesPlan final : public Plan {
 
  private:
   static AxisTiling tiling_for(const Call& call, const ReduceJob& job) {
-    const JoinedAxes axes = job.axes(seams_in(call, job.input));
+    const JoinedAxes axes = job.axes(seams_of(job.input));
     ChunkLimits limits = ChunkLimits::for_cache(size_of(job.input.type));
     if (job.mask == nullptr && !job.ignored) limits.suit_storage(call, job.input, axes);
     return {axes, limits};

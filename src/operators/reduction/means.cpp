@@ -37,7 +37,7 @@ class MeanPlan final : public Plan {
       : type_(job.input.type),
         mean_type_(job.output.type),
         ignored_(job.ignored),
-        tiling_(tiling_for(call, job)),
+        tiling_(tiling_for(job)),
         input_(call, *this, job, tiling_),
         output_(call, *this, job.output, tiling_.axes.results(tiling_.axes.whole),
                 tiling_.largest_results(), Spacing::dense),
@@ -54,9 +54,9 @@ class MeanPlan final : public Plan {
   }
 
  private:
-  static AxisTiling tiling_for(const Call& call, const ReduceJob& job) {
+  static AxisTiling tiling_for(const ReduceJob& job) {
     const Shape& shape = job.input.shape;
-    AxisSet seams = seams_in(call, job.input);
+    AxisSet seams = seams_of(job.input);
     ChunkLimits limits{memory_budget(summed_chunk), memory_budget(summed_row),
                        ChunkLimits::for_cache(sizeof(double)).tile};
     if (is_float(job.input.type)) {
@@ -196,8 +196,8 @@ class MeanPlan final : public Plan {
     };
     const uint64_t zero = encode(type_, -0.0);
     Block block = input_.read(task, chunk, ignored_.value_or(zero));
+    const Block copy = Block::dense(task[copy_].data, block.item, chunk);
     if (ignored_) {
-      const Block copy = task[copy_].block(block.item, chunk);
       presence_block(call, type_, block, copy, *ignored_);
       sum_into(copy, totals + lines);
       replace_block(call, type_, block, copy, *ignored_, zero);
@@ -205,7 +205,8 @@ class MeanPlan final : public Plan {
     } else if (input_.has_mask()) {
       count_flags(task, chunk, totals + lines);
     }
-    sum_into(scale == 1 ? block : scaled(task, block), totals);
+    if (scale != 1) scale_block(block, copy, scale);
+    sum_into(scale != 1 ? copy : block, totals);
   }
 
   void count_flags(const Task& task, const Box& chunk, double* counts) const {
@@ -216,25 +217,6 @@ class MeanPlan final : public Plan {
         .sum.runs({input_.flags(task), taps, sums, sizeof(int32_t), taps, extent(chunk, 0)});
     for (size_t outer = 0; outer < extent(chunk, 0); ++outer)
       counts = std::fill_n(counts, extent(chunk, 2), sums[outer]);
-  }
-
-  [[nodiscard]] Block scaled(const Task& task, const Block& block) const {
-    const Block copy = task[copy_].block(block.item, block.box);
-    for_lines(block, copy, [&](const Lines& lines) {
-      const auto scale = [&]<class Float>(Float factor) {
-        for (size_t line = 0; line < lines.count; ++line) {
-          const auto* from =
-              static_cast<const Float*>(lines.input) + line * (lines.input_step / sizeof(Float));
-          auto* to = static_cast<Float*>(lines.output) + line * (lines.output_step / sizeof(Float));
-          std::transform(from, from + lines.length, to, [=](Float x) { return x * factor; });
-        }
-      };
-      if (type_ == DataType::float32)
-        scale(static_cast<float>(small_scale));
-      else
-        scale(small_scale);
-    });
-    return copy;
   }
 
   DataType type_;

@@ -56,7 +56,7 @@ class AxisWinnersPlan final : public Plan {
 
   static AxisTiling tiling_for(const Call& call, const AxisWinnersJob& job) {
     const size_t item = size_of(job.input.type);
-    const JoinedAxes axes = JoinedAxes::of(job.input.shape, job.reduced, seams_in(call, job.input));
+    const JoinedAxes axes = JoinedAxes::of(job.input.shape, job.reduced, seams_of(job.input));
     const int64_t inner = axes.inner(axes.last_reduced());
     ChunkLimits limits = ChunkLimits::for_cache(item);
     if (is_narrow(call, axes, item))

@@ -1,9 +1,10 @@
-#include "operators/windows/down_pass.hpp"
-
+// Windows along one axis, whose taps are rows. A row is a row of an image, a whole plane, a pixel's
+// channels, or a stretch of a long series. The edges cut the spans, so nothing is padded.
 #include <algorithm>
 #include <array>
 
 #include "configs/fold_kernels.hpp"
+#include "operators/windows/tile_run.hpp"
 
 namespace poolpack::detail {
 namespace {
@@ -137,11 +138,10 @@ class DownPass {
 
 }  // namespace
 
-Care fold_down(const DownKernels* by_care, const Down& job, Care care) {
+void TileRun::fold_down(const DownKernels* by_care, const Down& job) {
   POOLPACK_ASSERT(job.length >= 1 && (job.previous == 0 || job.phases == 1));
   for (Care more{}; (more = DownPass(by_care[static_cast<size_t>(care)], job).run()) != Care::none;)
     care = more;
-  return care;
 }
 
 }  // namespace poolpack::detail

@@ -18,13 +18,9 @@ Block repeat(Block block, const Box& box, const Buffer& room) {
 }
 
 template <class Sum, class Total>
-void add_lines(const Lines& lines) {
-  for (size_t line = 0; line < lines.count; ++line) {
-    const auto* sums = static_cast<const Sum*>(lines.input) + line * lines.input_step / sizeof(Sum);
-    auto* totals = static_cast<Total*>(lines.output) + line * lines.output_step / sizeof(Total);
-    for (size_t i = 0, length = lines.length; i < length; ++i)
-      totals[i] += static_cast<Total>(sums[i]);
-  }
+void add_as(const Block& sums, const Block& totals) {
+  for_each_pair<Sum, Total>(sums, totals,
+                            [](Sum sum, Total& total) { total += static_cast<Total>(sum); });
 }
 
 }  // namespace
@@ -40,9 +36,9 @@ Block as_keys(const Fold& fold, const Block& terms, const Buffer& room) {
 void add_to_totals(const Block& sums, DataType sum_type, const Block& totals, DataType type) {
   const bool wide = sum_type == DataType::float64;
   if (type == DataType::int64)
-    for_lines(sums, totals, wide ? &add_lines<double, int64_t> : &add_lines<int32_t, int64_t>);
+    (wide ? add_as<double, int64_t> : add_as<int32_t, int64_t>)(sums, totals);
   else
-    for_lines(sums, totals, wide ? &add_lines<double, double> : &add_lines<float, double>);
+    (wide ? add_as<double, double> : add_as<float, double>)(sums, totals);
 }
 
 Folder::Folder(const Call& call, Plan& plan, const Tiling& tiling, const Fold& fold,

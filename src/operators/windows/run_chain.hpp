@@ -5,6 +5,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 
 #include "operators/memory/plan.hpp"
 
@@ -21,7 +22,15 @@ class RunChain {
 
   /// A run's taps are `spacing` elements apart, and there are `longest` at most. No call will ask
   /// for more than `most_outputs`.
-  RunChain(Plan& plan, size_t item, int64_t spacing, int64_t longest, int64_t most_outputs);
+  RunChain(Plan& plan, size_t item, int64_t spacing, int64_t longest, int64_t most_outputs)
+      : item_(item),
+        spacing_(static_cast<size_t>(spacing)),
+        overhang_((longest - 1) * spacing),
+        piece_(
+            std::max(divide_up(cache_budget(tuning::run_chain_bytes), static_cast<int64_t>(item)),
+                     tuning::halos_in_tile * overhang_)) {
+    for (Slot& line : lines_) line = plan.reserve(std::min(piece_, most_outputs) + overhang_, item);
+  }
 
   /// The elements beyond its outputs that a fold works on.
   [[nodiscard]] int64_t overhang() const { return overhang_; }
@@ -29,11 +38,52 @@ class RunChain {
   /// Output i is the best of the window whose corner is element i of the input. The runs are in
   /// order of falling length.
   void fold(const Task& task, Kernel kernel, std::span<const Run> runs, const std::byte* input,
-            std::byte* output, int64_t count, bool accumulate) const;
+            std::byte* output, int64_t count, bool accumulate) const {
+    for (int64_t done = 0; done < count; done += piece_) {
+      const size_t offset = static_cast<size_t>(done) * item_;
+      fold_piece(task, kernel, runs, input + offset, output + offset,
+                 static_cast<size_t>(std::min(piece_, count - done)), accumulate);
+    }
+  }
 
  private:
   void fold_piece(const Task& task, Kernel kernel, std::span<const Run> runs,
-                  const std::byte* input, std::byte* output, size_t count, bool accumulate) const;
+                  const std::byte* input, std::byte* output, size_t count, bool accumulate) const {
+    std::array<const void*, 16> taps;
+    std::byte* earlier = task[lines_[0]].data;
+    std::byte* line = task[lines_[1]].data;
+    auto run = runs.begin();
+    // `earlier` has still to be widened over `owed` taps, and `line` will have to be over `width`.
+    for (size_t owed = 0, width = run->length;;) {
+      Rows step{taps.data(),
+                0,
+                0,
+                0,
+                width == 1 ? output : line,
+                0,
+                count + (width - 1) * spacing_,
+                1,
+                width == 1 && accumulate};
+      const auto add = [&](const std::byte* tap) {
+        if (step.taps == taps.size()) {
+          kernel(step);
+          step.taps = 0;
+          step.accumulate = true;
+        }
+        taps[step.taps++] = tap;
+      };
+      for (size_t shift = 0; shift < owed; shift += width)
+        add(earlier + std::min(shift, owed - width) * spacing_ * item_);
+      for (; run != runs.end() && run->length == width; ++run) add(input + run->offset);
+      kernel(step);
+      if (width == 1) return;
+
+      std::swap(earlier, line);
+      owed = width;
+      width = std::max<size_t>(run != runs.end() ? run->length : 1,
+                               (owed + tuning::run_chain_fan - 1) / tuning::run_chain_fan);
+    }
+  }
 
   size_t item_;
   size_t spacing_;

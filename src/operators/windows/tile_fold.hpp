@@ -12,9 +12,9 @@ namespace poolpack::detail {
 
 class TileFold {
  public:
-  /// For tiles of up to `tile` outputs. `spacing` is the looser of the terms' and the results'.
-  /// Unless it `divides`, the results are states.
-  TileFold(const Call& call, const Fold& fold, const Geometry& geometry, const Box& tile,
+  /// For tiles of up to `given_tile` outputs. `spacing` is the looser of the terms' and the
+  /// results'. Unless it `divides`, the results are states.
+  TileFold(const Call& call, const Fold& fold, const Geometry& given, const Box& given_tile,
            Spacing spacing, bool divides);
 
   [[nodiscard]] int64_t scratch_bytes() const { return layout_.bytes(); }

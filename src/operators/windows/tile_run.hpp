@@ -2,7 +2,6 @@
 #pragma once
 
 #include "operators/windows/counts.hpp"
-#include "operators/windows/down_pass.hpp"
 #include "operators/windows/fold.hpp"
 
 namespace poolpack::detail {
@@ -31,9 +30,8 @@ struct TileRun {
     return reinterpret_cast<T*>(scratch + offset);
   }
 
-  void fold_down(const DownKernels* kernels, const Down& job) {
-    care = detail::fold_down(kernels, job, care);
-  }
+  /// Raises `care` to what the rows turn out to need.
+  void fold_down(const DownKernels* by_care, const Down& job);
 
   /// Of states that `fold_down` has made, and so has looked at.
   void fold_rows(const Fold& fold, Rows job) const {

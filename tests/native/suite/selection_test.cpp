@@ -1,8 +1,8 @@
 // The paths of top_k, find_peaks and max_unpool that take more data than random cases have.
 #include <gtest/gtest.h>
 
+#include "algorithms/radix.hpp"
 #include "harness/elements.hpp"
-#include "operators/base/radix.hpp"
 #include "suite/assertions.hpp"
 
 namespace poolpack::test {
