@@ -35,6 +35,8 @@ if(NOT MSVC)
   # The suite only arranges cases; the loops over elements are in the harness.
   target_compile_options(poolpack_tests PRIVATE -O0)
 endif()
+# In a Wasm module, this tells the tests of kernels whose tables to take.
+target_compile_options(poolpack_tests PRIVATE ${simd_flags})
 
 if(POOLPACK_SANITIZE MATCHES thread)
   target_sources(poolpack_tests PRIVATE suite/main.cpp suite/threads_test.cpp)

@@ -43,8 +43,8 @@ POOLPACK_INLINE float exponentiate_piece(const Exponential& exponential, const f
   return sums.total();
 }
 
-POOLPACK_KERNEL void exponentiate_lines(const Lines& job, const float* maxima, float factor,
-                                        double* totals) {
+[[maybe_unused]] POOLPACK_KERNEL void exponentiate_lines(const Lines& job, const float* maxima,
+                                                         float factor, double* totals) {
   const Exponential exponential(factor);
   const size_t length = job.length;
   for_each_line<float, float>(job, [&](size_t line, const float* input, float* output) {

@@ -64,12 +64,6 @@ struct AcrossFirst {
     return combine<Way>(tap<Tap>(row, centre, none)...);
   }
 
-  /// LLVM would make a loop a `memmove`, and keep the rows in memory.
-  template <size_t Dropped, size_t... Row>
-  POOLPACK_INLINE static void drop(Vec<T>* rows, std::index_sequence<Row...> /*kept*/) {
-    ((rows[Row] = rows[Row + Dropped]), ...);
-  }
-
   POOLPACK_INLINE static void fold(auto& walk, RowCursor<T> cursor, T* line, size_t lines,
                                    size_t /*y*/, size_t /*x*/, Vec<T> none) {
     const auto next_row = [&] {
@@ -91,11 +85,11 @@ struct AcrossFirst {
     Vec<T> rows[Size + 1];
     POOLPACK_UNROLL(t, Size + 1) rows[t] = none;
     for (size_t unfilled = walk.job.size - 1; unfilled != 0; --unfilled) {
-      drop<1>(rows, std::make_index_sequence<Size>());
+      drop_first<1>(rows);
       POOLPACK_INLINED rows[Size] = next_row();
     }
     for (;;) {
-      drop<2>(rows, std::make_index_sequence<Size - 1>());
+      drop_first<2>(rows);
       POOLPACK_UNROLL(t, 2) POOLPACK_INLINED rows[Size - 1 + t] = next_row();
       Vec<T> inner[Size - 1];
       POOLPACK_UNROLL(t, Size - 1) inner[t] = rows[t + 1];
@@ -156,7 +150,7 @@ struct DownFirst {
       Vec<T> columns[loaded];
       POOLPACK_UNROLL(i, loaded) {
         columns[i] = best_of_all<Way>(taps[i]).result();
-        POOLPACK_UNROLL(t, kept) taps[i][t] = taps[i][t + Stride];
+        drop_first<Stride>(taps[i]);
       }
       Vec<T> result[] = {fold_across(columns, none)};
       walk.finish(result, [&](size_t) { return mul(column_counts, splat(*row_count++)); });

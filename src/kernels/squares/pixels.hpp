@@ -61,7 +61,7 @@ struct SquarePixels {
         Vec<T> result[] = {best_of_all<Way>(columns[v]).result()};
         walk.finish(result, [&](size_t) { return count; });
         stretch.put(output, v, result[0]);
-        POOLPACK_UNROLL(c, kept) columns[v][c] = columns[v][c + Stride];
+        drop_first<Stride>(columns[v]);
       }
       pass(Stride);
       output = advance<T>(output, job.output.pixel_step);

@@ -9,6 +9,16 @@ namespace poolpack::POOLPACK_ISA {
 
 using detail::Squares;
 
+/// Moves vectors to the front of their array, over the first `Count`. LLVM would make a loop a
+/// `memmove`, and so keep them in memory.
+template <size_t Count, size_t Next = 0, class T, size_t N>
+POOLPACK_INLINE void drop_first(Vec<T> (&x)[N]) {
+  if constexpr (Next + Count < N) {
+    x[Next] = x[Next + Count];
+    drop_first<Count, Next + 1>(x);
+  }
+}
+
 /// One plane of a job, and what is known so far of the job's results.
 template <class Way, size_t Size, size_t Stride>
 class SquareWalk {

@@ -128,10 +128,10 @@ inline constexpr int64_t least_square_pixel_bytes = 12;
 /// The longest rows whose squares are walked column by column: up to 3x3, and from 9x9.
 inline constexpr int64_t small_column_vectors = 12;
 inline constexpr int64_t large_column_vectors = 40;
-/// The most that is transposed at once: in bytes, and in vectors of planes.
+/// The most bytes that are transposed at once, and the fewest vectors of planes where they fit.
 inline constexpr int64_t transposed_bytes = 64 * kib;
 inline constexpr int64_t transposed_vectors = 4;
-/// The longest rows that are worth it, and those for passes at a stride of 1.
+/// The longest rows that are worth it, and those for passes that no stride down thins out.
 inline constexpr int64_t transposed_row_vectors = 3;
 inline constexpr int64_t transposed_sliding_vectors = 8;
 /// Winners are searched tap by tap if each element lies in no more windows than these.

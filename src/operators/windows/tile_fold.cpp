@@ -17,7 +17,7 @@ int64_t planes_to_transpose(const Call& call, const Fold& fold, const Geometry& 
   const int64_t lanes = call.lanes(fold.term_item());
   if (lanes == 1 || fold.item() > sizeof(uint64_t) || tile[outer].end < lanes) return 0;
   const int64_t count = geometry[channels].inputs;
-  const bool slides = geometry[width].stride == 1 && !has_squares;
+  const bool slides = geometry[height].stride == 1 && !has_squares;
   const int64_t vectors =
       slides ? tuning::transposed_sliding_vectors : tuning::transposed_row_vectors;
   if (count >= lanes || geometry[width].inputs * count > vectors * lanes) return 0;
@@ -26,13 +26,14 @@ int64_t planes_to_transpose(const Call& call, const Fold& fold, const Geometry& 
   const Box outputs = geometry.outputs();
   if (plane_size(tile) != plane_size(outputs)) return 0;
   // Runs are transposed in registers, and have their own order of sums.
-  const bool keeps_runs = fold.algebra == Fold::Algebra::rounding || geometry[width].outputs == 1;
+  const bool keeps_runs = fold.algebra == Fold::Algebra::rounding || plane_size(outputs) == 1;
   if (keeps_runs && Across(fold, geometry).route() == Across::Route::runs) return 0;
 
   const int64_t plane =
       std::max(plane_size(inputs), plane_size(outputs)) * static_cast<int64_t>(fold.result_item());
   const int64_t fitting = tuning::transposed_bytes / plane / lanes;
-  return std::min({fitting, tile[outer].end / lanes, tuning::transposed_vectors}) * lanes;
+  const int64_t wanted = std::max(tuning::transposed_vectors, tuning::band_bytes / plane / lanes);
+  return std::min({fitting, tile[outer].end / lanes, wanted}) * lanes;
 }
 
 /// Whether each plane lies end to end.

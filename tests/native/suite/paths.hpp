@@ -2,25 +2,28 @@
 // other.
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 
 namespace poolpack::test {
 
+/// The scalar backend has no lanes, and a Wasm module no threads.
+enum class Needs : uint8_t { nothing, lanes, threads };
+
 struct Path {
   std::string_view name;
-  /// The scalar backend never goes this way.
-  bool needs_lanes = false;
+  Needs needs = Needs::nothing;
 };
 
 inline constexpr Path listed_paths[] = {
     // Windows
-    {"alpha halves", true},
+    {"alpha halves", Needs::lanes},
     {"alpha opaque"},
     {"alpha totals"},
     {"alpha weighted"},
     {"chunks"},
     {"depth"},
-    {"doubling", true},
+    {"doubling", Needs::lanes},
     {"entries"},
     {"footprint"},
     {"footprint parts"},
@@ -36,11 +39,11 @@ inline constexpr Path listed_paths[] = {
     {"prefix sums"},
     {"rescaled"},
     {"runs"},
-    {"squares", true},
+    {"squares", Needs::lanes},
     {"strided"},
-    {"transposed", true},
+    {"transposed", Needs::lanes},
     {"wide entries"},
-    {"winners by phases", true},
+    {"winners by phases", Needs::lanes},
     {"winners by taps"},
 
     // Reductions
@@ -54,14 +57,14 @@ inline constexpr Path listed_paths[] = {
     {"reduction of turned rows"},
     {"softmax in chunks"},
     {"softmax turned"},
-    {"threads share a reduction"},
+    {"threads share a reduction", Needs::threads},
     {"top insertion"},
-    {"top of segments"},
+    {"top of segments", Needs::threads},
     {"top of the best pieces"},
     {"top selection"},
     {"winner of a view"},
     {"winners look twice"},
-    {"winners of turned columns", true},
+    {"winners of turned columns", Needs::lanes},
 
     // Moves, filling and label maps
     {"staged with gaps"},

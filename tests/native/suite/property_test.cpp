@@ -13,6 +13,7 @@
 #include <string>
 #include <string_view>
 
+#include "configs/platform.hpp"
 #include "harness/elements.hpp"
 #include "harness/json.hpp"
 #include "harness/trial.hpp"
@@ -95,8 +96,9 @@ TEST(Property, EveryOperatorAgreesWithTheReferenceOnEveryPath) {
   }
   if (only != nullptr) return;
 
-  for (const auto& [name, needs_lanes] : listed_paths) {
-    if (needs_lanes && !has_vectors()) continue;
+  for (const auto& [name, needs] : listed_paths) {
+    if (needs == Needs::lanes && !has_vectors()) continue;
+    if (needs == Needs::threads && !detail::has_threads) continue;
     EXPECT_TRUE(reached.contains(name)) << "no case reached " << name;
   }
 }
