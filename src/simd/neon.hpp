@@ -140,13 +140,16 @@ template <int Bits>
 inline I32 shift_left(I32 v) {
   return vec<int32_t>(vshlq_n_s32(s32(v), Bits));
 }
+// The instruction cannot shift right by 0.
 template <int Bits>
 inline I16 shift_right(I16 v) {
-  return vec<int16_t>(vshrq_n_s16(s16(v), Bits));
+  if constexpr (Bits != 0) v = vec<int16_t>(vshrq_n_s16(s16(v), Bits));
+  return v;
 }
 template <int Bits>
 inline I32 shift_right(I32 v) {
-  return vec<int32_t>(vshrq_n_s32(s32(v), Bits));
+  if constexpr (Bits != 0) v = vec<int32_t>(vshrq_n_s32(s32(v), Bits));
+  return v;
 }
 inline U16 shift_right(U16 v, int count) {
   return vec<uint16_t>(vshlq_u16(u16(v), vdupq_n_s16(static_cast<int16_t>(-count))));
