@@ -94,9 +94,10 @@ POOLPACK_INLINE Lane sum_of_piece(const Stored<T>* at, size_t left) {
     sums.add_each([&](size_t v) { return term_at<T>(at, v); });
   if (left != 0) {
     sums.add_each([&](size_t v) {
+      const size_t first = v * lanes<Lane>;
       const auto repeated =
           greater(splat(static_cast<Signed<Lane>>(sum_lanes - left)),
-                  add(lane_numbers<Lane>(), splat(static_cast<Signed<Lane>>(v * lanes<Lane>))));
+                  add(lane_numbers<Lane>(), splat(static_cast<Signed<Lane>>(first))));
       return select(repeated, splat(no_sum<Lane>), term_at<T>(at + left - sum_lanes, v));
     });
   }
