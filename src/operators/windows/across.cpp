@@ -90,10 +90,10 @@ int64_t Across::pitch_for(const Call& call, int64_t outputs, int64_t channels) c
 }
 
 /// A pixel shorter than a vector takes a whole one, since that costs less than partial loads and
-/// stores. What it spills, the next overwrites.
-bool Across::spills(const Call& call, size_t channels) const {
+/// stores. What it spills, the next overwrites. A type without vectors has nothing to spill.
+bool Across::spills(size_t channels) const {
   return route_ == Route::pixels && !reads_terms_ && pixels_.sharing() == Sharing::none &&
-         static_cast<int64_t>(channels) < call.lanes(fold_.item());
+         channels < fold_.kernels->later->lanes;
 }
 
 void Across::lay_out(const Call& call, ScratchLayout& layout, int64_t lines, int64_t outputs,
@@ -152,10 +152,9 @@ void Across::run(TileRun& run, const Strip& strip, const Band& lines, const Band
   if (has_margins())
     return finish(run, strip, fold_everywhere(run, strip, lines), results, factors);
 
-  const bool is_last = run.counts == nullptr && !spills(run.call, strip.channels);
+  const bool is_last = run.counts == nullptr && !spills(strip.channels);
   const size_t pixel = strip.channels * fold_.item();
-  const size_t spill =
-      spills(run.call, strip.channels) ? static_cast<size_t>(run.call.lanes(fold_.item())) : 0;
+  const size_t spill = spills(strip.channels) ? fold_.kernels->later->lanes : 0;
   const size_t pitch = length_of(strip.outputs) * pixel + spill * fold_.item();
   const Band states = is_last ? results : Band{run.at(states_), pitch, pixel, lines.count};
   if (route_ == Route::runs)
@@ -168,9 +167,7 @@ void Across::run(TileRun& run, const Strip& strip, const Band& lines, const Band
 void Across::fold_pixels(TileRun& run, const Strip& strip, const Band& lines,
                          const Band& states) const {
   note_path("pixels");
-  const size_t length = spills(run.call, strip.channels)
-                            ? static_cast<size_t>(run.call.lanes(fold_.item()))
-                            : strip.channels;
+  const size_t length = spills(strip.channels) ? fold_.kernels->later->lanes : strip.channels;
   Down job = pixels_.job(run.at<Span>(spans_), length_of(strip.outputs), lines.data,
                          lines.pixel_step, states.data, states.pixel_step, length);
   job.repeats = lines.count;

@@ -64,7 +64,7 @@ class Across {
     bool is_difference = false;
   };
 
-  [[nodiscard]] bool spills(const Call& call, size_t channels) const;
+  [[nodiscard]] bool spills(size_t channels) const;
   void fold_pixels(TileRun& run, const Strip& strip, const Band& lines, const Band& states) const;
   void fold_runs(const Strip& strip, const Band& lines, const Band& states) const;
   LastStep split_phases(const TileRun& run, const Strip& strip, const Band& lines) const;
