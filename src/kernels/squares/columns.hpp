@@ -141,7 +141,7 @@ struct DownFirst {
         walk.watch.inputs.watch(fresh);
       });
     };
-    const auto* row_count = walk.job.row_counts + y;
+    const float* row_count = Sums<Way> ? walk.job.row_counts + y : nullptr;
     const F32 column_counts = Sums<Way> ? load(walk.job.column_counts + x) : splat(0.0F);
 
     POOLPACK_UNROLL(t, kept) POOLPACK_INLINED next_row(t);

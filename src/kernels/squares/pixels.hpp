@@ -49,7 +49,7 @@ struct SquarePixels {
     pass(kept);
 
     T* output = advance<T>(line, begin * job.output.pixel_step);
-    const float* column_count = job.column_counts + begin;
+    const float* column_count = Sums<Way> ? job.column_counts + begin : nullptr;
     const float row_count = Sums<Way> ? job.row_counts[y] : 0;
     const auto next_output = [&](bool is_inside) {
       const F32 count = splat(Sums<Way> ? *column_count++ * row_count : 0);
