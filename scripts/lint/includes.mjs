@@ -38,6 +38,8 @@ const ALLOWED = {
   'operators/windows': WINDOWS,
   'operators/pooling': WINDOWS,
   'operators/fused': WINDOWS,
+  'operators/spread': WINDOWS,
+  'operators/ranks': WINDOWS,
 };
 
 /** @param {string} path From an include folder, as an `#include` has it. */

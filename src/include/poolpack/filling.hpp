@@ -39,6 +39,8 @@ struct PadOptions {
   List<Pad> padding{};
   /// A colour spans the output's last axis.
   FillValue value{};
+  /// Any but `none` takes no `value`, and cannot extend an empty axis.
+  Border border = Border::none;
 };
 
 POOLPACK_API Status pad_shape(const Shape& input, const PadOptions& options, Shape& output);

@@ -25,11 +25,12 @@ struct PerAxis {
 
 /// One number for all sides, as in `1`; an entry for each spatial axis, as in `{1, {0, 2}}`; or a
 /// rule. `same` and `same_lower` give ceil(size / stride) outputs, and put an odd element of
-/// padding after and before the input respectively.
+/// padding after and before the input respectively. `causal` puts the span less one before it.
 struct Padding {
-  enum class Rule : uint8_t { given, same, same_lower };
+  enum class Rule : uint8_t { given, same, same_lower, causal };
   static constexpr Rule same = Rule::same;
   static constexpr Rule same_lower = Rule::same_lower;
+  static constexpr Rule causal = Rule::causal;
 
   Rule rule = Rule::given;
   /// Counts where `each` is empty.
@@ -77,7 +78,7 @@ struct Footprint {
 struct PoolOptions {
   /// One size for each spatial axis.
   List<int64_t> window{};
-  /// Required, except with `same` or `same_lower` padding, where it defaults to 1.
+  /// Required, except with a rule for the padding, where it defaults to 1.
   PerAxis strides{};
   /// Defaults to 1.
   PerAxis dilations{};
@@ -94,24 +95,35 @@ struct PoolOptions {
   /// NaN or a no-data value. Elements equal to it take no part, and where none is left the result
   /// is this value, or the index -1. `l2_pool` refuses it.
   std::optional<double> ignore{};
-  /// For `max_pool` and `min_pool`; the others refuse it.
+  /// The poolings with indices refuse it, and so do `l2_pool`, `variance_pool` and `std_pool`.
   Footprint footprint{};
   /// For `average_pool`, on four channels of `uint8`, channels last, and without `ignore`: the last
   /// is straight alpha, by which the colours are weighted.
   bool alpha = false;
+  /// What the padding holds, which then counts as elements. The poolings with indices refuse it.
+  Border border = Border::none;
+  /// A window with fewer elements has no result: it gives `ignore`, or else NaN.
+  std::optional<int64_t> min_count{};
+  /// Required by `variance_pool` and `std_pool`, which divide by the count less this: 0 or 1.
+  std::optional<int64_t> ddof{};
+  /// Required by `quantile_pool`: from 0 to 1.
+  std::optional<double> q{};
+  /// For `quantile_pool` and `median_pool`.
+  QuantileMethod method = QuantileMethod::linear;
 };
 
-/// The output shape of the six operators below.
+/// The output shape of every operator that takes `PoolOptions`.
 POOLPACK_API Status pool_shape(const Shape& input, const PoolOptions& options, Shape& output);
 
 POOLPACK_API Status max_pool(const ConstTensor& input, const PoolOptions& options,
                              const Tensor& output, const Context& context = {});
 POOLPACK_API Status min_pool(const ConstTensor& input, const PoolOptions& options,
                              const Tensor& output, const Context& context = {});
+/// `output` has the input's type, or is `float32` or `float64`; of 64-bit integers, it is a float.
 /// Integer averages are exact, then rounded half away from zero.
 POOLPACK_API Status average_pool(const ConstTensor& input, const PoolOptions& options,
                                  const Tensor& output, const Context& context = {});
-/// The square root of the sum of squares, for `float32` and `float16`.
+/// The square root of the sum of squares, for `float32` and the 16-bit floats.
 POOLPACK_API Status l2_pool(const ConstTensor& input, const PoolOptions& options,
                             const Tensor& output, const Context& context = {});
 /// Each window's first greatest element, bit for bit, and its `int32` index.
@@ -121,6 +133,45 @@ POOLPACK_API Status arg_max_pool(const ConstTensor& input, const PoolOptions& op
 POOLPACK_API Status arg_min_pool(const ConstTensor& input, const PoolOptions& options,
                                  const Tensor& values, const Tensor& indices,
                                  const Context& context = {});
+
+// The `output` of these three is `float32` or `float64`.
+
+POOLPACK_API Status sum_pool(const ConstTensor& input, const PoolOptions& options,
+                             const Tensor& output, const Context& context = {});
+/// NaN where the count is not above `ddof`. Never negative, and exactly 0 for equal elements.
+POOLPACK_API Status variance_pool(const ConstTensor& input, const PoolOptions& options,
+                                  const Tensor& output, const Context& context = {});
+POOLPACK_API Status std_pool(const ConstTensor& input, const PoolOptions& options,
+                             const Tensor& output, const Context& context = {});
+
+/// `output` has the input's type, or is `float32` or `float64`. A linear quantile of 64-bit
+/// integers is a float.
+POOLPACK_API Status quantile_pool(const ConstTensor& input, const PoolOptions& options,
+                                  const Tensor& output, const Context& context = {});
+POOLPACK_API Status median_pool(const ConstTensor& input, const PoolOptions& options,
+                                const Tensor& output, const Context& context = {});
+/// The most common of some integers; among equally common ones, the least.
+POOLPACK_API Status mode_pool(const ConstTensor& input, const PoolOptions& options,
+                              const Tensor& output, const Context& context = {});
+
+/// The members are those of `PoolOptions`. Ignored elements stay ignored.
+struct MorphologyOptions {
+  List<int64_t> window{};
+  PerAxis dilations{};
+  Footprint footprint{};
+  Layout layout = Layout::unspecified;
+  std::optional<double> ignore{};
+};
+
+POOLPACK_API Status morphology_shape(const Shape& input, const MorphologyOptions& options,
+                                     Shape& output);
+
+/// Minima, then maxima with the window mirrored, so that nothing shifts.
+POOLPACK_API Status opening(const ConstTensor& input, const MorphologyOptions& options,
+                            const Tensor& output, const Context& context = {});
+/// Maxima, then minima.
+POOLPACK_API Status closing(const ConstTensor& input, const MorphologyOptions& options,
+                            const Tensor& output, const Context& context = {});
 
 struct UnpoolOptions {
   /// The spatial size before pooling.

@@ -23,6 +23,12 @@ struct ReduceOptions {
   /// NaN or a no-data value. Elements equal to it take no part, and where none is left the result
   /// is this value, or the index -1.
   std::optional<double> ignore{};
+  /// Required by `reduce_variance` and `reduce_std`, which divide by the count less this: 0 or 1.
+  std::optional<int64_t> ddof{};
+  /// Required by `reduce_quantile`: from 0 to 1.
+  std::optional<double> q{};
+  /// For `reduce_quantile` and `reduce_median`.
+  QuantileMethod method = QuantileMethod::linear;
 };
 
 POOLPACK_API Status reduce_shape(const Shape& input, const ReduceOptions& options, Shape& output);
@@ -33,9 +39,26 @@ POOLPACK_API Status reduce_max(const ConstTensor& input, const ReduceOptions& op
 /// Of no elements: the type's highest value.
 POOLPACK_API Status reduce_min(const ConstTensor& input, const ReduceOptions& options,
                                const Tensor& output, const Context& context = {});
-/// The mean of integers is a `float64`. Of no elements: NaN.
+/// `output` is `float32` or `float64`, or has a float input's type. Of no elements: NaN.
 POOLPACK_API Status reduce_mean(const ConstTensor& input, const ReduceOptions& options,
                                 const Tensor& output, const Context& context = {});
+
+// The `output` of these three is `float32` or `float64`.
+
+POOLPACK_API Status reduce_sum(const ConstTensor& input, const ReduceOptions& options,
+                               const Tensor& output, const Context& context = {});
+/// NaN where the count is not above `ddof`. Never negative, and exactly 0 for equal elements.
+POOLPACK_API Status reduce_variance(const ConstTensor& input, const ReduceOptions& options,
+                                    const Tensor& output, const Context& context = {});
+POOLPACK_API Status reduce_std(const ConstTensor& input, const ReduceOptions& options,
+                               const Tensor& output, const Context& context = {});
+
+/// `output` has the input's type, or is `float32` or `float64`. A linear quantile of 64-bit
+/// integers is a float.
+POOLPACK_API Status reduce_quantile(const ConstTensor& input, const ReduceOptions& options,
+                                    const Tensor& output, const Context& context = {});
+POOLPACK_API Status reduce_median(const ConstTensor& input, const ReduceOptions& options,
+                                  const Tensor& output, const Context& context = {});
 
 struct ArgOptions {
   /// Absent for a flat index into the whole input.
@@ -84,6 +107,42 @@ POOLPACK_API Status softmax(const ConstTensor& input, const SoftmaxOptions& opti
 POOLPACK_API Status log_softmax(const ConstTensor& input, const SoftmaxOptions& options,
                                 const Tensor& output, const Context& context = {});
 
+struct TopPOptions {
+  /// Above 0, and at most 1.
+  double p = 1;
+  /// Only the best so many take part. Absent for all.
+  std::optional<int64_t> k{};
+  /// As in `SoftmaxOptions`.
+  double temperature = 1;
+  /// As in `ReduceOptions`.
+  std::optional<double> ignore{};
+};
+
+/// The result of `top_p`. Its size depends on the data, so it owns its memory.
+class Nucleus {
+ public:
+  Nucleus() = default;
+  Nucleus(const Nucleus&) = delete;
+  Nucleus& operator=(const Nucleus&) = delete;
+  POOLPACK_API Nucleus(Nucleus&& other) noexcept;
+  POOLPACK_API Nucleus& operator=(Nucleus&& other) noexcept;
+  POOLPACK_API ~Nucleus();
+
+  /// The probabilities, shaped [n], in `float32`.
+  [[nodiscard]] ConstTensor values() const { return values_; }
+  /// Shaped [n], in `int32`.
+  [[nodiscard]] ConstTensor indices() const { return indices_; }
+
+ private:
+  friend struct NucleusAccess;
+  Tensor values_{.shape = {0}};
+  Tensor indices_{.type = DataType::int32, .shape = {0}};
+};
+
+/// For one row of logits: the shortest run of `top_k`'s order whose probabilities reach `p`.
+POOLPACK_API Status top_p(const ConstTensor& input, const TopPOptions& options, Nucleus& nucleus,
+                          const Context& context = {});
+
 /// Takes exactly one of `buckets`, `bucket_size` and `edges`.
 struct EnvelopeOptions {
   /// Bucket i of m over n elements starts at floor(i * n / m), and ends where the next one starts.
@@ -108,5 +167,24 @@ POOLPACK_API Status envelope(const ConstTensor& input, const EnvelopeOptions& op
 POOLPACK_API Status arg_envelope(const ConstTensor& input, const EnvelopeOptions& options,
                                  const Tensor& min, const Tensor& max, const Tensor& min_indices,
                                  const Tensor& max_indices, const Context& context = {});
+
+/// Each has the shape that `envelope_shape` gives. What is absent is not computed.
+struct EnvelopeOutputs {
+  Tensor min{};
+  Tensor max{};
+  /// Both or neither.
+  std::optional<Tensor> min_indices{};
+  std::optional<Tensor> max_indices{};
+  /// `float32` for that and the 16-bit floats, else `float64`. NaN for an empty bucket.
+  std::optional<Tensor> mean{};
+  std::optional<Tensor> rms{};
+  /// `int32`.
+  std::optional<Tensor> count{};
+};
+
+/// The same, with further statistics of each bucket.
+POOLPACK_API Status envelope_statistics(const ConstTensor& input, const EnvelopeOptions& options,
+                                        const EnvelopeOutputs& outputs,
+                                        const Context& context = {});
 
 }  // namespace poolpack

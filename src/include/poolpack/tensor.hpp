@@ -14,7 +14,8 @@ inline constexpr size_t max_rank = 8;
 /// The most elements in a tensor or a window, and the largest size, stride, dilation or padding.
 inline constexpr int64_t max_elements = INT32_MAX;
 
-/// `float16` is IEEE binary16, held in a `uint16_t`. `int64` is only for indices and masks.
+/// `float16` is IEEE binary16, and `bfloat16` the upper half of a `float32`. A `uint16_t` holds
+/// either.
 enum class DataType : uint8_t {
   float32,
   float16,
@@ -26,10 +27,12 @@ enum class DataType : uint8_t {
   int64,
   float64,
   uint16,
+  bfloat16,
+  uint64,
 };
 
 namespace detail {
-inline constexpr size_t type_count = static_cast<size_t>(DataType::uint16) + 1;
+inline constexpr size_t type_count = static_cast<size_t>(DataType::uint64) + 1;
 }
 
 constexpr size_t size_of(DataType type) {
@@ -38,6 +41,7 @@ constexpr size_t size_of(DataType type) {
     case DataType::int8:
       return 1;
     case DataType::float16:
+    case DataType::bfloat16:
     case DataType::uint16:
     case DataType::int16:
       return 2;
@@ -47,6 +51,7 @@ constexpr size_t size_of(DataType type) {
       return 4;
     case DataType::float64:
     case DataType::int64:
+    case DataType::uint64:
       return 8;
   }
   return 0;
@@ -122,7 +127,7 @@ struct Tensor {
 template <class T>
 consteval DataType data_type_of() {
   static_assert(!std::is_same_v<T, uint16_t>,
-                "a uint16_t may hold DataType::uint16 or DataType::float16; say which");
+                "a uint16_t may hold DataType::uint16, float16 or bfloat16; say which");
   if constexpr (std::is_same_v<T, float>) {
     return DataType::float32;
   } else if constexpr (std::is_same_v<T, double>) {
@@ -137,6 +142,8 @@ consteval DataType data_type_of() {
     return DataType::int32;
   } else if constexpr (std::is_same_v<T, uint32_t>) {
     return DataType::uint32;
+  } else if constexpr (std::is_same_v<T, uint64_t>) {
+    return DataType::uint64;
   } else {
     static_assert(std::is_same_v<T, int64_t> || std::is_same_v<T, uint16_t>,
                   "poolpack has no element type for this C++ type");
@@ -171,6 +178,22 @@ constexpr auto tensor_of(std::span<T, Extent> elements) {
 /// Where the channel axis is, whatever the number of spatial axes. With n spatial axes a tensor has
 /// n + 2 axes (batch and channels), n + 1 (channels only) or n; only the last needs no layout.
 enum class Layout : uint8_t { unspecified, nhwc, nchw };
+
+/// What lies beyond the ends of an axis. It repeats as often as needed.
+enum class Border : uint8_t {
+  none,
+  /// a a a | a b c
+  edge,
+  /// c b a | a b c
+  symmetric,
+  /// d c b | a b c d
+  mirror,
+  /// x y z | a b c
+  wrap,
+};
+
+/// What a quantile gives where it falls between two elements.
+enum class QuantileMethod : uint8_t { linear, lower, higher };
 
 /// Padding of one axis.
 struct Pad {

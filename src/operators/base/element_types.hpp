@@ -33,6 +33,7 @@ inline constexpr auto element_types = [] {
   const ElementType rows[type_count] = {
       {float32, "float32", floating, -infinity, infinity, float32},
       {float16, "float16", floating, -infinity, infinity, float32},
+      {bfloat16, "bfloat16", floating, -infinity, infinity, float32},
       {float64, "float64", floating, -infinity, infinity, float64},
       {uint8, "uint8", unsigned_integer, 0, UINT8_MAX, int32},
       {int8, "int8", signed_integer, INT8_MIN, INT8_MAX, int32},
@@ -40,6 +41,7 @@ inline constexpr auto element_types = [] {
       {int16, "int16", signed_integer, INT16_MIN, INT16_MAX, int32},
       {uint32, "uint32", unsigned_integer, 0, UINT32_MAX, float64},
       {int32, "int32", signed_integer, INT32_MIN, INT32_MAX, float64},
+      {uint64, "uint64", unsigned_integer, 0, 0x1p64, float64},
       {int64, "int64", signed_integer, -0x1p63, 0x1p63, float64},
   };
   std::array<ElementType, type_count> by_type{};
@@ -85,12 +87,14 @@ class TypeSet {
   uint32_t bits_ = 0;
 };
 
-inline constexpr TypeSet value_types =
-    TypeSet::where([](const ElementType& row) { return row.type != DataType::int64; });
+inline constexpr TypeSet value_types = TypeSet::where([](const ElementType& row) {
+  return row.type != DataType::int64 && row.type < DataType::bfloat16;
+});
 inline constexpr TypeSet integer_types =
     TypeSet::where([](const ElementType& row) { return row.kind != NumberKind::floating; });
 /// The floats that are computed on in float32.
 inline constexpr TypeSet narrow_float_types{DataType::float32, DataType::float16};
+inline constexpr TypeSet wide_float_types{DataType::float32, DataType::float64};
 inline constexpr TypeSet index_types{DataType::int32, DataType::uint32, DataType::int64};
 
 }  // namespace poolpack::detail
