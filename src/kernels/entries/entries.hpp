@@ -49,8 +49,8 @@ POOLPACK_KERNEL bool pack_entries(const detail::Packing& given) {
   constexpr int sign_bits = KeyCoder<T>::sign_bits;
   const detail::Packing job = given;  // A copy, which stores cannot alias.
   const KeyCoder<T> coder(job.order);
-  const I32 first_ticket =
-      held(splat((1 << (detail::ticket_bits(Entry, sizeof(Word)) - sign_bits)) - 1));
+  constexpr int label_bits = detail::ticket_bits(Entry, sizeof(Word)) - sign_bits;
+  const I32 first_ticket = held(splat((1 << label_bits) - 1));
   // Keys tie just where `ignore` matches.
   const I32 ignored = coder.key(splat<int32_t>(static_cast<Word>(job.ignored)));
   const I32 top = held(splat(INT32_MIN));

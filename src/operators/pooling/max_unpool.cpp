@@ -25,12 +25,18 @@ Status find_unpooling(const Call& call, const Shape& values, const UnpoolOptions
   }
   const Shape output = spatial.shape;
   POOLPACK_TRY(check_shape(call, "the result", output));
-  if (options.pool.indexing != Indexing::window) return {};
+  const PoolOptions& pool = options.pool;
+  if (pool.window.overflowed() || pool.strides.each.overflowed() ||
+      pool.dilations.each.overflowed() || pool.padding.each.overflowed()) {
+    return call.value_error("window, strides, dilations or padding has more than {} entries",
+                            {max_rank});
+  }
+  if (pool.indexing != Indexing::window) return {};
 
-  if (!options.pool.window.empty())
-    POOLPACK_TRY(check_count(call, "window", options.pool.window.size(), spatial.count,
-                             "entry of output_size"));
-  POOLPACK_TRY(find_windows(call, output, options.pool, spatial));
+  if (!pool.window.empty())
+    POOLPACK_TRY(
+        check_count(call, "window", pool.window.size(), spatial.count, "entry of output_size"));
+  POOLPACK_TRY(find_windows(call, output, pool, spatial));
   if (spatial.output_shape() == values) return {};
   return call.value_error(
       "output_size {} pools to the shape {} with this window, but values has {}",
