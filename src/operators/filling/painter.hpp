@@ -26,37 +26,6 @@ inline Box whole_box(const Shape& shape) {
   return box;
 }
 
-/// Like `for_lines`, but with the longest outer axis as the lines, should the nearest be short: a
-/// batch costs as much as dozens of short runs.
-inline void for_long_lines(Block input, Block output, FunctionRef<void(const Lines&)> visit) {
-  Box& box = output.box;
-  size_t outer = box.rank;
-  // Takes the axes that continue from these steps in both blocks, and counts their positions.
-  const auto take_axes = [&](size_t input_step, size_t output_step) {
-    size_t count = 1;
-    for (; outer > 0; count *= static_cast<size_t>(box[--outer].size())) {
-      const bool continues = input.steps[outer - 1] == count * input_step &&
-                             output.steps[outer - 1] == count * output_step;
-      if (!continues && box[outer - 1].size() != 1) break;
-    }
-    return count;
-  };
-  take_axes(input.item, output.item);
-  if (outer > 1) {
-    const size_t nearest = outer - 1;
-    const size_t lines = take_axes(input.steps[nearest], output.steps[nearest]);
-    size_t longest = 0;
-    for (size_t axis = 1; axis < outer; ++axis)
-      longest = box[axis].size() > box[longest].size() ? axis : longest;
-    if (lines < std::min(static_cast<size_t>(box[longest].size()), tuning::long_line)) {
-      std::swap(box[longest], box[nearest]);
-      std::swap(input.steps[longest], input.steps[nearest]);
-      std::swap(output.steps[longest], output.steps[nearest]);
-    }
-  }
-  for_lines(input, output, visit);
-}
-
 /// Fills blocks with a number or a colour.
 class Painter {
  public:
@@ -107,10 +76,7 @@ class Painter {
                  block.box,
                  {}};
     colour.steps[last] = block.item;
-    for_long_lines(colour, block, [&](Lines lines) {
-      lines.length *= block.item;
-      copy_lines(lines);
-    });
+    copy_long_lines(colour, block);
   }
 
   const MoveKernels& kernels_;

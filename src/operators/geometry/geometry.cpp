@@ -53,6 +53,15 @@ Window Window::trimmed() const {
   return window;
 }
 
+Window Window::bordered() const {
+  Window window = *this;
+  window.lead = before;
+  window.trail = std::clamp<int64_t>(reach({0, outputs}).end - inputs, 0, after);
+  window.inputs += window.lead + window.trail;
+  window.before = window.after = 0;
+  return window;
+}
+
 Box Geometry::inputs() const {
   Box box{axes::count, {}};
   for (size_t axis = 0; axis < axes::count; ++axis) box[axis].end = windows[axis].inputs;
@@ -63,6 +72,22 @@ Box Geometry::outputs() const {
   Box box{axes::count, {}};
   for (size_t axis = 0; axis < axes::count; ++axis) box[axis].end = windows[axis].outputs;
   return box;
+}
+
+Box Geometry::inside() const {
+  Box box = inputs();
+  for (const size_t axis : axes::spatial)
+    box[axis] = {windows[axis].lead, windows[axis].inputs - windows[axis].trail};
+  return box;
+}
+
+Box Geometry::reaching(Box of) const {
+  for (const size_t axis : axes::spatial) {
+    const Window& window = windows[axis];
+    if (window.inputs == 0) of[axis].end = of[axis].begin;
+    if (!window.adaptive) of[axis] = window.reaching(of[axis], {0, window.inputs});
+  }
+  return of;
 }
 
 Box Geometry::reach(Box of) const {

@@ -30,6 +30,9 @@ struct Window {
   /// Output o covers floor(o * inputs / outputs) up to ceil((o + 1) * inputs / outputs) instead.
   /// `size` and `stride` are then upper bounds.
   bool adaptive = false;
+  /// So many of the first and of the last inputs are a border's, and not the tensor's own.
+  int64_t lead = 0;
+  int64_t trail = 0;
 
   /// An axis that is left as it is.
   static Window kept(int64_t length) { return {length, length}; }
@@ -37,12 +40,14 @@ struct Window {
   static Window whole(int64_t length) { return {length, 1, length, length}; }
   static Window buckets(int64_t length, int64_t count);
 
+  [[nodiscard]] bool has_border() const { return lead != 0 || trail != 0; }
   [[nodiscard]] bool is_kept() const {
     return size == 1 && before == 0 && inputs == outputs && (stride == 1 || inputs == 1) &&
-           !adaptive;
+           !adaptive && !has_border();
   }
   [[nodiscard]] bool is_whole() const {
-    return outputs == 1 && size == inputs && dilation == 1 && before == 0 && !adaptive;
+    return outputs == 1 && size == inputs && dilation == 1 && before == 0 && !adaptive &&
+           !has_border();
   }
   [[nodiscard]] int64_t span() const { return (size - 1) * dilation + 1; }
   /// The positions that two neighbours both reach.
@@ -79,6 +84,8 @@ struct Window {
   }
   /// Without the taps that lie in the padding for every output.
   [[nodiscard]] Window trimmed() const;
+  /// With the padding that it reaches as more inputs. Only ceil-mode overhang stays empty.
+  [[nodiscard]] Window bordered() const;
 };
 
 namespace axes {
@@ -90,12 +97,18 @@ inline constexpr std::array<size_t, 3> spatial{depth, height, width};
 
 struct Geometry {
   std::array<Window, axes::count> windows;
+  /// `none` unless some window `has_border`.
+  Border border = Border::none;
 
   Window& operator[](size_t axis) { return windows[axis]; }
   const Window& operator[](size_t axis) const { return windows[axis]; }
 
   [[nodiscard]] Box inputs() const;
   [[nodiscard]] Box outputs() const;
+  /// Those inputs that are the tensor's own.
+  [[nodiscard]] Box inside() const;
+  /// Those of some outputs whose reach meets the input. Only a `min_count` allows any others.
+  [[nodiscard]] Box reaching(Box of) const;
   /// The inputs that a box of outputs reads.
   [[nodiscard]] Box reach(Box of) const;
   /// The most taps that a window has inside the input.

@@ -1,6 +1,6 @@
 #include "operators/geometry/spatial.hpp"
 
-#include "operators/base/checks.hpp"
+#include "operators/memory/bordered_access.hpp"
 
 namespace poolpack::detail {
 namespace {
@@ -50,6 +50,10 @@ Status place(const Call& call, const PoolOptions& options, size_t i, Window& win
     const int64_t total = std::max<int64_t>(window.reach_of(window.outputs) - window.inputs, 0);
     window.before = padding.rule == Padding::same ? total / 2 : total - total / 2;
     window.after = total - window.before;
+    if (padding.rule == Padding::causal) {
+      window.before = window.span() - 1;
+      window.after = 0;
+    }
   }
 
   if (window.outputs < 1) {
@@ -101,7 +105,11 @@ Geometry Spatial::geometry() const {
   for (size_t axis = 0; axis < first; ++axis) outer *= shape[axis];
   Geometry result;
   result[axes::outer] = Window::kept(outer);
-  for (size_t i = 0; i < count; ++i) result[axes::channels - count + i] = windows[i];
+  for (size_t i = 0; i < count; ++i) {
+    Window& window = result[axes::channels - count + i];
+    window = border != Border::none ? windows[i].bordered() : windows[i];
+    if (window.has_border()) result.border = border;
+  }
   result[axes::channels] = Window::kept(channels_last ? shape[shape.size() - 1] : 1);
   return result;
 }
@@ -117,6 +125,10 @@ Status find_windows(const Call& call, const Shape& input, const PoolOptions& opt
         "and 1 slides it, as in ONNX",
         {options.window});
   }
+  POOLPACK_TRY(check_border(call, options.border));
+  spatial.border = options.border;
+  if (options.min_count && *options.min_count < 1)
+    return call.value_error("min_count must be at least 1, got {}", {*options.min_count});
   List<int64_t> strides;
   List<int64_t> dilations;
   POOLPACK_TRY(expand(call, "strides", options.strides, spatial.count, strides));
@@ -132,11 +144,15 @@ Status find_windows(const Call& call, const Shape& input, const PoolOptions& opt
   }
   POOLPACK_TRY(check_shape(call, "the result", spatial.output_shape()));
   for (size_t i = 0; i < spatial.count; ++i) {
-    const int64_t output = first_without_taps(spatial.windows[i]);
+    const Window& window = spatial.windows[i];
+    if (options.border != Border::none && window.inputs == 0 && window.outputs != 0)
+      return call.value_error("border cannot extend spatial axis {}, which is empty", {i});
+    if (options.border != Border::none || options.min_count) continue;
+    const int64_t output = first_without_taps(window);
     if (output >= 0) {
       return call.value_error(
           "window {} on spatial axis {} lies wholly in the padding; each needs a tap inside the "
-          "input",
+          "input, unless there is a min_count or a border",
           {output, i});
     }
   }

@@ -16,7 +16,7 @@ struct Spatial {
   [[nodiscard]] int64_t size(size_t i) const { return shape[first + i]; }
   [[nodiscard]] Slices slices() const { return channels_last ? Slices::allowed : Slices::refused; }
   [[nodiscard]] Shape output_shape() const;
-  /// Only for a tensor that is not empty.
+  /// Only for a result that is not empty. A border makes the padding more inputs.
   [[nodiscard]] Geometry geometry() const;
 
   Shape shape;
@@ -24,9 +24,11 @@ struct Spatial {
   size_t count = 0;
   bool channels_last = false;
   std::array<Window, 3> windows;
+  Border border = Border::none;
 };
 
-/// Checks the options of a pooling, and gives `spatial` its windows.
+/// Checks the options of a pooling, and gives `spatial` its windows. Some may have no tap inside
+/// the input, which may even be empty, but only under a `min_count`.
 Status find_windows(const Call& call, const Shape& input, const PoolOptions& options,
                     Spatial& spatial);
 

@@ -7,7 +7,7 @@ namespace poolpack::detail {
 namespace {
 
 Lines lines_of(const LineBatch& batch, const Block& input, const Block& output) {
-  return {input.data + batch.offset[0],
+  return {input.data + static_cast<ptrdiff_t>(batch.offset[0]),
           batch.step[0],
           output.data + batch.offset[1],
           batch.step[1],
@@ -21,6 +21,35 @@ void for_lines(const Block& input, const Block& output, FunctionRef<void(const L
   StridedLoop(output.box, {&input.steps, &output.steps}).for_each([&](const LineBatch& batch) {
     visit(lines_of(batch, input, output));
   });
+}
+
+void for_long_lines(Block input, Block output, FunctionRef<void(const Lines&)> visit) {
+  Box& box = output.box;
+  size_t outer = box.rank;
+  // Takes the axes that continue from these steps in both blocks, and counts their positions.
+  const auto take_axes = [&](size_t input_step, size_t output_step) {
+    size_t count = 1;
+    for (; outer > 0; count *= static_cast<size_t>(box[--outer].size())) {
+      const bool continues = input.steps[outer - 1] == count * input_step &&
+                             output.steps[outer - 1] == count * output_step;
+      if (!continues && box[outer - 1].size() != 1) break;
+    }
+    return count;
+  };
+  take_axes(input.item, output.item);
+  if (outer > 1) {
+    const size_t nearest = outer - 1;
+    const size_t lines = take_axes(input.steps[nearest], output.steps[nearest]);
+    size_t longest = 0;
+    for (size_t axis = 1; axis < outer; ++axis)
+      longest = box[axis].size() > box[longest].size() ? axis : longest;
+    if (lines < std::min(static_cast<size_t>(box[longest].size()), tuning::long_line)) {
+      std::swap(box[longest], box[nearest]);
+      std::swap(input.steps[longest], input.steps[nearest]);
+      std::swap(output.steps[longest], output.steps[nearest]);
+    }
+  }
+  for_lines(input, output, visit);
 }
 
 void scale_block(const Block& input, const Block& output, double factor) {
@@ -73,6 +102,13 @@ void copy_lines(const Lines& lines) {
 
 void copy_block(const Block& input, const Block& output) {
   for_lines(input, output, [&](Lines lines) {
+    lines.length *= input.item;
+    copy_lines(lines);
+  });
+}
+
+void copy_long_lines(const Block& input, const Block& output) {
+  for_long_lines(input, output, [&](Lines lines) {
     lines.length *= input.item;
     copy_lines(lines);
   });

@@ -9,6 +9,9 @@ namespace poolpack::detail {
 
 /// Walks two blocks of the same size side by side.
 void for_lines(const Block& input, const Block& output, FunctionRef<void(const Lines&)> visit);
+/// Like `for_lines`, but with the longest outer axis as the lines, should the nearest be short: a
+/// batch costs as much as dozens of short runs.
+void for_long_lines(Block input, Block output, FunctionRef<void(const Lines&)> visit);
 
 /// Calls `visit(a, b)` with each pair of their elements, of which it may change the second.
 template <class A, class B>
@@ -33,6 +36,8 @@ void fill_block(const Call& call, const Block& block, uint64_t bits);
 void copy_lines(const Lines& lines);
 inline constexpr size_t short_copy_bytes = 2 * sizeof(uint64_t);
 void copy_block(const Block& input, const Block& output);
+/// The same by `for_long_lines`. A step may be negative, and so wrap.
+void copy_long_lines(const Block& input, const Block& output);
 
 /// Copies a block, with a substitute for each element that matches `ignored`.
 Replaced replace_block(const Call& call, DataType type, const Block& input, const Block& output,

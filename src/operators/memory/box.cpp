@@ -112,7 +112,7 @@ Block Block::part(const Box& inner) const {
   size_t offset = 0;
   for (size_t axis = 0; axis < box.rank; ++axis)
     offset += static_cast<size_t>(inner[axis].begin - box[axis].begin) * steps[axis];
-  return {data + offset, item, inner, steps};
+  return {data + static_cast<ptrdiff_t>(offset), item, inner, steps};
 }
 
 }  // namespace poolpack::detail

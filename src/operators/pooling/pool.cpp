@@ -1,7 +1,8 @@
 // The public poolings: their checks, and the choice of a plan.
 #include "configs/alpha_kernels.hpp"
-#include "operators/geometry/spatial.hpp"
+#include "operators/geometry/options.hpp"
 #include "operators/pooling/winners.hpp"
+#include "operators/windows/footprint.hpp"
 #include "poolpack/pooling.hpp"
 
 namespace poolpack {
@@ -19,11 +20,6 @@ Status check_clamp(const Call& call, DataType type, const Clamp& clamp) {
   return check_value(call, "clamp", type, clamp.high);
 }
 
-Status refuse_footprint(const Call& call, const PoolOptions& options) {
-  if (options.footprint.rule == Footprint::Rule::all) return {};
-  return call.type_error("footprint is only for max_pool and min_pool");
-}
-
 Status check_alpha(const Call& call, const ConstTensor& input, const Spatial& spatial,
                    const PoolOptions& options) {
   if (options.ignore) return call.type_error("alpha does not go with ignore; give one of them");
@@ -35,47 +31,38 @@ Status check_alpha(const Call& call, const ConstTensor& input, const Spatial& sp
       {name_of(input.type), input.shape, spatial.channels_last ? "" : ", not channels last"});
 }
 
-Status refuse_alpha(const Call& call, const PoolOptions& options) {
-  if (!options.alpha) return {};
-  return call.type_error("alpha is only for average_pool and adaptive_average_pool");
-}
-
-Status refuse_extras(const Call& call, const PoolOptions& options) {
-  if (options.clamp)
-    return call.type_error("clamp is only for max_pool, min_pool and average_pool");
-  POOLPACK_TRY(refuse_alpha(call, options));
-  return refuse_footprint(call, options);
-}
-
 Status pool_windows(Call& call, Pool pool, const ConstTensor& input, const Spatial& spatial,
                     const PoolOptions& options, const Tensor& output) {
   POOLPACK_TRY(check_input(call, "the input", input,
                            pool == Pool::l2 ? narrow_float_types : value_types, spatial.slices()));
-  if (pool == Pool::average) POOLPACK_TRY(refuse_footprint(call, options));
-  if (pool != Pool::average) POOLPACK_TRY(refuse_alpha(call, options));
+  const bool is_l2 = pool == Pool::l2;
+  POOLPACK_TRY(refuse_options(call, options,
+                              {.ignore = !is_l2,
+                               .footprint = pool == Pool::max || pool == Pool::min,
+                               .clamp = !is_l2,
+                               .count_padding = true,
+                               .alpha = pool == Pool::average}));
   if (options.alpha) POOLPACK_TRY(check_alpha(call, input, spatial, options));
-  if (pool == Pool::l2) POOLPACK_TRY(refuse_extras(call, options));
-  if (pool == Pool::l2 && options.ignore) return call.type_error("it does not take ignore");
   if (options.clamp) POOLPACK_TRY(check_clamp(call, input.type, *options.clamp));
   POOLPACK_TRY(check_output(call, "the output", output, input.type, spatial.output_shape(),
                             {&input}, spatial.slices()));
   POOLPACK_TRY(call.start());
-  if (options.footprint.rule != Footprint::Rule::all) {
-    return pool_footprint(call, pool == Pool::max ? Order::max : Order::min, input, spatial,
-                          options, output);
-  }
+  FootprintTaps footprint;
+  POOLPACK_TRY(footprint.read(call, spatial, options, output));
   if (element_count(output.shape) == 0) return {};
 
   const PoolJob job{input,
                     output,
-                    spatial.geometry().simplified(),
+                    footprint.taps() ? spatial.geometry() : spatial.geometry().simplified(),
                     options.clamp,
                     ignored_bits(input.type, options.ignore),
                     options.count_padding};
   if (pool == Pool::l2) return pool_norms(call, job);
   if (pool == Pool::average)
     return (options.alpha ? pool_averages_with_alpha : pool_averages)(call, job);
-  return pool_extremes(call, job, pool == Pool::max ? Order::max : Order::min);
+  const Order order = pool == Pool::max ? Order::max : Order::min;
+  return footprint.taps() ? pool_extremes(call, job, order, *footprint.taps())
+                          : pool_extremes(call, job, order);
 }
 
 Status run_windows(const char* name, Pool pool, const ConstTensor& input,
@@ -113,7 +100,7 @@ Status arg_pool(const char* name, Order order, const ConstTensor& input, const P
   Call call(name, context);
   Spatial spatial;
   POOLPACK_TRY(find_windows(call, input.shape, options, spatial));
-  POOLPACK_TRY(refuse_extras(call, options));
+  POOLPACK_TRY(refuse_options(call, options, {.border = false, .count_padding = true}));
   const Slices slices = spatial.slices();
   const Shape shape = spatial.output_shape();
   const ConstTensor written = values;

@@ -6,7 +6,7 @@
 #include "operators/base/element_bits.hpp"
 #include "operators/geometry/spatial.hpp"
 #include "operators/memory/block_ops.hpp"
-#include "operators/memory/tensor_access.hpp"
+#include "operators/memory/bordered_access.hpp"
 #include "poolpack/pooling.hpp"
 
 namespace poolpack::detail {
@@ -26,9 +26,6 @@ struct PoolJob {
 Status pool_extremes(const Call& call, const PoolJob& job, Order order);
 /// Each window must have a tap of the set inside the input.
 Status pool_extremes(const Call& call, const PoolJob& job, Order order, const TapSet& taps);
-/// Checks the options' footprint first, and so takes an empty result too.
-Status pool_footprint(const Call& call, Order order, const ConstTensor& input,
-                      const Spatial& spatial, const PoolOptions& options, const Tensor& output);
 Status pool_averages(const Call& call, const PoolJob& job);
 Status pool_averages_with_alpha(const Call& call, const PoolJob& job);
 Status pool_norms(const Call& call, const PoolJob& job);
@@ -39,7 +36,7 @@ class PoolPlan : public Plan {
   PoolPlan(const Call& call, const PoolJob& job, Spacing loosest = Spacing::sliced)
       : type_(job.input.type),
         ignored_(job.ignored),
-        input_(call, job.input, job.geometry.inputs(), loosest),
+        input_(call, job.input, job.geometry.inside(), job.geometry.border, loosest),
         output_(call, job.output, job.geometry.outputs(), loosest) {
     if (job.clamp) clamp_ = {encode(type_, job.clamp->low), encode(type_, job.clamp->high)};
   }
@@ -67,7 +64,7 @@ class PoolPlan : public Plan {
 
   DataType type_;
   std::optional<uint64_t> ignored_;
-  TensorAccess input_;
+  BorderedAccess input_;
   TensorAccess output_;
 
  private:

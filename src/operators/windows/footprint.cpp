@@ -1,6 +1,7 @@
 // The checks of a footprint, and the reading of its mask.
-#include "operators/pooling/pool_job.hpp"
-#include "operators/windows/tap_set.hpp"
+#include "operators/windows/footprint.hpp"
+
+#include "operators/memory/block_ops.hpp"
 
 namespace poolpack::detail {
 namespace {
@@ -48,51 +49,39 @@ bool find_blind_window(const Geometry& geometry, const TapSet& taps, size_t axis
   return false;
 }
 
-/// Reads a mask of any integer type as bytes of 0 or 1.
-class FlagsPlan final : public Plan {
- public:
-  FlagsPlan(const Call& call, const ConstTensor& mask)
-      : flags(own<uint8_t>(element_count(mask.shape))),
-        pieces_(Grid::of_at_most(cache_budget(tuning::run_bytes),
-                                 Box::of(1, {static_cast<int64_t>(element_count(mask.shape))}))),
-        mask_(call, *this, mask, pieces_.whole, pieces_.largest()) {}
-
-  std::span<uint8_t> flags;
-
- private:
-  Status run(const Task& task) const override {
-    pieces_.for_each([&](const Box& piece) {
-      flag_block(task.call(), mask_.read(task, piece), flags.data() + piece[0].begin);
-    });
-    return {};
-  }
-
-  Grid pieces_;
-  TensorAccess mask_;
-};
-
 }  // namespace
 
-Status pool_footprint(const Call& call, Order order, const ConstTensor& input,
-                      const Spatial& spatial, const PoolOptions& options, const Tensor& output) {
-  POOLPACK_TRY(check_footprint(call, options, output));
-  std::optional<FlagsPlan> mask;
-  if (options.footprint.rule != Footprint::ellipse)
-    POOLPACK_TRY(mask.emplace(call, options.footprint.mask).run_once(call));
+FootprintTaps::FlagsPlan::FlagsPlan(const Call& call, const ConstTensor& mask)
+    : flags(own<uint8_t>(element_count(mask.shape))),
+      pieces_(Grid::of_at_most(cache_budget(tuning::run_bytes),
+                               Box::of(1, {static_cast<int64_t>(element_count(mask.shape))}))),
+      mask_(call, *this, mask, pieces_.whole, pieces_.largest()) {}
 
-  const PoolJob job{input, output, spatial.geometry(), options.clamp,
-                    ignored_bits(input.type, options.ignore)};
-  const TapSet taps(job.geometry, mask ? mask->flags : std::span<uint8_t>());
+Status FootprintTaps::FlagsPlan::run(const Task& task) const {
+  pieces_.for_each([&](const Box& piece) {
+    flag_block(task.call(), mask_.read(task, piece), flags.data() + piece[0].begin);
+  });
+  return {};
+}
+
+Status FootprintTaps::read(const Call& call, const Spatial& spatial, const PoolOptions& options,
+                           const Tensor& output) {
+  if (options.footprint.rule == Footprint::Rule::all) return {};
+  POOLPACK_TRY(check_footprint(call, options, output));
+  if (options.footprint.rule != Footprint::ellipse)
+    POOLPACK_TRY(mask_.emplace(call, options.footprint.mask).run_once(call));
+  taps_.emplace(spatial.geometry(), mask_ ? mask_->flags : std::span<uint8_t>());
+
   Sizes ones;
   ones.fill(1);
   if (Shape blind = options.window;
-      find_blind_window(job.geometry, taps, 1, Box::of(axes::count, ones), blind)) {
+      !options.min_count &&
+      find_blind_window(taps_->geometry(), *taps_, 1, Box::of(axes::count, ones), blind)) {
     return call.value_error(
         "footprint has no tap inside the input for the window at {}; each window needs one",
         {blind});
   }
-  if (element_count(output.shape) == 0) return {};
-  return pool_extremes(call, job, order, taps);
+  return {};
 }
 
 }  // namespace poolpack::detail
