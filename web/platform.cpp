@@ -6,6 +6,9 @@
 
 namespace poolpack::detail {
 
+// For programs without workers. web/bindings/crew.cpp has the modules' own.
+[[gnu::weak]] size_t take_ticket(std::atomic<size_t>& counter) { return counter++; }
+
 // WebAssembly leaves the sign of a new NaN to the processor: x86 sets it, and ARM clears it.
 HardwareConfig detect_hardware() {
   // Volatile, or a compiler would do the subtraction.

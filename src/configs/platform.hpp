@@ -1,18 +1,20 @@
 // What the core needs from its surroundings. native/ and web/ each define these.
 #pragma once
 
+#include <atomic>
+#include <cstddef>
 #include <cstdint>
 
 #include "poolpack/backend.hpp"
 
 namespace poolpack::detail {
 
-/// Where no executor can run two tasks at once, the code that shares out work is left out.
-#if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
-inline constexpr bool has_threads = false;
-#else
 inline constexpr bool has_threads = true;
-#endif
+
+/// Returns `counter++`. The Wasm modules have no atomic instructions, so that one build runs on
+/// shared memory and on plain. There a load or a store of a `std::atomic` is a plain one, which
+/// does for a flag that is read once the threads have joined. Any other operation must use this.
+size_t take_ticket(std::atomic<size_t>& counter);
 
 HardwareConfig detect_hardware();
 
