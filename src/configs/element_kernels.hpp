@@ -24,6 +24,18 @@ struct ElementKernels {
   void (*presence)(const Lines&, uint64_t ignored);
 };
 
+/// Between one element type and float32 or float64, rounded once; but 64-bit integers become
+/// doubles first. Each may work in place, unless its results are wider.
+struct ConversionKernels {
+  /// For all types but those two. A NaN stays some NaN.
+  void (*to_floats)(const Lines&) = nullptr;
+  void (*to_doubles)(const Lines&) = nullptr;
+  /// For floats. A NaN becomes the canonical one.
+  void (*from_floats)(const Lines&) = nullptr;
+  /// The same. Also for integers of up to 32 bits, which must fit, half away from zero.
+  void (*from_doubles)(const Lines&) = nullptr;
+};
+
 /// For elements of one width. A flag is a byte of 0 or 1.
 struct MaskKernels {
   /// Writes 0 for each element whose bits are all 0, and 1 for the others.
@@ -40,7 +52,6 @@ struct IndexRange {
   int32_t first;
 };
 
-/// For any element type.
 /// Phase p of a row has its pixels p, p + `stride` and so on.
 struct Phases {
   /// It is read for a whole number of vectors of each phase, and 16 bytes more.
@@ -53,6 +64,7 @@ struct Phases {
   size_t count;
 };
 
+/// For any element type.
 struct MoveKernels {
   /// Repeats the pattern, lowest byte first, in each line of the output. `length` counts bytes.
   void (*fill)(const Lines&, uint64_t pattern);

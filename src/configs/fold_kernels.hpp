@@ -34,8 +34,8 @@ struct ExtremeKernels {
   }
 };
 
-/// Sums are `float` for float32 and float16, `int32_t` for integers of up to 16 bits, and `double`
-/// for the rest.
+/// Sums are `float` for float32 and the halves, `int32_t` for integers of up to 16 bits, and
+/// `double` for the rest.
 struct SumKernels {
   FoldKernels sum;
 };

@@ -25,8 +25,8 @@ struct ArgKernels {
   void (*runs)(const Lines&);
 };
 
-/// Elements order as these signed keys do: integers are their own key, and a float's is its
-/// magnitude's bits with its sign, except that every NaN has the key just above infinity's.
+/// Elements order as these signed keys do: integers are their own key, less 2^63 for uint64, and a
+/// float's is its magnitude's bits with its sign, but every NaN has the key just above infinity's.
 /// A `flip` of -1 complements the keys and so reverses the order; 0 keeps it.
 struct RankKernels {
   /// Lists the positions of all keys of at least `bar`, and perhaps of some NaNs and infinities.

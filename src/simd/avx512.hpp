@@ -152,6 +152,14 @@ inline U16 shift_right(U16 v, int count) {
 inline U32 shift_right(U32 v, int count) {
   return {_mm512_srl_epi32(v.raw, _mm_cvtsi32_si128(count))};
 }
+template <int Bits>
+inline U64 shift_left(U64 v) {
+  return {_mm512_slli_epi64(v.raw, Bits)};
+}
+template <int Bits>
+inline U64 shift_right(U64 v) {
+  return {_mm512_srli_epi64(v.raw, Bits)};
+}
 inline I64 sign_fill(I64 v) { return {_mm512_srai_epi64(v.raw, 63)}; }
 
 inline F32 add(F32 a, F32 b) { return {_mm512_add_ps(a.raw, b.raw)}; }
@@ -189,6 +197,7 @@ inline Mask<uint16_t> greater(U16 a, U16 b) { return {_mm512_cmpgt_epu16_mask(a.
 inline Mask<int32_t> greater(I32 a, I32 b) { return {_mm512_cmpgt_epi32_mask(a.raw, b.raw)}; }
 inline Mask<uint32_t> greater(U32 a, U32 b) { return {_mm512_cmpgt_epu32_mask(a.raw, b.raw)}; }
 inline Mask<int64_t> greater(I64 a, I64 b) { return {_mm512_cmpgt_epi64_mask(a.raw, b.raw)}; }
+inline Mask<uint64_t> greater(U64 a, U64 b) { return {_mm512_cmpgt_epu64_mask(a.raw, b.raw)}; }
 inline Mask<float> equal(F32 a, F32 b) { return {_mm512_cmp_ps_mask(a.raw, b.raw, _CMP_EQ_OQ)}; }
 inline Mask<double> equal(F64 a, F64 b) { return {_mm512_cmp_pd_mask(a.raw, b.raw, _CMP_EQ_OQ)}; }
 inline Mask<int8_t> equal(I8 a, I8 b) { return {_mm512_cmpeq_epi8_mask(a.raw, b.raw)}; }
@@ -335,6 +344,8 @@ inline void shuffle_16_bytes(void* to, const void* from, const uint8_t* order) {
 }
 
 inline F32 to_float(I32 v) { return {_mm512_cvtepi32_ps(v.raw)}; }
+inline F64 to_double(I64 v) { return {_mm512_cvtepi64_pd(v.raw)}; }
+inline F64 to_double(U64 v) { return {_mm512_cvtepu64_pd(v.raw)}; }
 inline I32 truncate(F32 v) { return {_mm512_cvttps_epi32(v.raw)}; }
 template <class Wide, class T>
   requires Widens<Wide, T>

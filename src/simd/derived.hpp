@@ -101,6 +101,18 @@ inline Vec<T> min(Vec<T> a, Vec<T> b) {
   return select(greater(a, b), b, a);
 }
 
+/// Each half of a lane becomes the fraction of a double. Taking away what that added is exact, so
+/// only their sum rounds.
+template <Integer T, class Double = std::conditional_t<sizeof(T) == 8, double, T>>
+  requires(sizeof(T) == 8 && has_double_lanes)
+inline Vec<Double> to_double(Vec<T> v) {
+  constexpr Double bias = std::is_signed_v<T> ? 0x1p63 : 0;
+  const auto bits = as<Unsigned<T>>(v);
+  const auto high = bit_xor(as<Double>(shift_right<32>(bits)), splat(0x1p84 + bias));
+  const auto low = bit_or(as<Double>(bit_and(v, splat(T{UINT32_MAX}))), splat(0x1p52));
+  return add(sub(high, splat(0x1p84 + bias + 0x1p52)), low);
+}
+
 template <Halves<int16_t> Narrow>
   requires std::is_unsigned_v<Narrow>
 inline U8 narrow(U16 a, U16 b) {

@@ -340,6 +340,17 @@ template <class T>
 inline int64x2_t s64(Vec<T> v) {
   return vreinterpretq_s64_u8(v.raw);
 }
+template <int Bits>
+inline U64 shift_left(U64 v) {
+  return vec<uint64_t>(vshlq_n_u64(u64(v), Bits));
+}
+template <int Bits>
+inline U64 shift_right(U64 v) {
+  if constexpr (Bits != 0) v = vec<uint64_t>(vshrq_n_u64(u64(v), Bits));
+  return v;
+}
+inline F64 to_double(I64 v) { return vec<double>(vcvtq_f64_s64(s64(v))); }
+inline F64 to_double(U64 v) { return vec<double>(vcvtq_f64_u64(u64(v))); }
 inline I64 sign_fill(I64 v) { return vec<int64_t>(vshrq_n_s64(s64(v), 63)); }
 inline I64 add(I64 a, I64 b) { return vec<int64_t>(vaddq_u64(u64(a), u64(b))); }
 inline I64 sub(I64 a, I64 b) { return vec<int64_t>(vsubq_u64(u64(a), u64(b))); }
@@ -352,6 +363,7 @@ inline F64 square_root(F64 v) { return vec<double>(vsqrtq_f64(f64(v))); }
 inline F64 nan_witness(F64 a, F64 b) { return vec<double>(vmaxq_f64(f64(a), f64(b))); }
 inline Mask<double> greater(F64 a, F64 b) { return mask_of<double>(vcgtq_f64(f64(a), f64(b))); }
 inline Mask<int64_t> greater(I64 a, I64 b) { return mask_of<int64_t>(vcgtq_s64(s64(a), s64(b))); }
+inline Mask<uint64_t> greater(U64 a, U64 b) { return mask_of<uint64_t>(vcgtq_u64(u64(a), u64(b))); }
 inline Mask<double> equal(F64 a, F64 b) { return mask_of<double>(vceqq_f64(f64(a), f64(b))); }
 inline Mask<int64_t> equal(I64 a, I64 b) { return mask_of<int64_t>(vceqq_s64(s64(a), s64(b))); }
 inline F32 maximum(F32 a, F32 b) { return vec<float>(vmaxq_f32(f32(a), f32(b))); }

@@ -100,6 +100,14 @@ inline Vec<T> shift_right(Vec<T> v) {
 }
 inline U16 shift_right(U16 v, int count) { return converted<uint16_t>(v.raw >> count); }
 inline U32 shift_right(U32 v, int count) { return {v.raw >> count}; }
+template <int Bits>
+inline U64 shift_left(U64 v) {
+  return {v.raw << Bits};
+}
+template <int Bits>
+inline U64 shift_right(U64 v) {
+  return {v.raw >> Bits};
+}
 inline I16 sign_fill(I16 v) { return shift_right<15>(v); }
 inline I32 sign_fill(I32 v) { return shift_right<31>(v); }
 inline I64 sign_fill(I64 v) { return splat(first(v) >> 63); }
@@ -164,6 +172,8 @@ inline Vec<T> min(Vec<T> a, Vec<T> b) {
 }
 
 inline F32 to_float(I32 v) { return converted<float>(first(v)); }
+inline F64 to_double(I64 v) { return converted<double>(first(v)); }
+inline F64 to_double(U64 v) { return converted<double>(first(v)); }
 inline I32 truncate(F32 v) { return converted<int32_t>(first(v)); }
 template <class Wide, class T>
   requires Widens<Wide, T> || (is<Wide, double> && sizeof(T) == 4)

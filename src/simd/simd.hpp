@@ -29,7 +29,7 @@
 //   multiply_q15                  (a * b + 2^14) >> 15, of int16_t that are not negative.
 //   divide, square_root           Of doubles; divide of floats too.
 //   shift_left<N>, shift_right<N> Of 16 and 32 bits, right by the type's signedness. Unsigned ones
-//                                 also have shift_right(v, count).
+//                                 also have shift_right(v, count). Also of uint64_t.
 //   sign_fill                     All ones in the negative lanes of 16, 32 or 64 bits.
 //   greater, equal                A mask.
 //   max, min                      On floats, `a` unless `b` is strictly better: so `a` if either is
@@ -39,6 +39,7 @@
 //
 // Changes of type, which keep the order of the lanes:
 //   to_float, truncate            Between int32_t and float. The value must fit.
+//   to_double                     From 64-bit integers, rounded to nearest.
 //   widen_low<W>, widen_high<W>   The first or last lanes<W> lanes: integers up to 32 bits, and 32
 //                                 bits to double. widen_high only doubles the width.
 //   narrow<N>(a, b)               To half the width. Integers saturate. Doubles round to nearest,

@@ -118,6 +118,14 @@ inline I32 shift_right(I32 v) {
 }
 inline U16 shift_right(U16 v, int count) { return {_mm_srli_epi16(v.raw, count)}; }
 inline U32 shift_right(U32 v, int count) { return {_mm_srli_epi32(v.raw, count)}; }
+template <int Bits>
+inline U64 shift_left(U64 v) {
+  return {_mm_slli_epi64(v.raw, Bits)};
+}
+template <int Bits>
+inline U64 shift_right(U64 v) {
+  return {_mm_srli_epi64(v.raw, Bits)};
+}
 inline I64 sign_fill(I64 v) { return {_mm_shuffle_epi32(_mm_srai_epi32(v.raw, 31), 0xF5)}; }
 
 inline F32 add(F32 a, F32 b) { return {_mm_add_ps(a.raw, b.raw)}; }

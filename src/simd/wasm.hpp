@@ -129,6 +129,14 @@ inline I32 shift_right(I32 v) {
 }
 inline U16 shift_right(U16 v, int count) { return {wasm_u16x8_shr(v.raw, count)}; }
 inline U32 shift_right(U32 v, int count) { return {wasm_u32x4_shr(v.raw, count)}; }
+template <int Bits>
+inline U64 shift_left(U64 v) {
+  return {wasm_i64x2_shl(v.raw, Bits)};
+}
+template <int Bits>
+inline U64 shift_right(U64 v) {
+  return {wasm_u64x2_shr(v.raw, Bits)};
+}
 inline I64 sign_fill(I64 v) { return {wasm_i64x2_shr(v.raw, 63)}; }
 
 inline F32 add(F32 a, F32 b) { return {wasm_f32x4_add(a.raw, b.raw)}; }

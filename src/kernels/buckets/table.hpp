@@ -7,6 +7,7 @@
 namespace poolpack::POOLPACK_ISA {
 
 struct BucketFamily {
+  static constexpr bool has_every_type = true;
   template <class T>
   static constexpr bool serves = has_lanes_for<T>;
 

@@ -64,9 +64,7 @@ struct IeeeBest {
 
   void start(Vec<T> x) { best = x; }
   void add(Vec<T> x) { best = order == Order::max ? maximum(best, x) : minimum(best, x); }
-  [[nodiscard]] Vec<T> result() const {
-    return select(equal(best, best), best, splat_bits<T>(FloatBits<T>::quiet_nan));
-  }
+  [[nodiscard]] Vec<T> result() const { return with_canonical_nans(best); }
 };
 #endif
 

@@ -12,14 +12,18 @@ using detail::Lines;
 using detail::Order;
 using detail::Rows;
 
+/// float16 and bfloat16, which no set has lanes for.
 struct Half;
+struct BFloat;
 
 template <class T>
-inline constexpr bool is_float = Real<T> || is<T, Half>;
+inline constexpr bool is_half = is<T, Half> || is<T, BFloat>;
+template <class T>
+inline constexpr bool is_float = Real<T> || is_half<T>;
 
 /// How a T lies in memory. A half is signed, so that widening keeps its sign in the top bit.
 template <class T>
-using Stored = std::conditional_t<is<T, Half>, int16_t, T>;
+using Stored = std::conditional_t<is_half<T>, int16_t, T>;
 
 /// The integer with a T's bits.
 template <class T>
@@ -27,7 +31,10 @@ using Bits = std::conditional_t<is_float<T>, Signed<Stored<T>>, T>;
 
 template <class T>
 struct FloatBits {
-  static constexpr int fraction_bits = is<T, double> ? 52 : is<T, float> ? 23 : 10;
+  static constexpr int fraction_bits = is<T, double>  ? 52
+                                       : is<T, float> ? 23
+                                       : is<T, Half>  ? 10
+                                                      : 7;
   static constexpr auto magnitude = static_cast<Bits<T>>(UINT64_MAX >> (65 - 8 * sizeof(Bits<T>)));
   static constexpr Bits<T> sign = ~magnitude;
   static constexpr Bits<T> infinity = magnitude >> fraction_bits << fraction_bits;
@@ -118,33 +125,5 @@ inline Vec<Lane> float_keys(Vec<Lane> x) {
   const auto key = order == Order::max ? sub(flipped, sign) : sub(sign, flipped);
   return select(greater(magnitude, infinity), splat<Lane>(FloatBits<T>::infinity + 1), key);
 }
-
-#ifndef POOLPACK_HAS_HALF_CONVERSION
-// Neither conversion makes a subnormal float on the way, which would be slow or flushed.
-
-inline F32 half_to_float(I16 halves) {
-  const I32 x = widen_low<int32_t>(halves);
-  const I32 magnitude = bit_and(x, splat(0x7FFF));
-  // Biasing too far first takes infinities and NaNs to the top exponent, where they stay.
-  const F32 normal =
-      mul(as<float>(add(shift_left<13>(magnitude), splat(224 << 23))), splat(0x1p-112F));
-  const F32 subnormal = mul(to_float(magnitude), splat(0x1p-24F));
-  const F32 size = select(greater(magnitude, splat(0x3FF)), normal, subnormal);
-  return bit_or(size, as<float>(bit_and(x, splat(INT32_MIN))));
-}
-
-inline I16 float_to_half(F32 floats) {
-  const auto bits = [](F32 v) { return as<int32_t>(v); };
-  const I32 magnitude = bit_and(bits(floats), splat(FloatBits<float>::magnitude));
-  const I32 odd = bit_and(shift_right<13>(magnitude), splat(1));
-  const I32 rounded = add(add(magnitude, odd), splat(0xFFF - (112 << 23)));
-  const I32 normal = min(shift_right<13>(rounded), splat(0x7C00));
-  // The floats next to one half are as far apart as subnormal halves, so the adder rounds.
-  const I32 subnormal = sub(bits(add(as<float>(magnitude), splat(0.5F))), bits(splat(0.5F)));
-  I32 size = select(greater(bits(splat(0x1p-14F)), magnitude), subnormal, normal);
-  size = select(greater(magnitude, splat(FloatBits<float>::infinity)), splat(0x7E00), size);
-  return narrow_low<int16_t>(bit_or(size, shift_left<15>(sign_fill(bits(floats)))));
-}
-#endif
 
 }  // namespace poolpack::POOLPACK_ISA

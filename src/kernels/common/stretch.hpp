@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/common/alarms.hpp"
+#include "kernels/common/conversions.hpp"
 #include "kernels/common/preconditions.hpp"
 
 namespace poolpack::POOLPACK_ISA {
@@ -52,7 +53,9 @@ struct Stretch {
   [[nodiscard]] POOLPACK_INLINE Vec<T> get(const T* row, size_t v) const {
     const T* from = row + start + v * lanes<Lane>;
     if (Vectors == 1 && count != lanes<Lane>) return load_partial(from, count);
-    if constexpr (sizeof(T) < sizeof(Lane))
+    if constexpr (8 * sizeof(T) == sizeof(Lane))
+      return as<T>(splat(read<SignedOfSize<lanes<Lane>>>(from)));
+    else if constexpr (sizeof(T) < sizeof(Lane))
       return load_low<lanes<Lane>>(from);
     else
       return load(from);
@@ -63,6 +66,8 @@ struct Stretch {
     T* to = row + start + v * lanes<Lane>;
     if (Vectors == 1 && count != lanes<Lane>)
       store_partial(to, value, count);
+    else if constexpr (8 * sizeof(T) == sizeof(Lane))
+      write(to, first(as<SignedOfSize<lanes<Lane>>>(value)));
     else if constexpr (sizeof(T) < sizeof(Lane))
       store_low<lanes<Lane>>(to, value);
     else
@@ -81,6 +86,12 @@ struct Stretch {
       return widen_low<Lane>(get(row, v));
     else
       return as<Lane>(get(row, v));
+  }
+
+  /// A row of any element type T, by value.
+  template <class T>
+  [[nodiscard]] POOLPACK_INLINE Vec<Lane> get_numbers(const Stored<T>* row, size_t v) const {
+    return to_numbers<Lane, T>(get(row, v));
   }
 
   template <class T>

@@ -15,6 +15,7 @@
 namespace poolpack::POOLPACK_ISA {
 
 struct ElementFamily {
+  static constexpr bool has_every_type = true;
   template <class T>
   static constexpr bool serves = has_lanes_for<T>;
 
@@ -27,6 +28,30 @@ struct ElementFamily {
 template <>
 const ByType<detail::ElementKernels>* table(Host host) {
   return by_type_for<detail::ElementKernels, ElementFamily>(host);
+}
+
+struct ConversionFamily {
+  static constexpr bool has_every_type = true;
+  template <class T>
+  static constexpr bool serves = has_double_lanes;
+
+  template <class T, Host host>
+  static consteval detail::ConversionKernels make() {
+    detail::ConversionKernels kernels;
+    if constexpr (!Real<T>) {
+      kernels.to_floats = convert_to<T, float>;
+      kernels.to_doubles = convert_to<T, double>;
+    }
+    if constexpr (is_float<T>) kernels.from_floats = convert_from<T, float>;
+    if constexpr (is_float<T> || sizeof(Stored<T>) < 8)
+      kernels.from_doubles = convert_from<T, double>;
+    return kernels;
+  }
+};
+
+template <>
+const ByType<detail::ConversionKernels>* table(Host /*host*/) {
+  return &by_type<detail::ConversionKernels, ConversionFamily, own_host>;
 }
 
 template <>

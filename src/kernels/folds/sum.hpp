@@ -7,7 +7,7 @@ namespace poolpack::POOLPACK_ISA {
 
 /// The type that sums of T are made in.
 template <class T>
-using Sum = std::conditional_t<is<T, float> || is<T, Half>, float,
+using Sum = std::conditional_t<is<T, float> || is_half<T>, float,
                                std::conditional_t<sizeof(Stored<T>) < 4, int32_t, double>>;
 
 template <size_t N, class T>

@@ -16,13 +16,7 @@ struct Summing {
 
   template <class Part>
   POOLPACK_INLINE static Vec<S> enter(Part stretch, const Term* row, size_t v) {
-    Vec<S> x;
-    if constexpr (is<T, Half>)
-      x = half_to_float(stretch.get(row, v));
-    else if constexpr (Real<S> && sizeof(T) == 2)
-      x = widen_low<S>(widen_low<int32_t>(stretch.get(row, v)));
-    else
-      x = stretch.get_widened(row, v);
+    Vec<S> x = stretch.template get_numbers<T>(row, v);
     if constexpr (Squares) x = mul(x, x);
     return x;
   }

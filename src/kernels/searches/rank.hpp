@@ -84,7 +84,9 @@ static size_t filter(const void* input, const void* equals, size_t length, int64
   using Lane = Signed<Stored<T>>;
   constexpr Lane top = flip_for<T, Order::max, Lane>;
   // An unsigned type's keys, or their complements, are the lanes' moved by half the range.
-  const int64_t middle = flip == 0 ? -int64_t{top} : top;
+  // Those of uint64_t have been moved already.
+  constexpr int64_t half = sizeof(Lane) < 8 ? top : 0;
+  const int64_t middle = flip == 0 ? -half : half;
   int64_t most = static_cast<Lane>(~top_bit<Lane>);
   if constexpr (is_float<T>) most = FloatBits<T>::infinity + 1;
   if (bar > middle + most) return 0;
@@ -132,13 +134,13 @@ struct Podium {
 
 /// An insertion sort in every lane at once. Below `top_lines_limit`, k is `Most`.
 template <class T, size_t Most>
-POOLPACK_KERNEL void sort_lanes(const Lines& given, size_t given_k, int32_t flip) {
-  using Lane = std::conditional_t<is<T, double>, int64_t, int32_t>;
+POOLPACK_KERNEL void sort_lanes(const Lines& given, size_t given_k, int64_t flip) {
+  using Lane = std::conditional_t<sizeof(Stored<T>) == 8, int64_t, int32_t>;
   const size_t k = Most < detail::top_lines_limit ? Most : given_k;
   expect<Stored<T>, uint32_t>(given);
   POOLPACK_ASSERT(k >= 1 && k <= Most && k <= given.count);
   const Lines job = given;  // A copy, which stores cannot alias.
-  const auto flipper = splat<Lane>(flip);
+  const auto flipper = splat(static_cast<Lane>(flip));
   for_each_stretch<Lane, false>(job.length, Tail::overlap, [&](auto stretch) {
     const auto key_of = [&](size_t line) {
       auto key = stretch.get_widened(advance<Stored<T>>(job.input, line * job.input_step), 0);
@@ -156,7 +158,7 @@ POOLPACK_KERNEL void sort_lanes(const Lines& given, size_t given_k, int32_t flip
     }
     podium.for_each_place(k, [&](size_t place) {
       auto* output = advance<uint32_t>(job.output, place * job.output_step);
-      if constexpr (is<T, double>)
+      if constexpr (sizeof(Lane) == 8)
         stretch.put(output, 0, low_words(podium.lines[place]));
       else
         stretch.put(output, 0, as<uint32_t>(podium.lines[place]));

@@ -13,6 +13,7 @@ static consteval detail::ArgKernels arg_kernels() {
 }
 
 struct SearchFamily {
+  static constexpr bool has_every_type = true;
   template <class T>
   static constexpr bool serves = has_lanes_for<T>;
 

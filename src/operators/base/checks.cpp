@@ -112,6 +112,10 @@ Status check_value(const Call& call, const char* what, DataType type, double val
                           {what, lowest(type), highest(type), name_of(type), value});
 }
 
+Status check_type(const Call& call, const char* what, DataType type, TypeSet types) {
+  return types.has(type) ? Status{} : refuse_type(call, what, type, types);
+}
+
 Status check_input(const Call& call, const char* what, const ConstTensor& tensor, TypeSet types,
                    Slices slices) {
   if (!types.has(tensor.type)) return refuse_type(call, what, tensor.type, types);
@@ -157,8 +161,7 @@ Status check_index_output(const Call& call, const Tensor& indices, const Shape& 
 }
 
 DataType result_type(const ConstTensor& input, const Tensor& output) {
-  return input.type == DataType::float16 && output.type == DataType::float32 ? output.type
-                                                                             : input.type;
+  return is_half(input.type) && output.type == DataType::float32 ? output.type : input.type;
 }
 
 }  // namespace poolpack::detail

@@ -24,6 +24,9 @@ Status check_axis(const Call& call, const char* what, int64_t given, size_t rank
 
 Status check_value(const Call& call, const char* what, DataType type, double value);
 
+/// For an output that may have one of several types, before `check_output`.
+Status check_type(const Call& call, const char* what, DataType type, TypeSet types);
+
 Status check_input(const Call& call, const char* what, const ConstTensor& tensor, TypeSet types,
                    Slices slices = Slices::refused);
 
@@ -39,7 +42,7 @@ Status check_output(const Call& call, const char* what, const Tensor& tensor, Da
 Status check_index_output(const Call& call, const Tensor& indices, const Shape& shape,
                           int64_t count, const ConstTensor& input);
 
-/// The type of a result that may be `float32` for a `float16` input.
+/// The type of a result that may be `float32` for an input of halves.
 DataType result_type(const ConstTensor& input, const Tensor& output);
 
 }  // namespace poolpack::detail

@@ -43,14 +43,16 @@ inline void store_bits(void* to, size_t item, uint64_t bits) {
 /// The key that every NaN of a float type has, just above infinity's.
 constexpr int64_t nan_key(DataType type) {
   if (type == DataType::float64) return 0x7FF0'0000'0000'0001;
+  if (type == DataType::bfloat16) return 0x7F81;
   return type == DataType::float32 ? 0x7F80'0001 : 0x7C01;
 }
 
-/// The ordering key of search_kernels.hpp.
+/// The ordering key of search_kernels.hpp. 64-bit integers leave no key spare.
 inline int64_t key_of(DataType type, uint64_t bits) {
   const ElementType& traits = traits_of(type);
   const uint64_t sign = uint64_t{1} << (8 * traits.size - 1);
-  if (traits.kind == NumberKind::unsigned_integer) return static_cast<int64_t>(bits);
+  if (traits.kind == NumberKind::unsigned_integer)
+    return static_cast<int64_t>(bits ^ (sign & uint64_t{1} << 63));
   if (traits.kind == NumberKind::signed_integer) return static_cast<int64_t>((bits ^ sign) - sign);
   const auto magnitude = static_cast<int64_t>(bits & (sign - 1));
   if (magnitude >= nan_key(type)) return nan_key(type);
@@ -62,7 +64,8 @@ inline int64_t key_at(DataType type, const void* element) {
   return key_of(type, load_bits(element, traits_of(type).size));
 }
 
-/// Any float type holds any number, by rounding it.
+/// Any float type holds any number, by rounding it. 2^63 and 2^64 stand for the highest 64-bit
+/// integers.
 bool holds(DataType type, double value);
 
 /// Rounds to nearest for floats. An integer type must hold `value`.
@@ -78,7 +81,7 @@ inline uint64_t identity_of(DataType type, Order order) {
 std::optional<uint64_t> ignored_bits(DataType type, std::optional<double> ignore);
 
 /// The float32 with a half's value, or with its NaN payload.
-uint32_t widen_half(uint64_t bits);
+uint32_t widen_half(uint64_t bits, DataType type = DataType::float16);
 
 /// Repeats an element to fill 64 bits, for the fill kernel.
 uint64_t pattern_of(size_t item, uint64_t bits);

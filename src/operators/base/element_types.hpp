@@ -17,7 +17,7 @@ struct ElementType {
   DataType type;
   const char* name;
   NumberKind kind;
-  /// The identities of the maximum and of the minimum.
+  /// The identities of the maximum and of the minimum. 2^63 and 2^64 stand for one less.
   double lowest;
   double highest;
   /// The type that its sums are made in.
@@ -61,6 +61,14 @@ constexpr const char* name_of(DataType type) {
 constexpr bool is_float(DataType type) { return traits_of(type).kind == NumberKind::floating; }
 constexpr double lowest(DataType type) { return traits_of(type).lowest; }
 constexpr double highest(DataType type) { return traits_of(type).highest; }
+/// `float16` or `bfloat16`.
+constexpr bool is_half(DataType type) { return is_float(type) && traits_of(type).size == 2; }
+/// Whether sums of a type are exact. 64-bit integers are added as doubles.
+constexpr bool has_exact_sums(DataType type) { return !is_float(type) && traits_of(type).size < 8; }
+/// The type of sums, deviations and the like, unless the caller asks for the other float.
+constexpr DataType statistic_type(DataType type) {
+  return traits_of(type).sum == DataType::float32 ? DataType::float32 : DataType::float64;
+}
 
 class TypeSet {
  public:
@@ -80,6 +88,11 @@ class TypeSet {
   [[nodiscard]] constexpr bool has(DataType type) const {
     return is_known(type) && (bits_ >> static_cast<unsigned>(type) & 1) != 0;
   }
+  [[nodiscard]] constexpr TypeSet with(DataType type) const {
+    TypeSet more = *this;
+    more.add(type);
+    return more;
+  }
 
  private:
   constexpr void add(DataType type) { bits_ |= 1U << static_cast<unsigned>(type); }
@@ -87,13 +100,12 @@ class TypeSet {
   uint32_t bits_ = 0;
 };
 
-inline constexpr TypeSet value_types = TypeSet::where([](const ElementType& row) {
-  return row.type != DataType::int64 && row.type < DataType::bfloat16;
-});
+inline constexpr TypeSet value_types = TypeSet::where([](const ElementType&) { return true; });
 inline constexpr TypeSet integer_types =
     TypeSet::where([](const ElementType& row) { return row.kind != NumberKind::floating; });
 /// The floats that are computed on in float32.
-inline constexpr TypeSet narrow_float_types{DataType::float32, DataType::float16};
+inline constexpr TypeSet narrow_float_types =
+    TypeSet::where([](const ElementType& row) { return row.sum == DataType::float32; });
 inline constexpr TypeSet wide_float_types{DataType::float32, DataType::float64};
 inline constexpr TypeSet index_types{DataType::int32, DataType::uint32, DataType::int64};
 

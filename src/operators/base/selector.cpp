@@ -15,10 +15,11 @@ Ranking::Ranking(DataType element_type, Order best, std::optional<uint64_t> igno
       order(best),
       flip(best == Order::max ? 0 : -1),
       ignored(ignored_element),
-      ignored_key(ignored ? key(*ignored) : no_key),
-      key_of_nan(is_float(type) ? nan_key(type) ^ flip : no_key),
       worst_key(key(identity_of(type, best))),
-      best_key(key(identity_of(type, best == Order::max ? Order::min : Order::max))) {}
+      best_key(key(identity_of(type, best == Order::max ? Order::min : Order::max))) {
+  if (ignored) ignored_key = key(*ignored);
+  if (is_float(type)) key_of_nan = nan_key(type) ^ flip;
+}
 
 int64_t Selector::bytes_for(const Ranking& ranking, int64_t limit, int64_t offers) {
   // Half as many again keeps a selector and its result within four times that result.
@@ -42,7 +43,7 @@ Selector::Selector(const Ranking& ranking, size_t limit, std::byte* memory, int6
       worst_{least_key_, 0} {}
 
 int64_t Selector::bar(size_t position) const {
-  return worst_.key + (position > position_in(worst_.tag) ? 1 : 0);
+  return worst_.key + (position > position_in(worst_.tag) && worst_.key != INT64_MAX ? 1 : 0);
 }
 
 void Selector::raise_bar(int64_t key) {

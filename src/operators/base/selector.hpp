@@ -22,18 +22,18 @@ struct Ranking {
     return key(load_bits(element, item));
   }
 
-  [[nodiscard]] bool nans_rank_last() const { return key_of_nan == worst_key - 1; }
+  [[nodiscard]] bool nans_rank_last() const { return key_of_nan && order == Order::min; }
 
-  /// A key that no element has.
-  static constexpr int64_t no_key = INT64_MIN;
+  /// A bar that every element passes. It is also the key of the worst 64-bit integer.
+  static constexpr int64_t no_bar = INT64_MIN;
 
   DataType type;
   size_t item;
   Order order;
   int32_t flip;
   std::optional<uint64_t> ignored;
-  int64_t ignored_key;
-  int64_t key_of_nan;
+  std::optional<int64_t> ignored_key;
+  std::optional<int64_t> key_of_nan;
   /// Of the worst and the best number. A NaN's key lies just beyond one of them.
   int64_t worst_key;
   int64_t best_key;
@@ -52,7 +52,7 @@ class Selector {
   /// With less memory than `bytes_for` says, it may overflow.
   Selector(const Ranking& ranking, size_t limit, std::byte* memory, int64_t bytes);
 
-  /// The least key that could be kept at `position` or later.
+  /// No key below this one could be kept at `position` or later.
   [[nodiscard]] int64_t bar(size_t position) const;
   [[nodiscard]] bool has_bar() const { return worst_.key != least_key_; }
   /// Refuses all keys below this one from now on.
@@ -83,10 +83,11 @@ class Selector {
   [[nodiscard]] POOLPACK_HOT Element operator[](size_t place) const {
     const Rank rank = rank_at(place);
     const int64_t key = rank.key ^ ranking_->flip;
-    const uint64_t bits = ranking_->key_of_nan != Ranking::no_key
-                              ? static_cast<uint64_t>(std::abs(key)) |
-                                    uint64_t{rank.tag & 1} << (8 * ranking_->item - 1)
-                              : static_cast<uint64_t>(key);
+    const uint64_t bits =
+        ranking_->key_of_nan
+            ? static_cast<uint64_t>(std::abs(key)) | uint64_t{rank.tag & 1}
+                                                         << (8 * ranking_->item - 1)
+            : static_cast<uint64_t>(key) ^ uint64_t { ranking_->type == DataType::uint64 } << 63;
     return {position_in(rank.tag), bits, rank.key == ranking_->key_of_nan};
   }
 

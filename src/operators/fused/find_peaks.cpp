@@ -58,8 +58,8 @@ Peaks::~Peaks() { std::free(values_.data); }
 
 namespace {
 
-/// The least key of an element beyond `threshold`. It may be one that no element has.
-int64_t least_key_beyond(const Ranking& ranking, double threshold) {
+/// The least key of an element beyond `threshold`, if there is such a key. No element need have it.
+std::optional<int64_t> least_key_beyond(const Ranking& ranking, double threshold) {
   const DataType type = ranking.type;
   const bool largest = ranking.order == Order::max;
   if (!largest && threshold == -infinity) threshold = infinity;
@@ -67,7 +67,9 @@ int64_t least_key_beyond(const Ranking& ranking, double threshold) {
       is_float(type) ? threshold : std::clamp(std::round(threshold), lowest(type), highest(type));
   const uint64_t nearest = encode(type, near);
   const double value = decode(type, nearest);
-  return ranking.key(nearest) + ((largest ? value > threshold : value < threshold) ? 0 : 1);
+  const int64_t key = ranking.key(nearest);
+  if (largest ? value > threshold : value < threshold) return key;
+  return key != INT64_MAX ? std::optional(key + 1) : std::nullopt;
 }
 
 /// Selectors for the shares of a search, with their memory end to end. How much they need depends
@@ -111,9 +113,9 @@ class PeakLists {
 };
 
 Status collect_peaks(const Call& call, PeakPlan& plan, const ConstTensor& input, int64_t limit,
-                     double threshold, Peaks& peaks) {
+                     int64_t least_key, Peaks& peaks) {
   const size_t shares = plan.shares();
-  PeakLists lists(plan, limit, least_key_beyond(plan.ranking(), threshold));
+  PeakLists lists(plan, limit, least_key);
   const int64_t guess = std::min(
       plan.elements(), cache_budget(tuning::uncounted_peaks) / static_cast<int64_t>(shares));
   if (!lists.reset([&](size_t) { return guess; })) return call.out_of_memory();
@@ -159,10 +161,11 @@ Status find_peaks(const ConstTensor& input, const PeakOptions& options, Peaks& p
 
   const Ranking ranking(input.type, options.largest ? Order::max : Order::min,
                         ignored_bits(input.type, options.ignore));
-  if (limit == 0 || element_count(input.shape) == 0)
+  const std::optional<int64_t> least_key = least_key_beyond(ranking, options.threshold);
+  if (!least_key || limit == 0 || element_count(input.shape) == 0)
     return PeaksAccess::assign(call, peaks, input, {ranking, 0, nullptr, 0});
   PeakPlan plan(call, input, spatial.geometry().simplified(), ranking, options.plateaus);
-  return collect_peaks(call, plan, input, limit, options.threshold, peaks);
+  return collect_peaks(call, plan, input, limit, *least_key, peaks);
 }
 
 }  // namespace poolpack

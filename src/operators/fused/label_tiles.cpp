@@ -7,7 +7,7 @@
 
 #include "configs/resize_kernels.hpp"
 #include "operators/base/element_bits.hpp"
-#include "operators/memory/block_ops.hpp"
+#include "operators/memory/conversion.hpp"
 #include "operators/memory/tensor_access.hpp"
 
 namespace poolpack::detail {
@@ -91,6 +91,7 @@ class LabelPlan final : public Plan {
   LabelPlan(const Call& call, const LabelJob& job)
       : resize(call.kernels<ResizeKernels>()),
         moves(call.moves()),
+        type(job.input.type),
         height(job.height),
         width(job.width),
         tiling(job, resize.block),
@@ -105,8 +106,7 @@ class LabelPlan final : public Plan {
     const int64_t classes = tiling.source[tiling.class_axis].end;
     const bool chunked = classes < job.classes;
     const int64_t pixels = tiling.tiles.cell[1] * tiling.pitch;
-    if (job.input.type == DataType::float16)
-      widened = reserve(tiling.source.volume(), sizeof(float));
+    if (is_half(type)) widened = reserve(tiling.source.volume(), sizeof(float));
     row_samples = reserve(tiling.tiles.cell[1], sizeof(Sample));
     column_samples = reserve(tiling.tiles.cell[2], sizeof(Sample));
     lefts = reserve(tiling.pitch, sizeof(int32_t));
@@ -124,6 +124,7 @@ class LabelPlan final : public Plan {
 
   const ResizeKernels& resize;
   const MoveKernels& moves;
+  DataType type;
   LinearAxis height;
   LinearAxis width;
   LabelTiling tiling;
@@ -133,7 +134,7 @@ class LabelPlan final : public Plan {
   uint32_t background;
   std::span<uint32_t> labels;
 
-  /// Scores of float16, as float32.
+  /// Halves, as float32.
   Slot widened;
   Slot row_samples, column_samples, lefts, rights, weights;
   /// Two source rows of a strip.
@@ -240,7 +241,9 @@ class Labeller {
     for (int64_t first = 0; first < classes; first += chunk) {
       box[tiling_.class_axis] = {first, std::min(first + chunk, classes)};
       Block scores = plan_.input.read(task_, box);
-      if (plan_.widened) scores = widen_block(plan_.moves, scores, task_[plan_.widened]);
+      if (plan_.widened)
+        scores =
+            converted(task_.call(), scores, plan_.type, DataType::float32, task_[plan_.widened]);
       columns_.lay_over(scores);
       for (size_t x = 0; x < columns; x += strip_)
         run_strip(scores, rows, x, std::min(strip_, columns - x));

@@ -65,7 +65,7 @@ class PeakPlan::TileSearch {
   void search(const Box& tile) {
     // Where few elements pass, the prefetchers matter more than the order.
     const bool scatters = std::exchange(pooled_, false);
-    floor_ = Ranking::no_key;
+    floor_ = Ranking::no_bar;
     const bool is_chunked = tiling_.is_chunked();
     given_ = is_chunked ? plan_.centres_->read(task_, tile)
                         : plan_.input_.read(task_, tiling_.reach(tile));

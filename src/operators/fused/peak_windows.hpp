@@ -35,7 +35,9 @@ class PeakWindows {
 
   /// Whether a tap is NaN or better than `key`. It takes the taps that it looks at from `taps`.
   bool has_better(const Block& block, uint32_t position, int64_t key, int64_t& taps) const {
-    return search(block, position, false, {key + 1, INT64_MAX, ranking_.key_of_nan}, taps);
+    return key != INT64_MAX &&
+           search(block, position, false,
+                  {key + 1, INT64_MAX, ranking_.key_of_nan.value_or(INT64_MAX)}, taps);
   }
 
   /// Whether a tap before the centre has this key. The nearest come first, which keeps the searches

@@ -1,5 +1,5 @@
+#include "operators/axes/reduced_axes.hpp"
 #include "operators/base/element_bits.hpp"
-#include "operators/reduction/reduced_axes.hpp"
 #include "operators/reduction/winners.hpp"
 #include "poolpack/reduction.hpp"
 

@@ -6,8 +6,8 @@
 // ones.
 #pragma once
 
-#include "operators/reduction/axis_tiling.hpp"
-#include "operators/reduction/turning.hpp"
+#include "operators/axes/axis_tiling.hpp"
+#include "operators/axes/turning.hpp"
 
 namespace poolpack::detail {
 

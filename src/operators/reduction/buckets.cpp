@@ -3,11 +3,11 @@
 #include "operators/reduction/buckets.hpp"
 
 #include "configs/bucket_kernels.hpp"
+#include "operators/axes/axis_tiling.hpp"
+#include "operators/axes/constant_plan.hpp"
+#include "operators/axes/turning.hpp"
 #include "operators/base/element_bits.hpp"
 #include "operators/memory/block_ops.hpp"
-#include "operators/reduction/axis_tiling.hpp"
-#include "operators/reduction/constant_plan.hpp"
-#include "operators/reduction/turning.hpp"
 
 namespace poolpack::detail {
 namespace {
@@ -215,11 +215,11 @@ class EnvelopePlan final : public Plan {
 
   /// Takes in the minima or the maxima of a later chunk.
   void merge(const Results& later, const Results& results, size_t plane) const {
-    const int64_t sign = order_of_output(plane) == Order::max ? 1 : -1;
+    const bool is_max = order_of_output(plane) == Order::max;
     const auto rank = [&](uint64_t bits) {
       const int64_t key = key_of(type_, bits);
-      if (bits == ignored_) return INT64_MIN;
-      return is_float(type_) && key == nan_key(type_) ? INT64_MAX : sign * key;
+      return std::pair(bits != ignored_,
+                       is_max || (is_float(type_) && key == nan_key(type_)) ? key : ~key);
     };
     for (size_t outer = 0; outer < extent(results[0].box, 0); ++outer) {
       for (size_t column = 0; column < extent(results[0].box, 2); ++column) {
@@ -233,7 +233,7 @@ class EnvelopePlan final : public Plan {
           if (planes_ > 2) store(at(results[plane + 2]), load<uint32_t>(at(later[plane + 2])));
         } else if (rank(rival) == rank(held)) {
           // Only the two zeros tie with other bits.
-          store_bits(at(results[plane]), item_, sign > 0 ? held & rival : held | rival);
+          store_bits(at(results[plane]), item_, is_max ? held & rival : held | rival);
         }
       }
     }

@@ -1,7 +1,7 @@
 // The plan of reduce_max and reduce_min.
 #include "operators/reduction/axis_fold.hpp"
 #include "operators/reduction/gaps.hpp"
-#include "operators/reduction/reduce_job.hpp"
+#include "operators/reduction/reducers.hpp"
 
 namespace poolpack::detail {
 namespace {

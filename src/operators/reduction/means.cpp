@@ -5,7 +5,7 @@
 
 #include "operators/base/element_bits.hpp"
 #include "operators/reduction/axis_fold.hpp"
-#include "operators/reduction/reduce_job.hpp"
+#include "operators/reduction/reducers.hpp"
 
 namespace poolpack::detail {
 namespace {

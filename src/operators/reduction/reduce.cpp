@@ -1,9 +1,9 @@
 #include <limits>
 
+#include "operators/axes/constant_plan.hpp"
+#include "operators/axes/reduced_axes.hpp"
 #include "operators/base/element_bits.hpp"
-#include "operators/reduction/constant_plan.hpp"
-#include "operators/reduction/reduce_job.hpp"
-#include "operators/reduction/reduced_axes.hpp"
+#include "operators/reduction/reducers.hpp"
 #include "poolpack/reduction.hpp"
 
 namespace poolpack {
@@ -11,34 +11,14 @@ namespace {
 
 using namespace detail;
 
-Status check_mask(const Call& call, const Shape& input, const ReduceOptions& options, size_t axis) {
-  const ConstTensor& mask = *options.mask;
-  POOLPACK_TRY(check_input(call, "mask", mask, integer_types));
-  const size_t axes = options.axes.empty() ? input.size() : options.axes.size();
-  if (axes != 1)
-    return call.value_error("mask goes with a single axis, but {} are reduced; name one in axes",
-                            {axes});
-  Shape needed;
-  for (size_t i = 0; i <= axis; ++i) needed.push_back(input[i]);
-  if (mask.shape == needed || (check_shape(call, "", needed).ok() &&
-                               mask.shape == Shape{static_cast<int64_t>(element_count(needed))}))
-    return {};
-  return call.value_error(
-      "mask has the shape {}; it needs {}, the input's through the axis, or one axis of as many "
-      "entries",
-      {mask.shape, needed});
-}
-
 enum class Reduce : uint8_t { max, min, mean };
 
 Status reduce(const char* name, Reduce how, const ConstTensor& input, const ReduceOptions& options,
               const Tensor& output, const Context& context) {
   Call call(name, context);
   ReducedAxes reduction;
-  POOLPACK_TRY(check_input(call, "the input", input, value_types));
-  POOLPACK_TRY(reduction.find(call, input.shape, "axes", options.axes, options.keep_dims));
-  const ConstTensor* mask = options.mask ? &*options.mask : nullptr;
-  if (mask != nullptr) POOLPACK_TRY(check_mask(call, input.shape, options, reduction.last_axis));
+  POOLPACK_TRY(reduction.check(call, input, options));
+  const ConstTensor* mask = reduction.mask;
   const DataType type =
       how == Reduce::mean && !is_float(input.type) ? DataType::float64 : input.type;
   POOLPACK_TRY(check_output(call, "the output", output, type, reduction.shape, {&input, mask}));

@@ -37,15 +37,15 @@ class Sieve {
   /// `origin` is the position of the run's first element.
   void sift(const Task& task, const std::byte* elements, size_t length, size_t origin,
             Selector& selector) const {
-    const Run given{elements, elements, length, origin, Ranking::no_key};
+    const Run given{elements, elements, length, origin, Ranking::no_bar};
     const bool has_pieces =
         piece_ != 0 && length / piece_ > k_ && !is_bar_high(task, given, selector);
     // Most no-data values are too poor to be the best of a piece.
     if (has_pieces && ranking_.ignored && ranking_.ignored_key != ranking_.key_of_nan &&
-        filter_best_pieces(task, given, ranking_.ignored_key, selector))
+        filter_best_pieces(task, given, *ranking_.ignored_key, selector))
       return;
     const Run run = without_gaps(task, given, selector.bar(origin));
-    const int64_t gap_key = ranking_.ignored ? ranking_.worst_key : Ranking::no_key;
+    const int64_t gap_key = ranking_.ignored ? ranking_.worst_key : Ranking::no_bar;
     if (!has_pieces || !filter_best_pieces(task, run, gap_key, selector))
       filter_all(task, run, selector);
   }
@@ -105,7 +105,7 @@ class Sieve {
 
     Selector best(ranking_, k_, task[best_pieces_].data, best_pieces_.bytes);
     best.raise_bar(std::max(selector.bar(run.origin), run.floor));
-    filter_all(task, {extremes, extremes, pieces, 0, Ranking::no_key}, best);
+    filter_all(task, {extremes, extremes, pieces, 0, Ranking::no_bar}, best);
     best.prune();
     if (best.bar(0) <= gap_key) return false;
     selector.raise_bar(best.bar(0));
@@ -130,7 +130,7 @@ class Sieve {
 
   void filter(const Task& task, const Run& run, size_t at, size_t count, Selector& selector) const {
     const int64_t bar = std::max(selector.bar(run.origin + at), run.floor);
-    if (bar > std::max(ranking_.best_key, ranking_.key_of_nan)) return;
+    if (bar > ranking_.best_key && bar > ranking_.key_of_nan) return;
     // Only comparing the run with itself stops the NaNs, where they rank last.
     const std::byte* const from = run.cleaned + at * ranking_.item;
     const bool stops_nans = ranking_.nans_rank_last() && ranking_.key_of_nan < bar;

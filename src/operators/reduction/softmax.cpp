@@ -3,6 +3,7 @@
 #include "configs/softmax_kernels.hpp"
 #include "operators/base/checks.hpp"
 #include "operators/base/strides.hpp"
+#include "operators/memory/conversion.hpp"
 #include "operators/reduction/axis_fold.hpp"
 #include "poolpack/reduction.hpp"
 
@@ -31,6 +32,8 @@ class SoftmaxPlan final : public Plan {
  public:
   SoftmaxPlan(const Call& call, const SoftmaxJob& job)
       : kernels_(call.kernels<SoftmaxKernels>()),
+        input_type_(job.input.type),
+        output_type_(job.output.type),
         factor_(static_cast<float>(1 / job.temperature)),
         logarithm_(job.logarithm),
         tiling_(tiling_for(JoinedAxes::around(job.input.shape, job.axis))),
@@ -155,7 +158,8 @@ class SoftmaxPlan final : public Plan {
 
   [[nodiscard]] Block read(const Task& task, const Box& chunk) const {
     Block block = input_.read(task, chunk);
-    if (!holds_floats(input_)) block = widen_block(task.call().moves(), block, task[floats_]);
+    if (!holds_floats(input_))
+      block = converted(task.call(), block, input_type_, DataType::float32, task[floats_]);
     if (!turns_) return block;
     note_path("softmax turned");
     const auto count = static_cast<size_t>(turned_length(chunk));
@@ -184,7 +188,7 @@ class SoftmaxPlan final : public Plan {
     }
     if (holds_floats(output_)) return output_.close(task, floats);
     const Block halves = output_.open(task, chunk);
-    for_lines(floats, halves, task.call().moves().to_halves);
+    for_lines(floats, halves, converter(task.call(), DataType::float32, output_type_));
     output_.close(task, halves);
   }
 
@@ -255,6 +259,8 @@ class SoftmaxPlan final : public Plan {
   }
 
   const SoftmaxKernels& kernels_;
+  DataType input_type_;
+  DataType output_type_;
   float factor_;
   bool logarithm_;
   AxisTiling tiling_;

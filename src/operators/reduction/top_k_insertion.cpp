@@ -2,9 +2,9 @@
 #include <cmath>
 
 #include "configs/search_kernels.hpp"
+#include "operators/axes/turning.hpp"
 #include "operators/memory/block_ops.hpp"
 #include "operators/reduction/top_k_job.hpp"
-#include "operators/reduction/turning.hpp"
 
 namespace poolpack::detail {
 namespace {

@@ -1,8 +1,8 @@
 // What the two plans of top_k share.
 #pragma once
 
+#include "operators/axes/axis_tiling.hpp"
 #include "operators/base/selector.hpp"
-#include "operators/reduction/axis_tiling.hpp"
 
 namespace poolpack::detail {
 
@@ -28,8 +28,8 @@ struct TopResults {
   template <class Word>
   void put(size_t outer, size_t place, size_t column, uint32_t index, Word bits) const {
     std::byte* const value = values + outer * value_steps[0] + place * value_steps[1];
-    if (sizeof(Word) == 2 && widens)
-      store(value + column * sizeof(float), widen_half(bits));
+    if (sizeof(Word) == 2 && widened)
+      store(value + column * sizeof(float), widen_half(bits, *widened));
     else
       store(value + column * sizeof(Word), bits);
     store(indices + outer * index_steps[0] + place * index_steps[1] + column * sizeof index, index);
@@ -39,7 +39,8 @@ struct TopResults {
   std::byte* indices;
   std::array<size_t, 2> value_steps;
   std::array<size_t, 2> index_steps;
-  bool widens;
+  /// The type of halves that are written as floats.
+  std::optional<DataType> widened;
 };
 
 class TopOutputs {
@@ -50,8 +51,9 @@ class TopOutputs {
       : values_(call, plan, job.values, with_axis(job.axes.whole, {0, job.k}),
                 with_axis(tiling.largest_chunk(), {0, places})),
         indices_(call, plan, job.indices, with_axis(job.axes.whole, {0, job.k}),
-                 with_axis(tiling.largest_chunk(), {0, places})),
-        widens_(job.values.type != job.input.type) {}
+                 with_axis(tiling.largest_chunk(), {0, places})) {
+    if (job.values.type != job.input.type) widened_ = job.input.type;
+  }
 
   void write(const Task& task, const Box& tile, Range places,
              FunctionRef<void(TopResults)> fill) const {
@@ -61,7 +63,7 @@ class TopOutputs {
           indices.data,
           {values.steps[0], values.steps[1]},
           {indices.steps[0], indices.steps[1]},
-          widens_});
+          widened_});
     values_.close(task, values);
     indices_.close(task, indices);
   }
@@ -69,7 +71,7 @@ class TopOutputs {
  private:
   TensorAccess values_;
   TensorAccess indices_;
-  bool widens_;
+  std::optional<DataType> widened_;
 };
 
 }  // namespace poolpack::detail

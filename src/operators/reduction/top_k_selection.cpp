@@ -2,9 +2,9 @@
 // takes a segment of the lines, and the segments' selectors are joined at the end.
 #include <memory>
 
+#include "operators/axes/turning.hpp"
 #include "operators/reduction/sieve.hpp"
 #include "operators/reduction/top_k_job.hpp"
-#include "operators/reduction/turning.hpp"
 
 namespace poolpack::detail {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "operators/reduction/axis_tiling.hpp"
+#include "operators/axes/axis_tiling.hpp"
 
 namespace poolpack::detail {
 

@@ -2,12 +2,12 @@
 
 #include <bit>
 
+#include "operators/axes/axis_tiling.hpp"
 #include "operators/memory/block_ops.hpp"
-#include "operators/reduction/axis_tiling.hpp"
 
 namespace poolpack::detail {
 
-/// What the plans of reduce_max, reduce_min and reduce_mean are given.
+/// What the plan of a reduction is given.
 struct ReduceJob {
   const ConstTensor& input;
   const Tensor& output;
@@ -82,8 +82,5 @@ class MaskedInput {
   Slot flags_;
   Slot masked_;
 };
-
-Status reduce_extremes(const Call& call, const ReduceJob& job, Order order);
-Status reduce_means(const Call& call, const ReduceJob& job);
 
 }  // namespace poolpack::detail

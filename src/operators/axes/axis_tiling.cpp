@@ -1,4 +1,4 @@
-#include "operators/reduction/axis_tiling.hpp"
+#include "operators/axes/axis_tiling.hpp"
 
 #include <bit>
 
