@@ -22,6 +22,8 @@ struct ElementKernels {
   /// Writes 0 for each element that matches and 1 for the others, in this type. It may work in
   /// place.
   void (*presence)(const Lines&, uint64_t ignored);
+  /// Writes the substitute over each element of the output whose input matches.
+  void (*overlay)(const Lines&, uint64_t ignored, uint64_t substitute);
 };
 
 /// Between one element type and float32 or float64, rounded once; but 64-bit integers become

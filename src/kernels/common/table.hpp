@@ -1,6 +1,7 @@
 // What each family's table is made with.
 #pragma once
 
+#include "configs/subset.hpp"
 #include "configs/tables.hpp"
 #include "kernels/common/best.hpp"
 
@@ -47,23 +48,23 @@ static constexpr auto kernels_for = Family::template make<T, host>();
 template <class Table, class Family, Host host>
 static constexpr ByType<Table> by_type = [] {
   ByType<Table> table{};
-  const auto enter = [&]<class T>(DataType type) {
-    if constexpr (Family::template serves<T>)
+  const auto enter = [&]<class T, DataType type>() {
+    if constexpr (Family::template serves<T> && detail::has_kernels<Table>(type))
       table.entries[static_cast<size_t>(type)] = &kernels_for<Family, T, host>;
   };
-  enter.template operator()<float>(DataType::float32);
-  enter.template operator()<Half>(DataType::float16);
-  enter.template operator()<double>(DataType::float64);
-  enter.template operator()<uint8_t>(DataType::uint8);
-  enter.template operator()<int8_t>(DataType::int8);
-  enter.template operator()<uint16_t>(DataType::uint16);
-  enter.template operator()<int16_t>(DataType::int16);
-  enter.template operator()<uint32_t>(DataType::uint32);
-  enter.template operator()<int32_t>(DataType::int32);
+  enter.template operator()<float, DataType::float32>();
+  enter.template operator()<Half, DataType::float16>();
+  enter.template operator()<double, DataType::float64>();
+  enter.template operator()<uint8_t, DataType::uint8>();
+  enter.template operator()<int8_t, DataType::int8>();
+  enter.template operator()<uint16_t, DataType::uint16>();
+  enter.template operator()<int16_t, DataType::int16>();
+  enter.template operator()<uint32_t, DataType::uint32>();
+  enter.template operator()<int32_t, DataType::int32>();
   if constexpr (requires { Family::has_every_type; }) {
-    enter.template operator()<BFloat>(DataType::bfloat16);
-    enter.template operator()<uint64_t>(DataType::uint64);
-    enter.template operator()<int64_t>(DataType::int64);
+    enter.template operator()<BFloat, DataType::bfloat16>();
+    enter.template operator()<uint64_t, DataType::uint64>();
+    enter.template operator()<int64_t, DataType::int64>();
   }
   return table;
 }();

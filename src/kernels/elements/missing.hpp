@@ -55,10 +55,28 @@ template <class Word>
 POOLPACK_KERNEL void presence_of_words(const Lines& job, const Match<Word> matches, Word one) {
   const size_t length = job.length;
   for_each_line<Word, Word>(job, [&](size_t, const Word* input, Word* output) {
-    for_each_stretch<Word, false>(length, Tail::exact, [&](auto stretch) {
-      stretch.put(output, 0, select(matches(stretch.get(input, 0)), splat(Word{0}), splat(one)));
+    for_each_stretch<Word>(length, Tail::exact, [&]<class S>(S stretch) {
+      POOLPACK_UNROLL(v, S::vectors)
+        stretch.put(output, v, select(matches(stretch.get(input, v)), splat(Word{0}), splat(one)));
     });
   });
+}
+
+template <class Word>
+POOLPACK_KERNEL void overlay_words(const Lines& job, const Match<Word> matches, Word with) {
+  const size_t length = job.length;
+  for_each_line<Word, Word>(job, [&](size_t, const Word* input, Word* output) {
+    for_each_stretch<Word>(length, Tail::overlap, [&]<class S>(S stretch) {
+      POOLPACK_UNROLL(v, S::vectors)
+        stretch.put(output, v,
+                    select(matches(stretch.get(input, v)), splat(with), stretch.get(output, v)));
+    });
+  });
+}
+
+template <class T>
+static void overlay(const Lines& job, uint64_t ignored, uint64_t with) {
+  overlay_words(job, match_for<T>(ignored), static_cast<Signed<Stored<T>>>(with));
 }
 
 template <class T>

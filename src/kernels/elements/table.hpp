@@ -21,7 +21,7 @@ struct ElementFamily {
 
   template <class T, Host host>
   static consteval detail::ElementKernels make() {
-    return {clamp<T>, replace<T>, presence<T>};
+    return {clamp<T>, replace<T>, presence<T>, overlay<T>};
   }
 };
 

@@ -5,7 +5,7 @@ namespace {
 
 Status check_mask(const Call& call, const Shape& input, const ReduceOptions& options, size_t axis) {
   const ConstTensor& mask = *options.mask;
-  POOLPACK_TRY(check_input(call, "mask", mask, integer_types));
+  POOLPACK_TRY(check_auxiliary(call, "mask", mask, integer_types));
   const size_t axes = options.axes.empty() ? input.size() : options.axes.size();
   if (axes != 1)
     return call.value_error("mask goes with a single axis, but {} are reduced; name one in axes",

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "configs/subset.hpp"
 #include "operators/base/element_bits.hpp"
 #include "operators/base/strides.hpp"
 
@@ -116,8 +117,22 @@ Status check_type(const Call& call, const char* what, DataType type, TypeSet typ
   return types.has(type) ? Status{} : refuse_type(call, what, type, types);
 }
 
+Status check_temperature(const Call& call, double temperature) {
+  if (temperature >= 1e-30 && temperature <= 1e30) return {};
+  return call.value_error("temperature must be from 1e-30 to 1e30, got {}", {temperature});
+}
+
 Status check_input(const Call& call, const char* what, const ConstTensor& tensor, TypeSet types,
                    Slices slices) {
+  if (types.has(tensor.type) && !is_built(tensor.type)) {
+    return call.type_error("{} is {}, which was left out of this build of poolpack",
+                           {what, name_of(tensor.type)});
+  }
+  return check_auxiliary(call, what, tensor, types, slices);
+}
+
+Status check_auxiliary(const Call& call, const char* what, const ConstTensor& tensor, TypeSet types,
+                       Slices slices) {
   if (!types.has(tensor.type)) return refuse_type(call, what, tensor.type, types);
   POOLPACK_TRY(check_shape(call, what, tensor.shape));
   return check_memory(call, what, tensor, slices);

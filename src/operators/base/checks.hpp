@@ -24,11 +24,16 @@ Status check_axis(const Call& call, const char* what, int64_t given, size_t rank
 
 Status check_value(const Call& call, const char* what, DataType type, double value);
 
+Status check_temperature(const Call& call, double temperature);
+
 /// For an output that may have one of several types, before `check_output`.
 Status check_type(const Call& call, const char* what, DataType type, TypeSet types);
 
 Status check_input(const Call& call, const char* what, const ConstTensor& tensor, TypeSet types,
                    Slices slices = Slices::refused);
+/// For a mask, a footprint or indices, whose types no build leaves out.
+Status check_auxiliary(const Call& call, const char* what, const ConstTensor& tensor, TypeSet types,
+                       Slices slices = Slices::refused);
 
 /// For a tensor that has been checked as an input, and is written to as well.
 Status check_writable(const Call& call, const char* what, const ConstTensor& tensor);

@@ -282,9 +282,7 @@ class SoftmaxPlan final : public Plan {
 Status check_softmax(const Call& call, const Shape& input, const SoftmaxOptions& options,
                      size_t& axis) {
   POOLPACK_TRY(check_shape(call, "the input", input));
-  if (!(options.temperature >= 1e-30 && options.temperature <= 1e30))
-    return call.value_error("temperature must be from 1e-30 to 1e30, got {}",
-                            {options.temperature});
+  POOLPACK_TRY(check_temperature(call, options.temperature));
   return check_axis(call, "axis", options.axis, input.size(), axis);
 }
 
