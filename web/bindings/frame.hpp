@@ -15,7 +15,7 @@ enum Slot : uint8_t {
   input_slot,
   extra_slot,
   first_result_slot,
-  slot_count = first_result_slot + 4
+  slot_count = first_result_slot + 7
 };
 
 struct Description {

@@ -49,6 +49,10 @@ bool take_short_way(ShortWay way) {
   const detail::Call call("", context());
   const detail::Lines run{input.address, 0, result.address, size_of(result.type), count, 1};
   if (way == ShortWay::mean) {
+    const DataType usual = detail::is_float(input.type) ? input.type : DataType::float64;
+    if (result.type != usual || input.type == DataType::bfloat16 || input.type == DataType::int64 ||
+        input.type == DataType::uint64)
+      return false;
     // The operator may sum floats axis by axis.
     return (input.rank <= 1 || !detail::is_float(input.type)) &&
            mean(call, run, input.type, result.type);

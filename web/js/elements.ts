@@ -17,7 +17,7 @@ export interface ElementsClass {
 }
 
 /** An element type, together with a class of array that holds it. */
-export interface Kind extends TypeRow {
+export interface Kind extends Omit<TypeRow, 'isValue'> {
   /** The core's `DataType`. */
   readonly code: number;
   /** This realm's class, and never a subclass such as `Buffer`. */
@@ -39,14 +39,17 @@ export function typeName(stated: string): string {
   return SYNONYMS.get(name) ?? name;
 }
 
+export const isHalf = (type: string) => type === 'float16' || type === 'bfloat16';
+export const isBigInt = (kind: Kind) => kind.isInteger && kind.size === 8;
+
 const arrayTag = (name: string) =>
   `${name.endsWith('int64') ? 'Big' : ''}${name[0].toUpperCase()}${name.slice(1)}Array`;
 
-function kind(row: TypeRow, code: number, tag: string): Kind {
+function kind(row: Omit<TypeRow, 'isValue'>, code: number, tag: string): Kind {
   // Not every runtime has Float16Array, and one that lacks it never asks for this kind.
   const Class = (Reflect.get(globalThis, tag) ?? Uint16Array) as ElementsClass;
-  const { name, isInteger, isValue, isIndex } = row;
-  return { name, isInteger, isValue, isIndex, code, Class, size: Class.BYTES_PER_ELEMENT };
+  const { name, isInteger, isIndex } = row;
+  return { name, isInteger, isIndex, code, Class, size: Class.BYTES_PER_ELEMENT };
 }
 
 export class Types {
@@ -58,16 +61,13 @@ export class Types {
       const tag = arrayTag(row.name);
       const own = kind(row, code, tag);
       this.#byTag.set(tag, own);
-      this.#byName.set(row.name, row.name === 'float16' ? kind(row, code, 'Uint16Array') : own);
+      this.#byName.set(row.name, isHalf(row.name) ? kind(row, code, 'Uint16Array') : own);
     });
-    const [uint8, int64] = [this.named('uint8'), this.named('int64')];
+    const uint8 = this.named('uint8');
     this.#byTag.set('Uint8ClampedArray', kind(uint8, uint8.code, 'Uint8ClampedArray'));
-    // Only a mask may have this type, and a mask is only compared with zero.
-    const uint64 = { ...int64, name: 'uint64', isIndex: false };
-    this.#byTag.set('BigUint64Array', kind(uint64, int64.code, 'BigUint64Array'));
   }
 
-  /** The kind for a type where no input sets the class. `float16` is bits on every runtime. */
+  /** The kind for a type where no input sets the class. Halves are bits on every runtime. */
   named(name: string): Kind {
     return this.#byName.get(name)!;
   }
@@ -94,5 +94,13 @@ function halfToNumber(bits: number): number {
 /** Whether its arrays hold bit patterns, and not the numbers themselves. */
 export const isHalfBits = ({ isInteger, Class }: Kind) => !isInteger && Class === Uint16Array;
 
-export const firstNumber = (data: Elements, kind: Kind): number =>
-  isHalfBits(kind) ? halfToNumber(data[0]) : data[0];
+const singleBits = new Uint32Array(1);
+const single = new Float32Array(singleBits.buffer);
+
+/** It is a `bigint` for 64-bit integers. */
+export function firstNumber(data: Elements, kind: Kind): number {
+  if (!isHalfBits(kind)) return data[0];
+  if (kind.name === 'float16') return halfToNumber(data[0]);
+  singleBits[0] = data[0] << 16;
+  return single[0];
+}

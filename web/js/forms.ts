@@ -1,6 +1,6 @@
 // Reads every form of tensor that users bring.
 import * as check from './checks.js';
-import { type Elements, isHalfBits, type Kind, typeName, type Types } from './elements.js';
+import { type Elements, isHalf, isHalfBits, type Kind, typeName, type Types } from './elements.js';
 import { className, oneOf, show, wrongKind, wrongValue } from './errors.js';
 import type { Heap } from './heap.js';
 import { DEPTHS, imageShape, reinterpret } from './images.js';
@@ -140,13 +140,15 @@ export class TensorReader {
       const forIntegers = role.accepts(uint16)
         ? "{ data, dtype: 'uint16' } for integers"
         : `for 'uint16' integers convert it with ${role.conversion?.(uint16)}`;
+      const forHalves = role.accepts(this.types.named('float16'))
+        ? "{ data, dtype: 'float16' } or 'bfloat16' for the bits of those floats"
+        : "the bits of 'float16' or 'bfloat16' will not do";
       throw new TypeError(
-        `${name} is a Uint16Array, which needs its type stated: { data, dtype: 'float16' } for ` +
-          `the bits of halves, or ${forIntegers}`,
+        `${name} is a Uint16Array, which needs its type stated: ${forHalves}; ${forIntegers}`,
       );
     }
-    const isHalves = typeof stated === 'string' && typeName(stated) === 'float16';
-    return isHalves ? this.types.named('float16') : uint16;
+    const type = typeof stated === 'string' ? typeName(stated) : '';
+    return isHalf(type) ? this.types.named(type) : uint16;
   }
 
   /** A conversion is advised only if the user's `data` `holdsElements` that read as numbers. */

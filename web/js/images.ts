@@ -1,11 +1,11 @@
 // What sets an image apart from other tensors: how it states its shape and type, and its defaults.
 import * as check from './checks.js';
 import type { Checked } from './checks.js';
-import type { Elements, Kind } from './elements.js';
+import { type Elements, isHalf, type Kind } from './elements.js';
 import { wrongKind, wrongValue } from './errors.js';
 import type { Result } from './frame.js';
 import type { Operand } from './operand.js';
-import { CHANNELS_LAST } from './signatures.js';
+import { CHANNELS_LAST } from './signatures/signature.js';
 
 /** The types by sharp's names. Other decoders have a `depth` too, which is a number of bits. */
 export const DEPTHS = new Map<unknown, string>([
@@ -30,7 +30,7 @@ export function reinterpret(bytes: Elements, kind: Kind, name: string, mayCopy: 
 }
 
 export function imageShape(image: Checked, { name, kind }: Operand): number[] {
-  const isImageData = kind.name === 'uint8' || kind.name === 'float16';
+  const isImageData = kind.name === 'uint8' || isHalf(kind.name);
   const { height, width, channels = isImageData ? 4 : undefined } = image;
   if (channels === undefined) {
     throw wrongKind(`${name}.channels`, 'stated for anything but RGBA bytes or halves', channels);
@@ -47,7 +47,7 @@ export function applyImageDefaults(options: Checked, image: Operand, alphaAxes: 
   // An `ignore` that no byte can equal is as if left out.
   const { ignore } = options;
   if (typeof ignore === 'number' && ignore !== (ignore & 0xff)) options.ignore = undefined;
-  options.alpha = options.ignore === undefined;
+  options.alpha = options.ignore === undefined && options.resultType === undefined;
 }
 
 export function asImage({ data, shape, dtype }: Result) {

@@ -3,12 +3,11 @@ import type { Poolpack, Target } from '../poolpack.js';
 import { Types } from './elements.js';
 import { TensorReader } from './forms.js';
 import { Frame } from './frame.js';
-import createGlue, { type OperatorName } from './glue.js';
+import createGlue from './glue.js';
 import { Heap } from './heap.js';
 import { checkKnownAnswers } from './known-answers.js';
-import { createOperator } from './operator.js';
+import { addOperators } from './operators.js';
 import { ResidentTensor } from './resident.js';
-import { SIGNATURES } from './signatures.js';
 import { view } from './view.js';
 
 /** `wantedHost` is 0 for the probe's answer, 1 for x86 and 2 for ARM. */
@@ -25,7 +24,6 @@ export function instantiate(compiled: WebAssembly.Module, wantedHost: unknown): 
 
   const { host } = facts;
   const target = facts.backend.replace(`-${host}`, '') as Target;
-  const names = Object.keys(SIGNATURES) as OperatorName[];
   const pp = {
     info: Object.freeze({
       version,
@@ -36,10 +34,8 @@ export function instantiate(compiled: WebAssembly.Module, wantedHost: unknown): 
     memory: () => ({ bytes: heap.views.bytes.length, tensors: heap.residentCount }),
     alloc: (dtype: unknown, shape: unknown) => new ResidentTensor(heap, types, dtype, shape),
     view: (x: unknown, options?: unknown) => view(reader, x, options),
-    ...Object.fromEntries(
-      names.map((name) => [name, createOperator(name, glue[name], reader, frame)]),
-    ),
   } as unknown as Poolpack;
+  addOperators(pp, glue, reader, frame);
   checkKnownAnswers(pp);
   return pp;
 }

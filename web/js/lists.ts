@@ -1,6 +1,6 @@
 // Copies a flat plain array into a typed one. An entry is never coerced: it fits, or is refused.
 import { isList } from './checks.js';
-import { type Elements, typeName, type Types } from './elements.js';
+import { type Elements, isBigInt, isHalf, typeName, type Types } from './elements.js';
 import { oneOf, show, wrongKind, wrongValue } from './errors.js';
 import type { Role } from './roles.js';
 
@@ -37,6 +37,14 @@ function copyIntegers(list: List, data: Writable, name: string, type: string): v
   }
 }
 
+function copyBigInts(list: List, data: BigInt64Array, name: string, type: string): void {
+  for (let i = 0; i < data.length; i++) {
+    const given = list[i];
+    const entry = (data[i] = typeof given === 'bigint' ? given : BigInt(integerAt(list, i, name)));
+    if (data[i] !== entry) throw wrongValue(`${name}[${i}]`, `within the range of ${type}`, given);
+  }
+}
+
 function copyMask(list: List, data: Writable, name: string): void {
   for (let i = 0; i < data.length; i++) data[i] = integerAt(list, i, name) === 0 ? 0 : 1;
 }
@@ -44,8 +52,8 @@ function copyMask(list: List, data: Writable, name: string): void {
 function valueType(stated: unknown, otherwise: string, name: string, types: Types): string {
   // This is `ndarray`'s name for a plain array.
   if (stated === undefined || stated === 'array') return otherwise;
-  // Numbers said to be `float16` could be halves or their bit patterns.
-  const choices = types.namesWhere((kind) => kind.isValue && kind.name !== 'float16');
+  // Numbers said to be halves could be values or their bit patterns.
+  const choices = types.namesWhere((kind) => !isHalf(kind.name));
   const type = typeof stated === 'string' ? typeName(stated) : '';
   if (choices.includes(type)) return type;
   throw wrongKind(`${name}'s stated type`, `${oneOf(choices)} for a plain array`, stated);
@@ -60,6 +68,7 @@ export function fromList(list: List, stated: unknown, name: string, role: Role, 
   const kind = types.named(type);
   const data = new kind.Class(list.length) as Writable;
   if (listAs === 'mask') copyMask(list, data, name);
+  else if (isBigInt(kind)) copyBigInts(list, data as unknown as BigInt64Array, name, type);
   else if (kind.isInteger) copyIntegers(list, data, name, type);
   else if (listAs !== 'length') copyFloats(list, data, name);
   return { kind, data };

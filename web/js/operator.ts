@@ -2,22 +2,16 @@
 // user's objects, whose getters may do anything; then locates its tensors; and only then runs.
 import * as check from './checks.js';
 import type { Checked } from './checks.js';
+import { type Content, ELEMENTS } from './contents.js';
 import type { Elements, Kind } from './elements.js';
 import { wrongKind, wrongValue } from './errors.js';
 import type { TensorReader } from './forms.js';
 import type { Frame } from './frame.js';
-import type { OperatorName } from './glue.js';
 import { applyImageDefaults, asImage } from './images.js';
 import { Operand } from './operand.js';
-import { FLOAT16_OUT, INDICES, MASK, OUT, VALUES } from './roles.js';
-import {
-  CHANNELS_LAST,
-  type Content,
-  indexing,
-  INDEXINGS,
-  type Results,
-  SIGNATURES,
-} from './signatures.js';
+import { INDICES, MASK, outRole, VALUES } from './roles.js';
+import { indexing, INDEXINGS } from './signatures/pooling.js';
+import { CHANNELS_LAST, type Members, type Signature } from './signatures/signature.js';
 import { coincide, overlap } from './strides.js';
 
 /** A list has no members that count: the frame would take it for an option's values. */
@@ -60,26 +54,23 @@ function revived(given: unknown, written: Operand, { heap, types }: TensorReader
 }
 
 export function createOperator(
-  operator: OperatorName,
+  operator: string,
+  signature: Signature,
   binding: () => number,
   reader: TensorReader,
   frame: Frame,
 ) {
   const { heap, types } = reader;
-  const signature = SIGNATURES[operator];
-  const { maskOption, listOption, axisOption, spatialOption, inPlace, resultsWithIndices } =
-    signature;
+  const { maskOption, listOption, axisOption, spatialOption, inPlace, members } = signature;
   const inputRole = signature.input ?? VALUES;
   const takesAlpha = 'alpha' in signature.options;
   const recordsIndexing = operator === 'argMaxPool' || operator === 'argMinPool';
-  const usualResults: Results = signature.results ?? { contents: ['values'] };
+  const single: Members = { keys: [], contents: [signature.result ?? ELEMENTS] };
   const checkOptions = check.optionChecker(operator, signature.options, signature.required);
   const named = (argument: string) => `${operator}: ${argument}`;
   const inputName = named(operator === 'maxUnpool' ? 'values' : 'input');
   const extraName = named(maskOption ?? listOption ?? 'indices');
-  const keys = Object.keys((resultsWithIndices ?? usualResults).pack?.() ?? {});
-  const outNames = keys.length > 0 ? keys.map((key) => named(`out.${key}`)) : [named('out')];
-  const [int32, float64] = [types.named('int32'), types.named('float64')];
+  const float64 = types.named('float64');
 
   function readInput(x: unknown, options: Checked): Operand {
     if (operator !== 'maxUnpool') return reader.read(x, inputName, inputRole);
@@ -105,16 +96,9 @@ export function createOperator(
     return new Operand(extraName, float64, entries, [entries.length]);
   }
 
-  const askedType = (content: Content, options: Checked) =>
-    (content === 'indices' ? options.indexType : options.resultType) as string | undefined;
-
   function resultKind(content: Content, { kind }: Operand, options: Checked): Kind {
-    const asked = askedType(content, options);
-    if (content === 'indices') return asked ? types.named(asked) : int32;
-    if (content === 'means' && kind.isInteger) return float64;
-    if (!asked || asked === kind.name) return kind;
-    if (kind.name === 'float16') return types.named(asked);
-    throw wrongKind(named('resultType'), `left out for ${kind.name} input`, asked);
+    const type = content.type(kind, options, operator);
+    return type === kind.name ? kind : types.named(type);
   }
 
   function readOut(
@@ -125,14 +109,19 @@ export function createOperator(
     options: Checked,
   ) {
     const wanted = resultKind(content, input, options).name;
-    const out = reader.read(part, name, wanted === 'float16' ? FLOAT16_OUT : OUT);
-    if (askedType(content, options) && out.kind.name !== wanted) {
-      throw wrongKind(name, `of type '${wanted}'`, out.kind.name);
-    }
-    return out;
+    const out = reader.read(part, name, outRole(wanted));
+    const { outStandsFor } = content;
+    if (out.kind.name === wanted || (outStandsFor && options[outStandsFor] === undefined))
+      return out;
+    throw wrongKind(name, `of type '${wanted}'`, out.kind.name);
   }
 
-  function checkApart(outs: Operand[], input: Operand, extra: Operand | undefined): void {
+  function checkApart(
+    outs: Operand[],
+    input: Operand,
+    extra: Operand | undefined,
+    keys: readonly string[],
+  ): void {
     const refuse = (out: Operand, other: string) =>
       new RangeError(`${out.name} overlaps ${other}; it needs memory of its own`);
     for (let i = 0; i < outs.length; i++) {
@@ -160,30 +149,32 @@ export function createOperator(
     options: Checked,
     input: Operand,
     extra: Operand | undefined,
-    results: Results,
+    results: Members,
   ) {
-    const { contents, pack } = results;
+    const { contents, keys } = results;
     let { out } = options;
     const parts: unknown[] = [];
     const outs: Operand[] = [];
     for (let i = 0; i < contents.length; i++) {
-      const part = pack ? memberOf(out, keys[i]) : out;
+      const part = members ? memberOf(out, keys[i]) : out;
       if (part === undefined) {
-        throw wrongKind(named('out'), `{ ${keys.slice(0, contents.length).join(', ')} }`, out);
+        throw wrongKind(named('out'), `{ ${keys.join(', ')} }`, out);
       }
       parts.push(part);
-      outs.push(readOut(part, outNames[i], contents[i], input, options));
+      outs.push(
+        readOut(part, named(members ? `out.${keys[i]}` : 'out'), contents[i], input, options),
+      );
     }
 
     begin(options, input, extra);
     for (const each of outs) each.locate(heap);
-    checkApart(outs, input, extra);
+    checkApart(outs, input, extra, keys);
     for (let i = 0; i < outs.length; i++) frame.wantOut(i, outs[i]);
     frame.run(operator, binding);
     for (let i = 0; i < outs.length; i++) frame.takeOut(i, outs[i]);
     for (let i = 0; i < outs.length; i++) {
       const part = revived(parts[i], outs[i], reader);
-      if (part !== parts[i]) out = pack ? withMember(out, keys[i], part) : part;
+      if (part !== parts[i]) out = members ? withMember(out, keys[i], part) : part;
     }
     return out;
   }
@@ -192,8 +183,8 @@ export function createOperator(
     const input = readInput(x, options);
     const extra = readExtra(x, options);
     if (input.isImage) applyImageDefaults(options, input, takesAlpha ? pooledAxes(options) : 0);
-    const results = resultsWithIndices && options.indices ? resultsWithIndices : usualResults;
-    const { contents, pack } = results;
+    const results = members?.(options) ?? single;
+    const { contents, keys } = results;
 
     if (axisOption && options[axisOption] === undefined && options.keepDims === undefined) {
       if (options.out !== undefined) {
@@ -216,7 +207,7 @@ export function createOperator(
     if (operator === 'fill') return revived(x, input, reader);
     const givesImages = input.isImage && keepsImage(options);
     const take = (i: number) => (givesImages ? asImage(frame.takeNew(i)) : frame.takeNew(i));
-    return pack ? pack(...contents.map((_, i) => take(i))) : take(0);
+    return members ? Object.fromEntries(keys.map((key, i) => [key, take(i)])) : take(0);
   }
 
   return (x: unknown, userOptions?: unknown): unknown => {

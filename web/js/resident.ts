@@ -22,7 +22,7 @@ export class ResidentTensor {
   #view: Elements | undefined;
 
   constructor(heap: Heap, types: Types, dtype: unknown, shape: unknown) {
-    const names = types.namesWhere((kind) => kind.isValue);
+    const names = types.namesWhere(() => true);
     const stated = typeof dtype === 'string' ? typeName(dtype) : dtype;
     this.dtype = check.word(names, stated, 'alloc: dtype');
     this.#sizes = check.shape(shape, 'alloc: shape');

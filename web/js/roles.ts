@@ -1,12 +1,12 @@
 // What an argument is for decides which types it may have, and how a plain array is read.
-import type { Kind } from './elements.js';
+import { isBigInt, isHalf, type Kind } from './elements.js';
 
 export interface Role {
   readonly accepts: (kind: Kind) => boolean;
   /** The type of a `Uint16Array` that states none. Without one, that is an error. */
   readonly uint16Means?: string;
   /** How a plain array is read. Without this, that is an error. */
-  readonly listAs?: 'float64' | 'float32' | 'indices' | 'mask' | 'length';
+  readonly listAs?: 'float64' | 'float32' | 'int32' | 'indices' | 'mask' | 'length';
   readonly isWritten?: boolean;
   /** Whether a copy of its elements will not do. */
   readonly isInPlace?: boolean;
@@ -14,13 +14,15 @@ export interface Role {
   readonly conversion?: (from: Kind) => string;
 }
 
-const isBigInt = (kind: Kind) => kind.isInteger && kind.size === 8;
 const fromBigInts = (Class: string) => `new ${Class}(data.length).map((_, i) => Number(data[i]))`;
 
-export const VALUES: Role = {
-  accepts: (kind) => kind.isValue,
-  listAs: 'float64',
-  conversion: () => `${fromBigInts('Float64Array')}, exact up to 2^53`,
+export const VALUES: Role = { accepts: () => true, listAs: 'float64' };
+
+/** The input of an operator that counts equal elements. */
+export const LABELS: Role = {
+  accepts: (kind) => kind.isInteger,
+  listAs: 'int32',
+  conversion: () => 'new Int32Array(data), which drops fractions',
 };
 
 /** The input of an operator that computes in `float32`. */
@@ -50,5 +52,10 @@ export const MASK: Role = {
 
 export const VIEWED: Role = { accepts: () => true, listAs: 'length', isInPlace: true };
 export const FILLED: Role = { accepts: VALUES.accepts, isWritten: true, isInPlace: true };
-export const OUT: Role = { ...FILLED, accepts: () => true, uint16Means: 'uint16' };
-export const FLOAT16_OUT: Role = { ...OUT, uint16Means: 'float16' };
+
+const outOf = (uint16Means: string): Role => ({ ...FILLED, uint16Means });
+const [OUT, FLOAT16_OUT, BFLOAT16_OUT] = ['uint16', 'float16', 'bfloat16'].map(outOf);
+
+/** That of an `out` for a result of a type. */
+export const outRole = (type: string): Role =>
+  isHalf(type) ? (type === 'float16' ? FLOAT16_OUT : BFLOAT16_OUT) : OUT;

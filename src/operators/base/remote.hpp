@@ -51,7 +51,7 @@ class Remotes {
 
  private:
   /// As many as an operator has tensors.
-  std::array<Remote*, 8> remotes_{};
+  std::array<Remote*, 9> remotes_{};
   size_t count_ = 0;
 };
 

@@ -1,0 +1,28 @@
+import * as check from '../checks.js';
+import type { Check } from '../checks.js';
+import { wrongKind } from '../errors.js';
+import { FILLED } from '../roles.js';
+import { border, members, out, type Signature } from './signature.js';
+
+/** Comes after `border` among the options. */
+const padValue: Check = (value, name, checked) => {
+  if (checked.border) throw wrongKind(name, "left out unless border is 'none'", value);
+  return check.colour(value, name);
+};
+
+const NO_RESULTS = members({});
+
+export const FILLING = {
+  fill: {
+    options: { value: check.colour, start: check.integers, size: check.integers },
+    required: ['value'],
+    input: FILLED,
+    members: () => NO_RESULTS,
+    listOption: 'value',
+  },
+  pad: {
+    options: { padding: check.pads, border, value: padValue, out },
+    required: ['padding'],
+    listOption: 'value',
+  },
+} satisfies Record<string, Signature>;
