@@ -8,6 +8,7 @@
 
 #include "poolpack/context.hpp"
 #include "poolpack/export.hpp"
+#include "poolpack/owned_result.hpp"
 #include "poolpack/status.hpp"
 #include "poolpack/tensor.hpp"
 
@@ -35,25 +36,13 @@ struct PeakOptions {
   std::optional<double> ignore{};
 };
 
-/// The result of `find_peaks`. Its size depends on the data, so it owns its memory.
-class Peaks {
+/// The result of `find_peaks`. Its values have the input's type.
+class Peaks : public OwnedResult {
  public:
-  Peaks() = default;
-  Peaks(const Peaks&) = delete;
-  Peaks& operator=(const Peaks&) = delete;
-  POOLPACK_API Peaks(Peaks&& other) noexcept;
-  POOLPACK_API Peaks& operator=(Peaks&& other) noexcept;
-  POOLPACK_API ~Peaks();
+  Peaks() : OwnedResult(2) {}
 
-  /// Shaped [n], in the input's type.
-  [[nodiscard]] ConstTensor values() const { return values_; }
   /// Shaped [n, the input's rank], in `int32`.
-  [[nodiscard]] ConstTensor coordinates() const { return coordinates_; }
-
- private:
-  friend struct PeaksAccess;
-  Tensor values_{.shape = {0}};
-  Tensor coordinates_{.type = DataType::int32, .shape = {0, 0}};
+  [[nodiscard]] ConstTensor coordinates() const { return positions(); }
 };
 
 /// The elements above the threshold that equal the maximum of the window centred on them: highest

@@ -8,6 +8,7 @@
 
 #include "poolpack/context.hpp"
 #include "poolpack/export.hpp"
+#include "poolpack/owned_result.hpp"
 #include "poolpack/status.hpp"
 #include "poolpack/tensor.hpp"
 
@@ -118,25 +119,13 @@ struct TopPOptions {
   std::optional<double> ignore{};
 };
 
-/// The result of `top_p`. Its size depends on the data, so it owns its memory.
-class Nucleus {
+/// The result of `top_p`. Its values are the probabilities, in `float32`.
+class Nucleus : public OwnedResult {
  public:
-  Nucleus() = default;
-  Nucleus(const Nucleus&) = delete;
-  Nucleus& operator=(const Nucleus&) = delete;
-  POOLPACK_API Nucleus(Nucleus&& other) noexcept;
-  POOLPACK_API Nucleus& operator=(Nucleus&& other) noexcept;
-  POOLPACK_API ~Nucleus();
+  Nucleus() : OwnedResult(1) {}
 
-  /// The probabilities, shaped [n], in `float32`.
-  [[nodiscard]] ConstTensor values() const { return values_; }
   /// Shaped [n], in `int32`.
-  [[nodiscard]] ConstTensor indices() const { return indices_; }
-
- private:
-  friend struct NucleusAccess;
-  Tensor values_{.shape = {0}};
-  Tensor indices_{.type = DataType::int32, .shape = {0}};
+  [[nodiscard]] ConstTensor indices() const { return positions(); }
 };
 
 /// For one row of logits: the shortest run of `top_k`'s order whose probabilities reach `p`.

@@ -1,62 +1,35 @@
 #include <cmath>
-#include <cstdlib>
 #include <memory>
-#include <utility>
 
 #include "algorithms/radix.hpp"
 #include "operators/fused/peak_search.hpp"
 #include "operators/geometry/spatial.hpp"
+#include "operators/memory/owned_memory.hpp"
 #include "poolpack/fused.hpp"
 
 namespace poolpack {
+namespace {
 
 using namespace detail;
 
-/// The coordinates lie behind the values, in one allocation.
-struct PeaksAccess {
-  static Status assign(const Call& call, Peaks& peaks, const ConstTensor& input,
-                       const Selector& found) {
-    const size_t rank = input.shape.size();
-    const size_t item = size_of(input.type);
-    const auto count = static_cast<int64_t>(found.size());
-    const Shape shape{count, static_cast<int64_t>(rank)};
-    POOLPACK_TRY(check_shape(call, "the result", shape));
-    const int64_t value_bytes = round_up(count * static_cast<int64_t>(item) + 1, sizeof(int32_t));
-    std::byte* values = allocate(value_bytes + count * shape[1] * int64_t{sizeof(int32_t)});
-    if (values == nullptr) return call.out_of_memory();
-    auto* coordinates = reinterpret_cast<int32_t*>(values + value_bytes);
-
+Status assign_peaks(const Call& call, Peaks& peaks, const ConstTensor& input,
+                    const Selector& found) {
+  const size_t rank = input.shape.size();
+  const size_t item = size_of(input.type);
+  const Shape shape{static_cast<int64_t>(found.size()), static_cast<int64_t>(rank)};
+  const auto fill = [&](std::byte* values, int32_t* coordinates) {
     std::array<Radix, max_rank> sizes;
-    for (size_t axis = 0; axis < rank && count != 0; ++axis) sizes[axis] = Radix(input.shape[axis]);
+    for (size_t axis = 0; axis < rank && found.size() != 0; ++axis)
+      sizes[axis] = Radix(input.shape[axis]);
     for (size_t i = 0; i < found.size(); ++i) {
       Selector::Element peak = found[i];
       store_bits(values + i * item, item, peak.bits);
       for (size_t axis = rank; axis-- > 0;)
         coordinates[i * rank + axis] = static_cast<int32_t>(sizes[axis].take_digit(peak.position));
     }
-    std::free(peaks.values_.data);
-    peaks.values_ = {values, input.type, {count}};
-    peaks.coordinates_ = {coordinates, DataType::int32, shape};
-    return {};
-  }
-
-  static std::byte* allocate(int64_t bytes) {
-    if (std::cmp_greater(bytes, PTRDIFF_MAX)) return nullptr;
-    return static_cast<std::byte*>(std::malloc(static_cast<size_t>(bytes)));
-  }
-};
-
-Peaks::Peaks(Peaks&& other) noexcept { *this = std::move(other); }
-
-Peaks& Peaks::operator=(Peaks&& other) noexcept {
-  std::swap(values_, other.values_);
-  std::swap(coordinates_, other.coordinates_);
-  return *this;
+  };
+  return OwnedResultAccess::assign(call, peaks, input.type, shape, fill);
 }
-
-Peaks::~Peaks() { std::free(values_.data); }
-
-namespace {
 
 /// The least key of an element beyond `threshold`, if there is such a key. No element need have it.
 std::optional<int64_t> least_key_beyond(const Ranking& ranking, double threshold) {
@@ -81,18 +54,15 @@ class PeakLists {
         limit_(limit),
         least_key_(least_key),
         selectors_(plan.own<Selector>(plan.shares())) {}
-  PeakLists(const PeakLists&) = delete;
-  PeakLists& operator=(const PeakLists&) = delete;
-  ~PeakLists() { std::free(memory_); }
 
   /// Starts afresh, with room for `offers(share)` peaks in each. False if memory is short.
   bool reset(FunctionRef<int64_t(size_t)> offers) {
     int64_t total = 0;
     for (size_t i = 0; i < selectors_.size(); ++i)
       total += Selector::bytes_for(ranking_, limit_, offers(i));
-    std::free(memory_);
-    memory_ = PeaksAccess::allocate(total);
-    std::byte* next = memory_;
+    memory_.reset();
+    memory_ = allocate_bytes(total);
+    std::byte* next = memory_.get();
     for (size_t i = 0; i < selectors_.size() && memory_ != nullptr; ++i) {
       const int64_t bytes = Selector::bytes_for(ranking_, limit_, offers(i));
       std::construct_at(&selectors_[i], ranking_, static_cast<size_t>(limit_), next, bytes)
@@ -109,7 +79,7 @@ class PeakLists {
   int64_t limit_;
   int64_t least_key_;
   std::span<Selector> selectors_;
-  std::byte* memory_ = nullptr;
+  OwnedBytes memory_;
 };
 
 Status collect_peaks(const Call& call, PeakPlan& plan, const ConstTensor& input, int64_t limit,
@@ -133,7 +103,7 @@ Status collect_peaks(const Call& call, PeakPlan& plan, const ConstTensor& input,
   Selector& found = selectors[0];
   for (size_t i = 1; i < shares; ++i) found.absorb(selectors[i]);
   found.sort();
-  return PeaksAccess::assign(call, peaks, input, found);
+  return assign_peaks(call, peaks, input, found);
 }
 
 }  // namespace
@@ -163,7 +133,7 @@ Status find_peaks(const ConstTensor& input, const PeakOptions& options, Peaks& p
                         ignored_bits(input.type, options.ignore));
   const std::optional<int64_t> least_key = least_key_beyond(ranking, options.threshold);
   if (!least_key || limit == 0 || element_count(input.shape) == 0)
-    return PeaksAccess::assign(call, peaks, input, {ranking, 0, nullptr, 0});
+    return assign_peaks(call, peaks, input, {ranking, 0, nullptr, 0});
   PeakPlan plan(call, input, spatial.geometry().simplified(), ranking, options.plateaus);
   return collect_peaks(call, plan, input, limit, *least_key, peaks);
 }
