@@ -9,12 +9,16 @@ import { capture, main, run, ToolError } from './lib/programs.mjs';
 import { clangTidy } from './lint/clang-tidy.mjs';
 import { checkIncludes } from './lint/includes.mjs';
 import { installPackages } from './toolchain/packages.mjs';
+import { pythonTools } from './toolchain/python.mjs';
 
 /**
  * @param {string} name
  * @param {string[]} args
  */
 const runPackage = (name, args) => run(join(root, 'node_modules', '.bin', name), args);
+
+/** @param {string[]} args A module, and its arguments. */
+const runPython = async (...args) => run(await pythonTools(), ['-m', ...args]);
 
 /** @param {string[]} projects */
 async function checkTypes(projects) {
@@ -35,6 +39,7 @@ await main(async () => {
   if (files.length === 0) throw new ToolError(`There are no files in ${paths.join(', ')}.`);
   const cpp = files.filter((file) => /\.[ch](pp)?$/.test(file));
   const scripts = files.filter((file) => /\.[cm]?[jt]s$/.test(file));
+  const python = files.filter((file) => /\.pyi?$/.test(file));
   const projects = files.filter((file) => basename(file) === 'tsconfig.json');
 
   /** @type {[string, string[], (files: string[]) => Promise<void>][]} */
@@ -49,12 +54,20 @@ await main(async () => {
       scripts,
       (some) => runPackage('prettier', [values.fix ? '--write' : '--check', ...some]),
     ],
+    [
+      "Ruff's formatter",
+      python,
+      (some) => runPython('ruff', 'format', ...(values.fix ? [] : ['--check']), ...some),
+    ],
   ];
   if (!values.fix) {
     checks.push(
       ['includes', cpp.filter((file) => file.startsWith('src/')), checkIncludes],
       ['ESLint', scripts, (some) => runPackage('eslint', ['--max-warnings=0', ...some])],
       ['tsc', projects, checkTypes],
+      ['Ruff', python, (some) => runPython('ruff', 'check', ...some)],
+      // pyproject.toml lists its sources.
+      ['mypy', python.filter((file) => !file.startsWith('tests/')), () => runPython('mypy')],
       ['clang-tidy', cpp.filter((file) => /\.c(pp)?$/.test(file)), clangTidy],
     );
   }

@@ -10,6 +10,7 @@ import { parallelJobs } from '../toolchain/cmake.mjs';
 import { emscripten } from '../toolchain/emscripten.mjs';
 import { onednn } from '../toolchain/onednn.mjs';
 import { opencvHeaders } from '../toolchain/opencv.mjs';
+import { pythonTools } from '../toolchain/python.mjs';
 
 const common = [
   '-Isrc',
@@ -37,8 +38,16 @@ const benchmarkFlags = once(async () => {
   return ['-fopenmp', '-DPOOLPACK_BENCH_JOBS=""', ...folders.map((path) => `-isystem${path}`)];
 });
 
+const pythonFlags = once(async () => {
+  const code =
+    'import nanobind, sysconfig as s; print(nanobind.include_dir(), s.get_path("include"), sep="\\n")';
+  const folders = (await capture(await pythonTools(), ['-c', code])).trim().split('\n');
+  return folders.map((path) => `-isystem${path}`);
+});
+
 /** @param {string} file */
 async function platformFlags(file) {
+  if (file.startsWith('native/python')) return pythonFlags();
   if (/^web\/|\/wasm\.cpp$/.test(file)) return wasmFlags();
   if (file.startsWith('bench/')) return benchmarkFlags();
   if (/\/(neon|arm)\.cpp$/.test(file)) return ['--target=aarch64-linux-gnu'];
@@ -53,7 +62,7 @@ async function platformFlags(file) {
  */
 function translationUnits(files) {
   const joined =
-    /^(src(?=\/(configs|operators)\/)|native\/c\b|web\/bindings|tests\/native\/(harness|reference|suite))/;
+    /^(src(?=\/(configs|operators)\/)|native\/(c|python)\b|web\/bindings|tests\/native\/(harness|reference|suite))/;
   /** @type {Map<string, string[]>} */
   const units = new Map();
   for (const file of files) {

@@ -26,6 +26,7 @@ const ALLOWED = {
   'kernels/elements': LANES,
   'kernels/squares': [...FAMILY, 'kernels/windows'],
   'kernels/entries': [...FAMILY, 'kernels/windows'],
+  'kernels/ranks': [...FAMILY, 'algorithms'],
   'kernels/alpha': [...FAMILY, ...kernels('windows', 'squares')],
   // These only wrap other families' kernels in the public signatures.
   'kernels/microkernels': [...FAMILY, 'kernels/searches'],

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { root } from '../lib/paths.mjs';
 import { capture } from '../lib/programs.mjs';
 import { buildPreset, cmakeTools, zigPresets } from '../toolchain/cmake.mjs';
+import { withWheel } from '../toolchain/python.mjs';
 import {
   buildPackage,
   buildsFinished,
@@ -141,8 +142,21 @@ export const steps = [
     },
   },
   {
+    name: 'python',
+    needs: ['c++'],
+    async run() {
+      await buildPackage();
+      // It has the corpus, and leaves the same objects in a compiler cache.
+      await buildTests('native');
+      const output = await withWheel((python, cwd) =>
+        capture(python, ['-B', '-m', 'pytest', '--quiet', join(root, 'tests/python')], { cwd }),
+      );
+      return `${output.match(/(\d+) passed/)?.[1]} tests`;
+    },
+  },
+  {
     name: 'install',
-    needs: ['g++', 'clang++-22', 'pkg-config', 'nm', 'readelf', '/usr/bin/python3'],
+    needs: ['g++', 'clang++-22', 'pkg-config', 'nm', 'readelf'],
     async run() {
       await buildPackage();
       await buildsFinished();

@@ -6,13 +6,13 @@ import { capture, findProgram } from '../lib/programs.mjs';
 import { installOnce } from './cache.mjs';
 
 /**
- * Installs one conda-forge package into a folder of its own in the tool cache, unless it is there.
- * @param {string} name
- * @param {string} version
+ * Installs conda-forge packages into a folder of their own in the tool cache, unless they are there.
+ * @param {string} folder Its name must change with the packages.
+ * @param {string[]} packages
  * @returns {Promise<string | undefined>} The folder; nothing on a machine with no conda client.
  */
-export async function condaPackage(name, version) {
-  const prefix = join(toolCache, `${name}-${version}`);
+export async function condaPackages(folder, packages) {
+  const prefix = join(toolCache, folder);
   // Clients create the history first, empty, and write to it last.
   const history = join(prefix, 'conda-meta', 'history');
   const isFinished = () => Boolean(statSync(history, { throwIfNoEntry: false })?.size);
@@ -21,9 +21,17 @@ export async function condaPackage(name, version) {
   const client = findProgram('micromamba', 'mamba', 'conda');
   if (!client) return undefined;
   await installOnce(prefix, isFinished, async () => {
-    console.error(`Installing ${name} ${version} from conda-forge into ${prefix}, once.`);
-    const what = ['--override-channels', '--channel', 'conda-forge', `${name}=${version}`];
+    console.error(`Installing ${packages.join(' ')} from conda-forge into ${prefix}, once.`);
+    const what = ['--override-channels', '--channel', 'conda-forge', ...packages];
     await capture(client, ['create', '--yes', '--prefix', prefix, ...what]);
   });
   return prefix;
 }
+
+/**
+ * The same for one package.
+ * @param {string} name
+ * @param {string} version
+ */
+export const condaPackage = (name, version) =>
+  condaPackages(`${name}-${version}`, [`${name}=${version}`]);
