@@ -33,14 +33,15 @@ const ALLOWED = {
   backends: [...LANES, 'kernels/microkernels'],
   'operators/base': ['poolpack', 'algorithms', 'configs'],
   'operators/memory': SHARED,
-  'operators/reduction': SHARED,
+  'operators/axes': SHARED,
+  'operators/reduction': [...SHARED, 'operators/axes'],
   'operators/filling': SHARED,
   'operators/geometry': SHARED,
   'operators/windows': WINDOWS,
   'operators/pooling': WINDOWS,
   'operators/fused': WINDOWS,
-  'operators/spread': WINDOWS,
-  'operators/ranks': WINDOWS,
+  'operators/spread': [...WINDOWS, 'operators/axes'],
+  'operators/ranks': [...WINDOWS, 'operators/axes'],
 };
 
 /** @param {string} path From an include folder, as an `#include` has it. */
