@@ -17,6 +17,8 @@ constexpr int64_t gap_bytes = 4 * cache_line;
 constexpr int64_t gap_bytes = 0;
 #endif
 
+constinit thread_local PlanKeeper* keeper = nullptr;
+
 /// Null for more than the address space has.
 void* allocate(int64_t bytes) {
   return bytes > PTRDIFF_MAX / 2 ? nullptr : std::malloc(static_cast<size_t>(bytes));
@@ -94,6 +96,19 @@ Status Plan::run_once(const Call& call) const {
   if (arena == nullptr) return call.out_of_memory();
   const Status status = run_in(call, arena);
   std::free(arena);
+  return status;
+}
+
+PlanKeeper::PlanKeeper() { keeper = this; }
+PlanKeeper::~PlanKeeper() { keeper = nullptr; }
+
+void* room_to_keep_plan(size_t bytes) {
+  return keeper != nullptr ? keeper->room_for(bytes) : nullptr;
+}
+
+Status hand_on_plan(const Call& call, Plan& plan, bool is_kept) {
+  const Status status = keeper != nullptr ? keeper->take(call, plan, is_kept) : plan.run_once(call);
+  if (!is_kept) plan.~Plan();
   return status;
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <span>
 #include <utility>
 
@@ -52,6 +53,7 @@ class Plan {
   [[nodiscard]] int64_t arena_bytes() const;
   /// Whether it got all the memory that it owns.
   [[nodiscard]] bool is_whole() const { return is_whole_; }
+  [[nodiscard]] bool owns_memory() const { return owned_ != nullptr; }
 
   /// `arena` has `arena_bytes()`, whose contents do not matter.
   Status run_in(const Call& call, void* arena) const;
@@ -120,10 +122,37 @@ class Task {
   std::byte* slice_;
 };
 
-/// How every operator ends, once its arguments are checked: it makes one plan, and runs it.
+/// While one lives, it gets the plans of the operators that its thread calls, to run when it likes.
+class PlanKeeper {
+ public:
+  PlanKeeper();
+  PlanKeeper(const PlanKeeper&) = delete;
+  PlanKeeper& operator=(const PlanKeeper&) = delete;
+
+  /// A place for the next plan, on a cache line. Null leaves that plan to its operator.
+  virtual void* room_for(size_t bytes) = 0;
+  /// Gives the operator's status. A plan that `is_kept` lies in the room, and is now the keeper's to
+  /// destroy.
+  virtual Status take(const Call& call, Plan& plan, bool is_kept) = 0;
+
+ protected:
+  ~PlanKeeper();
+};
+
+// The parts of `plan_and_run` that need not know the plan's type.
+void* room_to_keep_plan(size_t bytes);
+Status hand_on_plan(const Call& call, Plan& plan, bool is_kept);
+
+/// How every operator ends, once its arguments are checked: it makes one plan, and runs it, unless
+/// there is a keeper.
 template <class SomePlan, class... Arguments>
 Status plan_and_run(const Call& call, Arguments&&... arguments) {
-  return SomePlan(call, std::forward<Arguments>(arguments)...).run_once(call);
+  static_assert(alignof(SomePlan) <= cache_line);
+  alignas(SomePlan) std::byte room[sizeof(SomePlan)];
+  void* const kept = room_to_keep_plan(sizeof room);
+  Plan* const plan =
+      new (kept != nullptr ? kept : room) SomePlan(call, std::forward<Arguments>(arguments)...);
+  return hand_on_plan(call, *plan, kept != nullptr);
 }
 
 }  // namespace poolpack::detail
