@@ -46,6 +46,7 @@ POOLPACK_API Status reduce_mean(const ConstTensor& input, const ReduceOptions& o
 
 // The `output` of these three is `float32` or `float64`.
 
+/// Of no elements: 0, or with `ignore` NaN.
 POOLPACK_API Status reduce_sum(const ConstTensor& input, const ReduceOptions& options,
                                const Tensor& output, const Context& context = {});
 /// NaN where the count is not above `ddof`. Never negative, and exactly 0 for equal elements.
@@ -89,7 +90,7 @@ struct TopKOptions {
 POOLPACK_API Status top_k_shape(const Shape& input, const TopKOptions& options, Shape& output);
 
 /// Best first, and ties in order of position. NaN ranks above every number. `indices` is `int32`.
-/// `values` has the input's type, or is `float32` for a `float16` input.
+/// `values` has the input's type, or is `float32` for one of 16-bit floats.
 POOLPACK_API Status top_k(const ConstTensor& input, const TopKOptions& options,
                           const Tensor& values, const Tensor& indices, const Context& context = {});
 
@@ -101,8 +102,8 @@ struct SoftmaxOptions {
 
 POOLPACK_API Status softmax_shape(const Shape& input, const SoftmaxOptions& options, Shape& output);
 
-/// For `float32` and `float16`. `output` has the input's type, or is `float32`. It may be exactly
-/// the input.
+/// For `float32` and the 16-bit floats. `output` has the input's type, or is `float32`. It may be
+/// exactly the input.
 POOLPACK_API Status softmax(const ConstTensor& input, const SoftmaxOptions& options,
                             const Tensor& output, const Context& context = {});
 POOLPACK_API Status log_softmax(const ConstTensor& input, const SoftmaxOptions& options,

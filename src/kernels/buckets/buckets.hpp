@@ -80,7 +80,7 @@ class BucketFolder {
         ignored_(static_cast<Word>(Ignores ? *job.ignored : 0)),
         is_ignored_(match_for<T>(static_cast<Unsigned<Word>>(ignored_))) {}
 
-  // These two do a line from a bucket on, and return the first one that they could not do.
+  // These three do a line from a bucket on, and return the first one that they could not do.
 
   POOLPACK_INLINE size_t fold_rows(const Lane* line, size_t bucket, BucketResults minima,
                                    BucketResults maxima) {
@@ -132,6 +132,31 @@ class BucketFolder {
     return bucket;
   }
 
+  /// A bucket is one run, in whose vectors each lane stays with its column.
+  POOLPACK_INLINE size_t fold_pixels(const Lane* line, size_t bucket, BucketResults minima,
+                                     BucketResults maxima) {
+    const size_t columns = job_.columns;
+    for (; bucket < job_.count; ++bucket) {
+      const Lane* const run = line + (job_.begins[bucket] - job_.origin) * columns;
+      const size_t length = (job_.ends[bucket] - job_.begins[bucket]) * columns;
+      Extremes extremes = none_;
+      if (length >= width) {
+        extremes = fold_vectors(run, length);
+      } else if (length != 0) {
+        Vec<Lane> x[1] = {load_partial(run, length)};
+        const Extremes padded = extremes_of(x);
+        const auto inside = first_lanes<Lane>(length);
+        extremes = {select(inside, padded.low, none_.low), select(inside, padded.high, none_.high)};
+      }
+      if (way_.failed()) break;
+      extremes = finished(fold_to_pixel(extremes));
+      store_partial(advance<Lane>(minima.data, bucket * minima.bucket_step), extremes.low, columns);
+      store_partial(advance<Lane>(maxima.data, bucket * maxima.bucket_step), extremes.high,
+                    columns);
+    }
+    return bucket;
+  }
+
  private:
   struct Extremes {
     Vec<Lane> low;
@@ -159,6 +184,17 @@ class BucketFolder {
     if constexpr (sizeof x > 32) x = better<order>(x, upper<32>(x));
     if constexpr (sizeof x > 16) x = better<order>(x, upper<16>(x));
     return x;
+  }
+
+  template <size_t Lanes = width / 2>
+  [[nodiscard]] POOLPACK_INLINE Extremes fold_to_pixel(Extremes x) const {
+    if constexpr (Lanes > 1) {
+      if (Lanes < job_.columns) return x;
+      x.add({upper<Lanes * sizeof(Lane)>(x.low), upper<Lanes * sizeof(Lane)>(x.high)});
+      return fold_to_pixel<Lanes / 2>(x);
+    } else {
+      return x;
+    }
   }
 
   template <size_t N>
@@ -204,7 +240,11 @@ class BucketFolder {
                     as<Lane>(splat(read<Word>(at))));
       return extremes_of(x);
     }
-    if (length == 0) return none_;
+    return length == 0 ? none_ : fold_vectors(at, length);
+  }
+
+  /// For a run that fills a vector.
+  POOLPACK_INLINE Extremes fold_vectors(const Lane* at, size_t length) {
     const Lane* const last = at + length - width;
     Extremes extremes = extremes_at<1>(at);
     for (at += width; at + (block - width) < last; at += block)
@@ -222,8 +262,10 @@ class BucketFolder {
   Way way_;
 };
 
+enum class BucketForm : uint8_t { runs, pixels, rows };
+
 /// Folds the buckets from the given one of the given line on, for as long as `Way` is right.
-template <class T, class Way, bool Ignores, bool AsRuns>
+template <class T, class Way, bool Ignores, BucketForm form>
 POOLPACK_KERNEL void fold_buckets(const Buckets& job, const BucketResults& minima,
                                   const BucketResults& maxima, size_t line, size_t bucket) {
   using Lane = typename Way::Lane;
@@ -234,13 +276,15 @@ POOLPACK_KERNEL void fold_buckets(const Buckets& job, const BucketResults& minim
       results.data += line * results.line_step;
       return results;
     };
-    if constexpr (AsRuns)
+    if constexpr (form == BucketForm::runs)
       bucket = folder.fold_runs(input, bucket, in_line(minima), in_line(maxima));
+    else if constexpr (form == BucketForm::pixels)
+      bucket = folder.fold_pixels(input, bucket, in_line(minima), in_line(maxima));
     else
       bucket = folder.fold_rows(input, bucket, in_line(minima), in_line(maxima));
     if constexpr (Real<Lane>) {
       if (bucket < job.count)
-        return fold_buckets<T, KeyedOrder<T>, Ignores, AsRuns>(job, minima, maxima, line, bucket);
+        return fold_buckets<T, KeyedOrder<T>, Ignores, form>(job, minima, maxima, line, bucket);
     }
   }
 }
@@ -249,19 +293,28 @@ template <class T, class Way, bool Ignores>
 static void fold_runs_or_rows(const Buckets& job, const BucketResults& minima,
                               const BucketResults& maxima) {
   const bool as_runs = job.columns == 1 && job.row_step == sizeof(Stored<T>);
-  const auto fold =
-      as_runs ? fold_buckets<T, Way, Ignores, true> : fold_buckets<T, Way, Ignores, false>;
+  const auto fold = as_runs ? fold_buckets<T, Way, Ignores, BucketForm::runs>
+                            : fold_buckets<T, Way, Ignores, BucketForm::rows>;
   fold(job, minima, maxima, 0, 0);
+}
+
+template <class T>
+using OrderFor = std::conditional_t<!is_float<T> || (Real<T> && exact_float_compares),
+                                    PlainOrder<Stored<T>>, KeyedOrder<T>>;
+
+template <class T>
+static void pixel_extremes(const Buckets& job, const BucketResults& minima,
+                           const BucketResults& maxima) {
+  POOLPACK_ASSERT(job.columns > 1 && lanes<Stored<T>> / 2 % job.columns == 0);
+  fold_buckets<T, OrderFor<T>, false, BucketForm::pixels>(job, minima, maxima, 0, 0);
 }
 
 template <class T>
 static void bucket_extremes(const Buckets& job, const BucketResults& minima,
                             const BucketResults& maxima) {
-  constexpr bool compares_floats = Real<T> && exact_float_compares;
-  using Way =
-      std::conditional_t<!is_float<T> || compares_floats, PlainOrder<Stored<T>>, KeyedOrder<T>>;
+  using Way = OrderFor<T>;
   if (job.ignored == nullptr) return fold_runs_or_rows<T, Way, false>(job, minima, maxima);
-  if constexpr (compares_floats) {
+  if constexpr (Real<T> && exact_float_compares) {
     if ((static_cast<Bits<T>>(*job.ignored) & FloatBits<T>::magnitude) > FloatBits<T>::infinity)
       return fold_runs_or_rows<T, NumberOrder<T>, true>(job, minima, maxima);
   }

@@ -8,7 +8,8 @@ namespace poolpack::detail {
 /// For an empty axis: every element of an output is the same.
 class ConstantPlan final : public Plan {
  public:
-  using Values = std::array<uint64_t, 4>;
+  static constexpr size_t most_outputs = 7;
+  using Values = std::array<uint64_t, most_outputs>;
 
   /// The outputs have one shape.
   ConstantPlan(const Call& call, std::span<const Tensor> outputs, const Values& bits)
@@ -33,7 +34,7 @@ class ConstantPlan final : public Plan {
   }
 
   Grid tiles_;
-  std::array<std::optional<TensorAccess>, 4> outputs_;
+  std::array<std::optional<TensorAccess>, most_outputs> outputs_;
   Values bits_;
 };
 

@@ -145,6 +145,14 @@ Status check_writable(const Call& call, const char* what, const ConstTensor& ten
       {what, tensor.shape, tensor.strides});
 }
 
+Status check_apart(const Call& call, const char* what, const ConstTensor& output,
+                   const ConstTensor& other) {
+  if (call.remote_of(output) != nullptr || call.remote_of(other) != nullptr ||
+      !overlap(output, other))
+    return {};
+  return call.value_error("{} overlaps another argument; it needs memory of its own", {what});
+}
+
 Status check_output(const Call& call, const char* what, const Tensor& tensor, DataType type,
                     const Shape& shape, const std::initializer_list<const ConstTensor*>& others,
                     Slices slices) {
@@ -155,11 +163,7 @@ Status check_output(const Call& call, const char* what, const Tensor& tensor, Da
   POOLPACK_TRY(check_memory(call, what, output, slices));
   POOLPACK_TRY(check_writable(call, what, output));
   for (const ConstTensor* other : others) {
-    const bool both_here =
-        other != nullptr && call.remote_of(output) == nullptr && call.remote_of(*other) == nullptr;
-    if (both_here && overlap(output, *other)) {
-      return call.value_error("{} overlaps another argument; it needs memory of its own", {what});
-    }
+    if (other != nullptr) POOLPACK_TRY(check_apart(call, what, output, *other));
   }
   return {};
 }

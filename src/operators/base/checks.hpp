@@ -38,6 +38,10 @@ Status check_auxiliary(const Call& call, const char* what, const ConstTensor& te
 /// For a tensor that has been checked as an input, and is written to as well.
 Status check_writable(const Call& call, const char* what, const ConstTensor& tensor);
 
+/// That two tensors, which have been checked, do not overlap.
+Status check_apart(const Call& call, const char* what, const ConstTensor& output,
+                   const ConstTensor& other);
+
 /// Checks an output, and that it overlaps none of `others`, which have been checked already.
 Status check_output(const Call& call, const char* what, const Tensor& tensor, DataType type,
                     const Shape& shape, const std::initializer_list<const ConstTensor*>& others,

@@ -1,6 +1,9 @@
+#include <cmath>
+
+#include "operators/axes/constant_plan.hpp"
 #include "operators/base/checks.hpp"
 #include "operators/base/element_bits.hpp"
-#include "operators/reduction/buckets.hpp"
+#include "operators/reduction/envelope_job.hpp"
 #include "poolpack/reduction.hpp"
 
 namespace poolpack {
@@ -56,14 +59,67 @@ struct BucketedAxis {
   Shape shape;
 };
 
-Status check_envelope(const Call& call, const ConstTensor& input, const EnvelopeOptions& options,
-                      const Tensor& min, const Tensor& max, BucketedAxis& buckets) {
-  const ConstTensor written = min;
+DataType type_of_output(size_t output, DataType input) {
+  if (output <= EnvelopeJob::max) return input;
+  const bool is_statistic = output == EnvelopeJob::mean || output == EnvelopeJob::rms;
+  return is_statistic ? statistic_type(input) : DataType::int32;
+}
+
+Status check_outputs(const Call& call, const ConstTensor& input, const Shape& shape,
+                     const EnvelopeJob::Outputs& outputs) {
+  static constexpr std::array<const char*, EnvelopeJob::output_count> names{
+      "the output for min",         "the output for max",  "the output for min_indices",
+      "the output for max_indices", "the output for mean", "the output for rms",
+      "the output for count"};
+  if ((outputs[EnvelopeJob::min_indices] == nullptr) !=
+      (outputs[EnvelopeJob::max_indices] == nullptr))
+    return call.type_error("min_indices and max_indices go together; give both or neither");
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    if (outputs[i] == nullptr) continue;
+    POOLPACK_TRY(
+        check_output(call, names[i], *outputs[i], type_of_output(i, input.type), shape, {&input}));
+    for (const Tensor* const other : std::span(outputs).first(i)) {
+      if (other != nullptr) POOLPACK_TRY(check_apart(call, names[i], *outputs[i], *other));
+    }
+  }
+  return {};
+}
+
+Status fill_with_empty_buckets(const Call& call, const EnvelopeJob& job) {
+  const DataType type = job.input.type;
+  const uint64_t nan = encode(statistic_type(type), std::nan(""));
+  const ConstantPlan::Values empty{job.ignored.value_or(identity_of(type, Order::min)),
+                                   job.ignored.value_or(identity_of(type, Order::max)),
+                                   UINT32_MAX,
+                                   UINT32_MAX,
+                                   nan,
+                                   nan,
+                                   0};
+  std::array<Tensor, EnvelopeJob::output_count> wanted;
+  ConstantPlan::Values values{};
+  size_t count = 0;
+  for (size_t i = 0; i < job.outputs.size(); ++i) {
+    if (job.outputs[i] == nullptr) continue;
+    wanted[count] = *job.outputs[i];
+    values[count++] = empty[i];
+  }
+  return plan_and_run<ConstantPlan>(call, std::span(wanted).first(count), values);
+}
+
+Status run_envelope(const char* name, const ConstTensor& input, const EnvelopeOptions& options,
+                    const EnvelopeJob::Outputs& outputs, const Context& context) {
+  Call call(name, context);
+  BucketedAxis buckets;
   POOLPACK_TRY(check_input(call, "the input", input, value_types));
   POOLPACK_TRY(buckets.find(call, input.shape, options));
-  POOLPACK_TRY(check_output(call, "the output for min", min, input.type, buckets.shape, {&input}));
-  return check_output(call, "the output for max", max, input.type, buckets.shape,
-                      {&input, &written});
+  POOLPACK_TRY(check_outputs(call, input, buckets.shape, outputs));
+  POOLPACK_TRY(call.start());
+  if (element_count(buckets.shape) == 0) return {};
+
+  const EnvelopeJob job{input, buckets.axis, buckets.partition,
+                        ignored_bits(input.type, options.ignore), outputs};
+  if (job.buckets.length == 0) return fill_with_empty_buckets(call, job);
+  return is_one_batch(call, job) ? envelope_of_one_batch(call, job) : envelope_of_tiles(call, job);
 }
 
 }  // namespace
@@ -77,34 +133,26 @@ Status envelope_shape(const Shape& input, const EnvelopeOptions& options, Shape&
 
 Status envelope(const ConstTensor& input, const EnvelopeOptions& options, const Tensor& min,
                 const Tensor& max, const Context& context) {
-  Call call("envelope", context);
-  BucketedAxis buckets;
-  POOLPACK_TRY(check_envelope(call, input, options, min, max, buckets));
-  POOLPACK_TRY(call.start());
-  if (element_count(buckets.shape) == 0) return {};
-
-  const std::array outputs{min, max};
-  return find_envelope(call, {input, buckets.axis, buckets.partition,
-                              ignored_bits(input.type, options.ignore), outputs});
+  return run_envelope("envelope", input, options, {&min, &max}, context);
 }
 
 Status arg_envelope(const ConstTensor& input, const EnvelopeOptions& options, const Tensor& min,
                     const Tensor& max, const Tensor& min_indices, const Tensor& max_indices,
                     const Context& context) {
-  Call call("arg_envelope", context);
-  BucketedAxis buckets;
-  const std::array<ConstTensor, 3> written{min, max, min_indices};
-  POOLPACK_TRY(check_envelope(call, input, options, min, max, buckets));
-  POOLPACK_TRY(check_output(call, "the output for min_indices", min_indices, DataType::int32,
-                            buckets.shape, {&input, written.data(), &written[1]}));
-  POOLPACK_TRY(check_output(call, "the output for max_indices", max_indices, DataType::int32,
-                            buckets.shape, {&input, written.data(), &written[1], &written[2]}));
-  POOLPACK_TRY(call.start());
-  if (element_count(buckets.shape) == 0) return {};
+  return run_envelope("arg_envelope", input, options, {&min, &max, &min_indices, &max_indices},
+                      context);
+}
 
-  const std::array outputs{min, max, min_indices, max_indices};
-  return find_envelope(call, {input, buckets.axis, buckets.partition,
-                              ignored_bits(input.type, options.ignore), outputs});
+Status envelope_statistics(const ConstTensor& input, const EnvelopeOptions& options,
+                           const EnvelopeOutputs& outputs, const Context& context) {
+  const auto given = [](const std::optional<Tensor>& output) {
+    return output ? &*output : nullptr;
+  };
+  return run_envelope(
+      "envelope_statistics", input, options,
+      {&outputs.min, &outputs.max, given(outputs.min_indices), given(outputs.max_indices),
+       given(outputs.mean), given(outputs.rms), given(outputs.count)},
+      context);
 }
 
 }  // namespace poolpack

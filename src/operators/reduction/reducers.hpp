@@ -6,6 +6,10 @@
 namespace poolpack::detail {
 
 Status reduce_extremes(const Call& call, const ReduceJob& job, Order order);
-Status reduce_means(const Call& call, const ReduceJob& job);
+
+enum class Total : uint8_t { sum, mean };
+Status reduce_totals(const Call& call, const ReduceJob& job, Total total);
+/// What a line gives that has no element left.
+double total_of_nothing(const ReduceJob& job, Total total);
 
 }  // namespace poolpack::detail
