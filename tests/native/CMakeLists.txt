@@ -47,6 +47,11 @@ else()
   target_link_libraries(poolpack_corpus PRIVATE poolpack_harness)
   target_compile_options(poolpack_corpus PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O1>)
 
+  # The property tests alone, which build in a fraction of the suite's time.
+  add_executable(poolpack_properties EXCLUDE_FROM_ALL suite/main.cpp suite/property_test.cpp)
+  target_link_libraries(poolpack_properties PRIVATE poolpack_harness GTest::gtest)
+  target_compile_options(poolpack_properties PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0> ${simd_flags})
+
   file(GLOB suite_sources CONFIGURE_DEPENDS suite/*.cpp)
   target_sources(poolpack_tests PRIVATE ${suite_sources})
   include(primitives/checks.cmake)

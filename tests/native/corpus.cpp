@@ -21,12 +21,11 @@
 namespace poolpack::test {
 namespace {
 
-constexpr size_t case_count = 100 * operator_count;
 /// Far from the seeds of the property tests.
-constexpr uint64_t first_seed = 1'000'000'000;
+std::vector<uint64_t> corpus_seeds() { return seeds_from(1'000'000'000, 100); }
 
-Trial corpus_trial(size_t i) {
-  Trial trial = trial_of_seed(first_seed + i);
+Trial corpus_trial(uint64_t seed) {
+  Trial trial = trial_of_seed(seed);
   trial.conditions.memory_divisor = 1;
   return trial;
 }
@@ -35,11 +34,26 @@ void write_bytes(std::ofstream& file, const Array& array) {
   file.write(reinterpret_cast<const char*>(array.bytes().data()), std::ssize(array.bytes()));
 }
 
+void write_pinned(std::ofstream& file, const Answer& answer) {
+  for (const Expected& output : answer) {
+    write_bytes(file, Array(DataType::int32, {}, static_cast<double>(output.values.size())));
+    write_bytes(file, output.values);
+  }
+}
+
+void read_bytes(std::ifstream& file, Array& array) {
+  file.read(reinterpret_cast<char*>(array.data()), std::ssize(array.bytes()));
+}
+
 /// Narrows an answer to the bits that the writer of the corpus got.
 void read_pinned(std::ifstream& file, Answer& answer) {
   for (Expected& output : answer) {
-    output.highest.reset();
-    file.read(reinterpret_cast<char*>(output.values.data()), std::ssize(output.values.bytes()));
+    Array size(DataType::uint32, {});
+    read_bytes(file, size);
+    const Shape shape =
+        output.shortest ? Shape{static_cast<int64_t>(size.bits(0))} : output.values.shape();
+    output = {Array(output.values.type(), shape)};
+    read_bytes(file, output.values);
   }
 }
 
@@ -74,8 +88,9 @@ int check_corpus(const std::string& folder) {
   const std::span<const Backend* const> all = backends();
   std::vector<unsigned> failures(all.size());
   Digest digest;
-  for (unsigned i = 0; i < case_count; ++i) {
-    Trial trial = corpus_trial(i);
+  const std::vector<uint64_t> seeds = corpus_seeds();
+  for (unsigned i = 0; i < seeds.size(); ++i) {
+    Trial trial = corpus_trial(seeds[i]);
     digest.add(trial);
     if (has_bounds(trial.answer)) read_pinned(sums, trial.answer);
     if (!sums) {
@@ -93,7 +108,7 @@ int check_corpus(const std::string& folder) {
   for (size_t b = 0; b < all.size(); ++b) {
     std::printf(R"({"variant":"%s","cases":%u,"failures":%u,"digest":"%08x"})"
                 "\n",
-                all[b]->name, unsigned{case_count}, failures[b], digest.value());
+                all[b]->name, static_cast<unsigned>(seeds.size()), failures[b], digest.value());
   }
   return std::ranges::max(failures) > 0 ? 1 : 0;
 }
@@ -109,15 +124,16 @@ int write_corpus(const std::string& folder) {
   };
 
   Digest digest;
-  for (size_t i = 0; i < case_count; ++i) {
-    Trial trial = corpus_trial(i);
+  const std::vector<uint64_t> seeds = corpus_seeds();
+  for (size_t i = 0; i < seeds.size(); ++i) {
+    Trial trial = corpus_trial(seeds[i]);
     digest.add(trial);
     if (has_bounds(trial.answer)) {
       if (const std::string report = pin(trial.call, trial.answer); !report.empty()) {
         std::fprintf(stderr, "case %u: %s", static_cast<unsigned>(i), report.c_str());
         return 1;
       }
-      for (const Expected& output : trial.answer) write_bytes(sums, output.values);
+      write_pinned(sums, trial.answer);
     }
     index << (i == 0 ? "[{" : ",\n{") << to_json_members(trial.call, elements) << R"(,"answer":[)";
     for (const Expected& output : trial.answer) {
@@ -132,7 +148,7 @@ int write_corpus(const std::string& folder) {
   }
   std::printf(R"({"cases":%u,"digest":"%08x"})"
               "\n",
-              unsigned{case_count}, digest.value());
+              static_cast<unsigned>(seeds.size()), digest.value());
   return 0;
 }
 

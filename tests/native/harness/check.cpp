@@ -1,11 +1,13 @@
 #include "harness/check.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <utility>
 
+#include "harness/invoke.hpp"
 #include "harness/json.hpp"
 #include "harness/run.hpp"
 #include "reference/windows.hpp"
@@ -45,6 +47,9 @@ std::string difference(const Outcome& outcome, const Answer& answer) {
   for (size_t i = 0; i < answer.size(); ++i) {
     const std::string found = test::difference(outcome.outputs[i], answer[i]);
     if (!found.empty()) return "output " + std::to_string(i) + ": " + found;
+    if (answer[i].shortest && outcome.outputs[i].size() != outcome.outputs[0].size()) {
+      return "the outputs differ in length";
+    }
   }
   return "";
 }
@@ -78,12 +83,15 @@ std::string describe(const Case& call) {
 }
 
 std::string context_of(const Case& call, const Conditions& conditions) {
-  return "\n  conditions: " + describe(conditions) + "\n  case: " + describe(call) + '\n';
+  return "\n  conditions: " + describe(conditions, output_types(call).size()) +
+         "\n  case: " + describe(call) + '\n';
 }
 
 std::string difference(const Array& actual, const Expected& expected) {
   const Array& values = expected.values;
-  if (actual.shape() != values.shape() || actual.type() != values.type()) {
+  const bool ends_early = expected.shortest && actual.shape().size() == 1 &&
+                          actual.size() >= *expected.shortest && actual.size() < values.size();
+  if ((actual.shape() != values.shape() && !ends_early) || actual.type() != values.type()) {
     return name_of(actual.type()) + to_json(actual.shape()) + ", not " + name_of(values.type()) +
            to_json(values.shape());
   }
@@ -108,7 +116,10 @@ std::string difference(const Array& actual, const Expected& expected) {
   return "";
 }
 
-bool has_bounds(const Answer& answer) { return !answer.empty() && answer[0].highest.has_value(); }
+bool has_bounds(const Answer& answer) {
+  return std::ranges::any_of(answer,
+                             [](const Expected& output) { return output.highest.has_value(); });
+}
 
 std::string pin(const Case& call, Answer& answer, int64_t memory_divisor) {
   if (!has_bounds(answer)) return "";

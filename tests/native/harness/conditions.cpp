@@ -4,7 +4,7 @@ namespace poolpack::test {
 namespace {
 
 bool takes_slices(const Case& call) {
-  const size_t spatial_rank = (is_pool(call.op) ? call.pool.window : call.size).size();
+  const size_t spatial_rank = (call.op <= Operator::closing ? call.pool.window : call.size).size();
   return call.op <= Operator::max_unpool && call.pool.layout == Layout::nhwc &&
          call.input.shape().size() > spatial_rank;
 }
@@ -28,14 +28,14 @@ Conditions random_conditions(Choices& choices, const Case& call) {
     }
   }
   // A footprint has no channels.
-  if (is_pool(call.op)) conditions.tensors[1].extra_channels = 0;
+  if (call.op <= Operator::closing) conditions.tensors[1].extra_channels = 0;
   if (!staged && choices.one_in(2)) conditions.shuffled = choices.pick<size_t>({1, 2, 3, 7, 64});
   conditions.altered_float_mode = choices.one_in(4);
-  conditions.in_place = is_softmax(call.op) && !call.widen && choices.one_in(3);
+  conditions.in_place = is_softmax(call.op) && !call.result_type && choices.one_in(3);
   return conditions;
 }
 
-std::string describe(const Conditions& conditions) {
+std::string describe(const Conditions& conditions, size_t outputs) {
   std::string text = conditions.backend != nullptr ? conditions.backend->name : "default backend";
   text += ", cache / " + std::to_string(conditions.cache_divisor);
   text += ", memory / " + std::to_string(conditions.memory_divisor);
@@ -46,11 +46,10 @@ std::string describe(const Conditions& conditions) {
   }
   if (conditions.altered_float_mode) text += ", flush-to-zero and rounding upward";
   if (conditions.in_place) text += ", in place";
-  constexpr std::array names{"input",    "mask or indices", "output 0",
-                             "output 1", "output 2",        "output 3"};
-  for (size_t i = 0; i < names.size(); ++i) {
+  for (size_t i = 0; i < 2 + outputs; ++i) {
     const Storage& storage = conditions.tensors[i];
-    text += std::string("; ") + names[i] + ": ";
+    const char* operand = i == 0 ? "input" : "mask or indices";
+    text += "; " + (i < 2 ? operand : "output " + std::to_string(i - 2)) + ": ";
     if (storage.view) text += describe(*storage.view) + ", ";
     if (storage.remote) {
       text += "remote";

@@ -34,7 +34,7 @@ struct Conditions {
   /// Divides the bound on working memory. Alone of all these, it may change the last bits of sums.
   int64_t memory_divisor = 1;
   /// The input, the mask or indices, and the outputs.
-  std::array<Storage, 6> tensors{};
+  std::array<Storage, 9> tensors{};
   /// Unless 0, the concurrency of an executor that runs its tasks in a shuffled order.
   size_t shuffled = 0;
   /// Another executor.
@@ -51,6 +51,6 @@ inline bool writes_input(const Case& call, const Conditions& conditions) {
   return conditions.in_place || call.op == Operator::fill;
 }
 
-std::string describe(const Conditions& conditions);
+std::string describe(const Conditions& conditions, size_t outputs);
 
 }  // namespace poolpack::test

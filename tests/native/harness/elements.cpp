@@ -20,11 +20,19 @@ enum class Texture : uint8_t {
   huge,
   tiny,
   masked,
-  close
+  close,
+  spikes,
+  offset,
+  plateaus
 };
 
 double fraction(Choices& random) {
   return static_cast<int32_t>(random.between(-(1 << 24), 1 << 24)) * 0x1p-24;
+}
+
+double epsilon_of(DataType type) {
+  if (is_half(type)) return type == DataType::float16 ? 0x1p-10 : 0x1p-7;
+  return type == DataType::float64 ? 0x1p-52 : 0x1p-23;
 }
 
 double element_of(Texture texture, Choices& random, DataType type, double progress) {
@@ -43,7 +51,8 @@ double element_of(Texture texture, Choices& random, DataType type, double progre
     case Texture::huge:
       if (wide) return fraction(random) * random.pick({1e300, 1.7e308});
       return (1 - std::fabs(fraction(random)) / 64) *
-             (is_float(type) ? (half ? 65504 : 3.4e38) : scale);
+             (is_float(type) ? (half ? 65504 : (type == DataType::bfloat16 ? 3.38e38 : 3.4e38))
+                             : scale);
     case Texture::tiny:
       if (wide) return fraction(random) * 0x1p-1020;
       return fraction(random) * (half ? 0x1p-14 : 0x1p-70);
@@ -53,10 +62,25 @@ double element_of(Texture texture, Choices& random, DataType type, double progre
       // Neighbours that would tie in a narrower type, or in their upper halves.
       const auto steps = static_cast<double>(random.between(0, 3));
       if (!is_float(type)) return std::floor(scale / 2) + steps - 1;
-      return 1 + steps * (wide ? 0x1p-52 : (half ? 0x1p-10 : 0x1p-23));
+      return 1 + steps * epsilon_of(type);
     }
+    case Texture::spikes:
+      if (!random.one_in(24)) return 4 + fraction(random) * 4;
+      return fraction(random) * (is_float(type) ? (half ? 6e4 : 1e15) : scale);
+    case Texture::offset:
+      // Far from zero, where a mean of squares would cancel.
+      if (!is_float(type)) return std::floor(scale * 0.75) + fraction(random) * 16;
+      return 10000 * (1 + fraction(random) * 64 * epsilon_of(type));
     default:
       return fraction(random) * scale;
+  }
+}
+
+/// Changes bits of 64-bit integers that a double loses, and those where their two halves meet.
+void jitter(Choices& random, Array& array) {
+  for (size_t i = 0; i < array.size(); ++i) {
+    array.set_bits(i, array.bits(i) + random.pick<uint64_t>(
+                                          {0, 0, 1, 2, UINT64_MAX, 1U << 31, uint64_t{1} << 32}));
   }
 }
 
@@ -95,6 +119,10 @@ std::vector<uint64_t> special_bits(DataType type) {
     return {0x7E00, 0xFE00, 0x7C01, 0xFDFF, 0x7FFF, 0x0000, 0x8000,
             0x0001, 0x83FF, 0x7C00, 0xFC00, 0x7BFF, 0xFBFF};
   }
+  if (type == DataType::bfloat16) {
+    return {0x7FC0, 0xFFC0, 0x7F81, 0xFFBF, 0x7FFF, 0x0000, 0x8000,
+            0x0001, 0x807F, 0x7F80, 0xFF80, 0x7F7F, 0xFF7F};
+  }
   if (type == DataType::float64) {
     return {0x7FF8000000000000, 0xFFF8000000000000, 0x7FF0000000000001, 0xFFF7FFFFFFFFFFFF,
             0x7FFFFFFFFFFFFFFF, 0x0000000000000000, 0x8000000000000000, 0x0000000000000001,
@@ -102,6 +130,8 @@ std::vector<uint64_t> special_bits(DataType type) {
             0xFFEFFFFFFFFFFFFF};
   }
   const uint64_t top = uint64_t{1} << (8 * size_of(type) - 1);
+  if (is_wide_integer(type))
+    return {0, 1, top - 2, top - 1, top, top + 1, UINT64_MAX - 1, UINT64_MAX};
   return {0, 1, top - 1, top, top + (top - 1)};
 }
 
@@ -110,20 +140,27 @@ Array random_array(Choices& choices, DataType type, const Shape& shape) {
   const size_t size = array.size();
   if (size == 0) return array;
   using enum Texture;
-  const Texture texture = choices.pick({spread, spread, spread, whole, ties, ties, zeros, ramp,
-                                        constant, noise, huge, tiny, masked, close});
+  const Texture texture =
+      choices.pick({spread, spread, spread, whole, ties, ties, zeros, ramp, constant, noise, huge,
+                    tiny, masked, close, spikes, offset, plateaus});
   const double sign = choices.one_in(3) && lowest_of(type) < 0 ? -1 : 1;
   // Tiny float32 values either lose their squares, or are subnormal themselves.
-  const double gain =
-      texture == tiny && type == DataType::float32 && choices.one_in(2) ? 0x1p-57 : 1;
+  const double gain = texture == tiny &&
+                              (type == DataType::float32 || type == DataType::bfloat16) &&
+                              choices.one_in(2)
+                          ? 0x1p-57
+                          : 1;
   // A fuzzer's bytes are better spent on shapes than on bulk data.
   Choices random(choices.below(65536));
-  const double level = element_of(spread, random, type, 0);
+  double level = element_of(spread, random, type, 0);
   for (size_t i = 0; i < size; ++i) {
     const double progress = static_cast<double>(i) / static_cast<double>(size);
-    const double value = texture == constant ? level : element_of(texture, random, type, progress);
+    if (texture == plateaus && random.one_in(40)) level = element_of(spread, random, type, 0);
+    const bool is_level = texture == constant || texture == plateaus;
+    const double value = is_level ? level : element_of(texture, random, type, progress);
     array.set_bits(i, texture == noise ? random.bits() : encode(type, sign * gain * value));
   }
+  if (is_wide_integer(type) && random.one_in(2)) jitter(random, array);
 
   const std::vector<uint64_t> specials = special_bits(type);
   for (size_t left = choices.one_in(8) ? size / 8 : 0; left > 0; --left) {
@@ -157,7 +194,8 @@ void plant_alphas(Choices& choices, Array& pixels) {
 
 Array random_mask(Choices& choices, const Shape& shape) {
   using enum DataType;
-  const DataType type = choices.pick({uint8, uint8, int8, uint16, int16, int32, uint32, int64});
+  const DataType type =
+      choices.pick({uint8, uint8, int8, uint16, int16, int32, uint32, int64, uint64});
   Array mask(type, choices.one_in(3) ? Shape{static_cast<int64_t>(element_count(shape))} : shape);
   // Any single bit must count, however high.
   for_some(choices, mask.size(), [&](size_t i, Choices& random) {
@@ -177,6 +215,7 @@ double plant_gaps(Choices& choices, Array& array) {
   }
   std::vector<uint64_t> forms = special_bits(type);
   std::erase_if(forms, [&](uint64_t bits) { return !matches(ignore, decode(type, bits)); });
+  // Of 64-bit integers, the forms so far include neighbours that only a double takes for `ignore`.
   forms.push_back(encode(type, ignore));
   for_some(choices, array.size(), [&](size_t i, Choices& random) {
     array.set_bits(i, forms[random.below(forms.size())]);

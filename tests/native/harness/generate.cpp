@@ -11,9 +11,12 @@ namespace {
 
 DataType random_type(Choices& choices, Operator op) {
   using enum DataType;
-  if (needs_floats(op)) return choices.pick({float32, float32, float16});
-  return choices.pick({float32, float32, float32, float16, float64, uint8, uint8, int8, uint16,
-                       int16, uint32, int32});
+  if (needs_floats(op)) return choices.pick({float32, float32, float32, float16, bfloat16});
+  if (op == Operator::mode_pool) {
+    return choices.pick({uint8, uint8, int8, uint16, int16, uint32, int32, uint64, int64});
+  }
+  return choices.pick({float32, float32, float32, float32, float16, bfloat16, float64, uint8, uint8,
+                       uint8, int8, uint16, int16, uint32, int32, uint64, int64});
 }
 
 /// Every whole number in the options.
@@ -79,16 +82,22 @@ constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 /// An option that the operator refuses, or that does not go with the others.
 void spoil_option(Choices& choices, Case& call) {
-  if (call.op == Operator::l2_pool && choices.one_in(2)) {
+  if (call.op == Operator::top_p && !choices.one_in(3)) {
+    call.p = choices.pick({0.0, -0.5, 1.5, not_a_number, call.p});
+    if (choices.one_in(3)) call.limit = -1;
+  } else if (call.op == Operator::pad) {
+    call.pool.border = random_border(choices);
+    call.value = 1;
+  } else if (call.op == Operator::l2_pool && choices.one_in(2)) {
     call.pool.ignore = 0;
   } else if (is_average(call.op) && choices.one_in(2)) {
     if (call.pool.alpha) call.pool.ignore = 0;
     call.pool.alpha = true;
-  } else if (is_pool(call.op)) {
+  } else if (call.op <= Operator::closing) {
     // The reference draws the whole ellipse.
     if (element_count(call.pool.window) > 1000 || call.second) return;
     call.pool.footprint = Footprint::ellipse;
-  } else if (is_softmax(call.op)) {
+  } else if (is_softmax(call.op) || call.op == Operator::top_p) {
     call.temperature = choices.pick({0.0, -1.0, 9e-31, 2e30, not_a_number});
   } else if (call.op == Operator::envelope) {
     call.edges.resize(choices.pick<size_t>({0, 1, 2}));
@@ -99,12 +108,42 @@ void spoil_option(Choices& choices, Case& call) {
   }
 }
 
+/// For a pooling or a reduction: an option of statistics that is wrong, missing or out of place.
+void spoil_statistic(Choices& choices, Case& call) {
+  PoolOptions& pool = call.pool;
+  switch (choices.below(is_pool(call.op) ? 7 : 4)) {
+    case 0:
+    case 1:
+      if (is_spread(call.op) || (!needs_q(call.op) && choices.one_in(2))) {
+        pool.ddof = choices.pick<std::optional<int64_t>>({{}, -1, 1, 2});
+      } else {
+        pool.q = choices.pick<std::optional<double>>({{}, -0.1, 0.5, 50.0, not_a_number});
+      }
+      break;
+    case 2:
+      pool.method = QuantileMethod::lower;
+      break;
+    case 3:
+      // C++ cannot tell a result type that is the input's from none.
+      call.result_type = call.input.type() == DataType::int16 ? DataType::int8 : DataType::int16;
+      break;
+    case 4:
+      pool.min_count = choices.pick({-1, 0, 1});
+      break;
+    default:
+      if (is_arg_pool(call.op)) pool.border = Border::edge;
+      if (call.op < Operator::sum_pool) break;
+      pool.count_padding = choices.one_in(2);
+      if (!pool.count_padding) pool.clamp = Clamp{0, 1};
+  }
+}
+
 }  // namespace
 
 void choose_input(Choices& choices, DataType type, const Shape& shape, Case& call) {
   call.input = random_array(choices, type, shape);
-  const bool takes_ignore = !needs_floats(call.op) && call.op < Operator::fill;
-  if (takes_ignore && choices.one_in(3)) call.pool.ignore = plant_gaps(choices, call.input);
+  if (takes_ignore(call.op) && choices.one_in(3))
+    call.pool.ignore = plant_gaps(choices, call.input);
 }
 
 int64_t random_size(Choices& choices, int64_t most) {
@@ -135,13 +174,17 @@ Case random_case(Choices& choices, Operator op) {
 }
 
 void spoil(Choices& choices, Case& call) {
+  if ((is_pool(call.op) || is_reduction(call.op)) && choices.one_in(4)) {
+    spoil_statistic(choices, call);
+    return;
+  }
   switch (choices.below(9)) {
     case 0:
       lengthen_list(choices, call);
       break;
     case 1:
       call.input = Array(static_cast<DataType>(choices.below(type_count)), call.input.shape());
-      call.widen = false;
+      call.result_type = {};
       break;
     case 2:
       call.pool.layout = Layout::unspecified;

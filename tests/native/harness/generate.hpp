@@ -21,6 +21,12 @@ void choose_axis_case(Choices& choices, DataType type, int64_t budget, Case& cal
 /// Gives a pooling its layout and its window or output size, and returns a shape for its input.
 Shape choose_layer(Choices& choices, Case& call);
 
+/// Perhaps gives a pooling, whose geometry is chosen, a border or a least count.
+void choose_rolling_options(Choices& choices, Case& call);
+/// Gives the case the `ddof`, `q`, `method` and result type that its operator takes.
+void choose_statistic_options(Choices& choices, Case& call);
+Border random_border(Choices& choices);
+
 /// Gives the case its input, and perhaps an `ignore`.
 void choose_input(Choices& choices, DataType type, const Shape& shape, Case& call);
 

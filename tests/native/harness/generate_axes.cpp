@@ -1,9 +1,11 @@
 // Cases for the operators that take tensors of any rank.
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "harness/elements.hpp"
 #include "harness/generate.hpp"
+#include "reference/numbers.hpp"
 
 namespace poolpack::test {
 namespace {
@@ -47,6 +49,11 @@ void choose_reduction(Choices& choices, size_t axis, Case& call) {
 
 void choose_buckets(Choices& choices, int64_t length, Case& call) {
   call.with_indices = choices.one_in(3);
+  if (choices.one_in(3)) {
+    call.with_mean = !choices.one_in(3);
+    call.with_rms = !choices.one_in(3);
+    call.with_count = choices.one_in(2);
+  }
   if (choices.one_in(3)) {
     // Near or past one edge an element, many buckets are empty.
     call.edges.resize(static_cast<size_t>(1 + random_size(choices, length + 3)));
@@ -95,7 +102,31 @@ void choose_padding(Choices& choices, Case& call) {
     const Pad& chosen = call.padding[call.padding.size() - 1];
     last_size = chosen.before + size + chosen.after;
   }
-  choose_paint(choices, last_size, call);
+  if (choices.one_in(3)) {
+    call.pool.border = random_border(choices);
+  } else {
+    choose_paint(choices, last_size, call);
+  }
+}
+
+double random_temperature(Choices& choices) {
+  return choices.one_in(3) ? choices.pick({0.7, 0.01, 2.0, 300.0, 1e-30, 1e30}) : 1;
+}
+
+void choose_nucleus(Choices& choices, DataType type, int64_t budget, Case& call) {
+  const int64_t length = choices.one_in(40) ? 0 : random_size(choices, budget);
+  const int64_t rows = length > 1 && budget <= 400 && choices.one_in(10) ? 2 : 1;
+  choose_input(choices, type, choices.pick<Shape>({{length}, {rows, length}, {1, rows, length}}),
+               call);
+  // One NaN or infinity leaves nothing to give, and most arrays have some.
+  Array& logits = call.input;
+  for (size_t i = choices.one_in(6) ? logits.size() : 0; i < logits.size(); ++i) {
+    const bool spoils = std::isnan(logits[i]) || logits[i] == highest_of(type);
+    if (spoils && !is_ignored(logits, i, ignored_by(call))) logits.set(i, 1);
+  }
+  call.p = choices.pick({0.9, 0.9, 0.5, 0.25, 0.99, 0.999999, 1.0, 1e-9});
+  if (choices.one_in(3)) call.limit = random_size(choices, length + 3);
+  call.temperature = random_temperature(choices);
 }
 
 }  // namespace
@@ -103,6 +134,10 @@ void choose_padding(Choices& choices, Case& call) {
 void choose_axis_case(Choices& choices, DataType type, int64_t budget, Case& call) {
   using enum Operator;
   const Operator op = call.op;
+  if (op == top_p) {
+    choose_nucleus(choices, type, budget, call);
+    return;
+  }
   const Shape shape = random_shape(choices, op == pad ? budget / 4 : budget);
   choose_input(choices, type, shape, call);
   const size_t axis = shape.empty() ? 0 : choices.below(shape.size());
@@ -112,8 +147,9 @@ void choose_axis_case(Choices& choices, DataType type, int64_t budget, Case& cal
     choose_box(choices, call);
   } else if (op == pad) {
     choose_padding(choices, call);
-  } else if (op <= reduce_mean) {
+  } else if (is_reduction(op)) {
     choose_reduction(choices, axis, call);
+    choose_statistic_options(choices, call);
   } else {
     call.axis = spell(choices, axis, shape);
   }
@@ -124,13 +160,15 @@ void choose_axis_case(Choices& choices, DataType type, int64_t budget, Case& cal
     call.byte_indices = call.axis && length <= 257 && choices.one_in(2);
   } else if (op == envelope) {
     choose_buckets(choices, length, call);
-  } else if (is_softmax(op) && choices.one_in(3)) {
-    call.temperature = choices.pick({0.7, 0.01, 2.0, 300.0, 1e-30, 1e30});
+  } else if (is_softmax(op)) {
+    call.temperature = random_temperature(choices);
   } else if (op == top_k) {
     call.k = choices.one_in(8) ? choices.pick<int64_t>({0, length}) : random_size(choices, length);
     call.largest = !choices.one_in(3);
   }
-  call.widen = op >= top_k && op <= log_softmax && type == DataType::float16 && choices.one_in(2);
+  if (op >= top_k && op <= log_softmax && is_half(type) && choices.one_in(2)) {
+    call.result_type = DataType::float32;
+  }
 }
 
 }  // namespace poolpack::test

@@ -93,6 +93,30 @@ Layer random_layer(Choices& choices) {
   }
 }
 
+/// What statistics are mostly asked for: a filter on an image, a window that rolls along a series,
+/// or the next level of a pyramid.
+Layer random_filter(Choices& choices, Operator op) {
+  const Layout layout = choices.pick({Layout::nhwc, Layout::nchw});
+  const int64_t channels = choices.pick({1, 1, 1, 3, 4});
+  if (choices.one_in(op == Operator::mode_pool ? 2 : 12)) {
+    std::vector<LayerAxis> blocks{{2, 2, choices.between(0, 7)}};
+    if (choices.one_in(2)) blocks.push_back({2, 2, choices.between(0, 7)});
+    blocks.push_back({2, 2, choices.between(0, 200)});
+    return {blocks, channels, layout};
+  }
+  if (choices.one_in(3)) {
+    const int64_t window = choices.pick<int64_t>({3, 5, 7, 9, 20, 1 + random_size(choices, 400)});
+    return {{{window, 1, choices.between(0, 900), choices.one_in(2) ? 0 : window / 2}},
+            channels,
+            layout};
+  }
+  const int64_t side = choices.pick({3, 3, 3, 5, 5, 7, 7, 9, 11, 15, 17});
+  const int64_t padding = choices.one_in(3) ? 0 : side / 2;
+  return {{{side, 1, choices.between(0, 16), padding}, {side, 1, choices.between(0, 90), padding}},
+          channels,
+          layout};
+}
+
 /// Gives up outputs, and then channels, until the reference has few enough taps to visit.
 void trim(Layer& layer, int64_t most_taps) {
   for (;;) {
@@ -114,7 +138,8 @@ void trim(Layer& layer, int64_t most_taps) {
 }  // namespace
 
 Shape choose_layer(Choices& choices, Case& call) {
-  Layer layer = random_layer(choices);
+  const bool is_filter = is_pool(call.op) && call.op >= Operator::sum_pool && !choices.one_in(3);
+  Layer layer = is_filter ? random_filter(choices, call.op) : random_layer(choices);
   PoolOptions& pool = call.pool;
   if (pool.alpha) layer = {layer.axes, 4};
   if (pool.alpha && choices.one_in(3)) {

@@ -118,7 +118,7 @@ void choose_geometry(Choices& choices, const Image& image, PoolOptions& pool) {
   if (pool.dilations.all == 1) pool.dilations = {};
   pool.ceil_mode = choices.one_in(3);
   if (choices.one_in(4)) {
-    pool.padding = choices.pick({Padding::same, Padding::same_lower});
+    pool.padding = choices.pick({Padding::same, Padding::same_lower, Padding::causal});
     if (pool.strides.all == 1) pool.strides = {};
   } else if (choices.one_in(8)) {
     pool.padding = choices.between(0, 1);
@@ -157,6 +157,28 @@ void choose_footprint(Choices& choices, const Image& image, Case& call) {
   Array mask = random_mask(choices, pool.window);
   if (!choices.one_in(6)) mask.set(offset_of(centre, pool.window), 1);
   call.second = mask;
+}
+
+/// An opening or a closing has windows at every position, twice.
+void choose_structure(Choices& choices, const Image& image, Case& call) {
+  PoolOptions& pool = call.pool;
+  if (choices.one_in(2)) {
+    choose_footprint(choices, image, call);
+    pool = {.window = pool.window,
+            .dilations = pool.dilations,
+            .layout = pool.layout,
+            .ignore = pool.ignore,
+            .footprint = pool.footprint};
+    return;
+  }
+  int64_t work = work_for(image) / 2;
+  for (const int64_t size : image.spatial) {
+    const int64_t most = std::min(work, choices.pick<int64_t>({3, 5, 9, 2 * size + 2}));
+    const int64_t window = random_size(choices, most);
+    work = std::max<int64_t>(work / window, 2);
+    pool.window.push_back(window);
+    pool.dilations.each.push_back(choices.one_in(5) ? random_size(choices, size / window + 1) : 1);
+  }
 }
 
 /// Replaces the case's input with the result of `arg_max_pool` on it.
@@ -229,7 +251,7 @@ void choose_spatial_case(Choices& choices, DataType type, int64_t budget, Case& 
   const Operator op = call.op;
   const size_t rank = op == label_map ? 2 : choices.pick<size_t>({1, 2, 2, 3});
   const bool alpha = call.pool.alpha = is_average(op) && choices.one_in(4);
-  const bool is_layer = op < max_unpool && choices.one_in(2);
+  const bool is_layer = op < max_unpool && !is_morphology(op) && choices.one_in(2);
   const Image image = is_layer ? Image{.shape = choose_layer(choices, call), .spatial = {}}
                                : random_image(choices, rank, op == label_map ? budget / 4 : budget,
                                               alpha, call.pool.layout);
@@ -239,10 +261,13 @@ void choose_spatial_case(Choices& choices, DataType type, int64_t budget, Case& 
     plant_alphas(choices, call.input);
   } else {
     choose_input(choices, type, image.shape, call);
+    choose_statistic_options(choices, call);
   }
 
   if (op == find_peaks) {
     choose_peaks(choices, image, call);
+  } else if (is_morphology(op)) {
+    choose_structure(choices, image, call);
   } else if (op == label_map || is_adaptive(op)) {
     // A layer lists no spatial sizes, and has chosen these.
     for (const int64_t size : image.spatial) {
@@ -254,12 +279,15 @@ void choose_spatial_case(Choices& choices, DataType type, int64_t budget, Case& 
   } else {
     if (is_layer) {
       call.pool.ceil_mode = choices.one_in(6);
-    } else if (op <= min_pool && choices.one_in(3)) {
+    } else if (takes_footprint(op) && choices.one_in(3)) {
       choose_footprint(choices, image, call);
     } else {
       choose_geometry(choices, image, call.pool);
     }
-    if (op <= average_pool && choices.one_in(4)) call.pool.clamp = random_clamp(choices, type);
+    if (is_pool(op)) choose_rolling_options(choices, call);
+    if (op <= average_pool && choices.one_in(4)) {
+      call.pool.clamp = random_clamp(choices, call.value_type());
+    }
     call.pool.count_padding = op == average_pool && choices.one_in(2);
     if (is_arg_pool(op) || op == max_unpool) {
       call.pool.indexing = choices.pick({Indexing::plane, Indexing::flat, Indexing::window});

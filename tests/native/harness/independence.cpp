@@ -29,7 +29,7 @@ Array item_of(const Array& array, size_t axes, size_t position) {
 Array part_of(const Array& array, size_t count, size_t position) {
   Array part(array.type(), {static_cast<int64_t>(array.size() / count)});
   const size_t bytes = part.bytes().size();
-  std::memcpy(part.data(), &array.bytes()[position * bytes], bytes);
+  if (bytes > 0) std::memcpy(part.data(), &array.bytes()[position * bytes], bytes);
   return part;
 }
 
@@ -39,6 +39,7 @@ Case random_float_case(Choices& choices, Operator op) {
   for (;;) {
     Case call = random_case(choices, op);
     if (!is_float(call.input.type()) || call.input.size() == 0) continue;
+    if (op == Operator::envelope) call.with_mean = call.with_rms = true;
     // Most other textures have sums that no order changes.
     if (!choices.one_in(4)) draw_fractions(choices, call.input);
     if (run(call, {}).status.ok()) return call;
@@ -56,12 +57,15 @@ std::string check_items_alone(Choices& choices, const Case& call, const Conditio
   for (const size_t position : {size_t{0}, choices.below(count), count - 1}) {
     Case alone = call;
     alone.input = item_of(call.input, axes, position);
-    if (call.second) alone.second = part_of(*call.second, count, position);
-    const std::string found = difference(part_of(run(alone, conditions).outputs[0], 1, 0),
-                                         {part_of(whole.outputs[0], count, position)});
-    if (found.empty()) continue;
-    return "item " + std::to_string(position) + " of " + std::to_string(axes) +
-           " axes, alone: " + found + context_of(call, conditions);
+    if (call.second && is_reduction(call.op)) alone.second = part_of(*call.second, count, position);
+    const Outcome item = run(alone, conditions);
+    for (size_t i = 0; i < whole.outputs.size(); ++i) {
+      const std::string found =
+          difference(part_of(item.outputs[i], 1, 0), {part_of(whole.outputs[i], count, position)});
+      if (found.empty()) continue;
+      return "item " + std::to_string(position) + " of " + std::to_string(axes) +
+             " axes, alone: " + found + context_of(call, conditions);
+    }
   }
   return "";
 }
@@ -88,15 +92,19 @@ std::string check_other_windows(Choices& choices, const Case& call, const Condit
   }
 
   const Array reach = reference(marked)[0].values;
-  const Array after = run(spoilt, conditions).outputs[0];
-  Array expected = run(call, conditions).outputs[0];
-  for (size_t i = 0; i < reach.size(); ++i) {
-    if (std::isnan(reach[i])) expected.set_bits(i, after.bits(i));
+  const Outcome before = run(call, conditions);
+  const Outcome after = run(spoilt, conditions);
+  for (size_t output = 0; output < before.outputs.size(); ++output) {
+    Array expected = before.outputs[output];
+    for (size_t i = 0; i < reach.size(); ++i) {
+      if (std::isnan(reach[i])) expected.set_bits(i, after.outputs[output].bits(i));
+    }
+    const std::string found = difference(after.outputs[output], {expected});
+    if (found.empty()) continue;
+    return "with " + std::to_string(decode(type, bits)) + " outside its window, " + found +
+           context_of(spoilt, conditions);
   }
-  const std::string found = difference(after, {expected});
-  if (found.empty()) return "";
-  return "with " + std::to_string(decode(type, bits)) + " outside its window, " + found +
-         context_of(spoilt, conditions);
+  return "";
 }
 
 }  // namespace poolpack::test

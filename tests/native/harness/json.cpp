@@ -54,8 +54,26 @@ std::string json(const PerAxis& values) {
 std::string json(const Padding& padding) {
   if (padding.rule == Padding::same) return quoted("same");
   if (padding.rule == Padding::same_lower) return quoted("same-lower");
+  if (padding.rule == Padding::causal) return quoted("causal");
   if (!padding.each.empty()) return json(padding.each);
   return padding.all != 0 ? json(padding.all) : "";
+}
+
+std::string json(Border border) {
+  constexpr std::array names{"none", "edge", "symmetric", "mirror", "wrap"};
+  return border == Border::none ? "" : quoted(names[static_cast<size_t>(border)]);
+}
+
+std::string json(QuantileMethod method) {
+  if (method == QuantileMethod::linear) return "";
+  return quoted(method == QuantileMethod::lower ? "lower" : "higher");
+}
+
+std::string statistics_of(const Case& call) {
+  const std::string names = std::string(call.with_mean ? R"(,"mean")" : "") +
+                            (call.with_rms ? R"(,"rms")" : "") +
+                            (call.with_count ? R"(,"count")" : "");
+  return names.empty() ? names : '[' + names.substr(1) + ']';
 }
 
 std::string options_of(const Case& call, const ElementWriter& elements) {
@@ -70,6 +88,11 @@ std::string options_of(const Case& call, const ElementWriter& elements) {
   add("dilations", json(pool.dilations));
   add("padding", op == Operator::pad ? json(call.padding) : json(pool.padding));
   add("padding", "[]", op == Operator::pad && call.padding.empty());
+  add("border", json(pool.border));
+  add("minCount", json(pool.min_count));
+  add("ddof", json(pool.ddof));
+  add("q", json(pool.q));
+  add("method", json(pool.method));
   add("ceilMode", "true", pool.ceil_mode);
   add("layout", quoted(pool.layout == Layout::nhwc ? "nhwc" : "nchw"),
       pool.layout != Layout::unspecified);
@@ -81,13 +104,14 @@ std::string options_of(const Case& call, const ElementWriter& elements) {
   add(op <= Operator::max_unpool ? "outputSize" : "size", json(call.size));
   add("start", json(call.start));
   add("fill", json(call.value), op == Operator::max_unpool);
+  const bool has_value = pool.border == Border::none || call.value != 0 || !call.colour.empty();
   add("value", call.colour.empty() ? json(call.value) : json_list(call.colour),
-      op == Operator::fill || op == Operator::pad);
+      op == Operator::fill || (op == Operator::pad && has_value));
   add("axes", json(call.axes));
   add("axis", json(call.axis));
   add("keepDims", "true", call.keep_dims);
   if (call.second && op != Operator::max_unpool) {
-    add(is_pool(op) ? "footprint" : "mask", to_json(*call.second, elements));
+    add(is_reduction(op) ? "mask" : "footprint", to_json(*call.second, elements));
   }
   add("footprint", quoted("ellipse"), pool.footprint.rule == Footprint::ellipse);
   add("ignore", json(pool.ignore));
@@ -97,15 +121,17 @@ std::string options_of(const Case& call, const ElementWriter& elements) {
   add("bucketSize", json(call.bucket_size));
   add("edges", json_list(call.edges));
   add("indices", "true", call.with_indices);
+  add("statistics", statistics_of(call));
+  add("p", json(call.p), op == Operator::top_p);
   add("temperature", json(call.temperature), call.temperature != 1);
   add("plateaus", quoted("first"), call.plateaus == Plateaus::first);
   add("labels", json_list(call.labels));
   add("background", json(call.background));
   add("threshold", json(call.threshold));
-  add("limit", json(call.limit));
+  add(op == Operator::top_p ? "k" : "limit", json(call.limit));
   add("alignCorners", "true", call.align_corners);
   add("indexType", quoted("uint8"), call.byte_indices);
-  add("resultType", quoted("float32"), call.widen);
+  if (call.result_type) add("resultType", quoted(name_of(*call.result_type)));
   return '{' + text + '}';
 }
 
@@ -118,6 +144,14 @@ const char* name_of(Operator op) {
                                                           "l2Pool",
                                                           "argMaxPool",
                                                           "argMinPool",
+                                                          "sumPool",
+                                                          "variancePool",
+                                                          "stdPool",
+                                                          "medianPool",
+                                                          "quantilePool",
+                                                          "modePool",
+                                                          "opening",
+                                                          "closing",
                                                           "adaptiveMaxPool",
                                                           "adaptiveMinPool",
                                                           "adaptiveAveragePool",
@@ -125,11 +159,17 @@ const char* name_of(Operator op) {
                                                           "reduceMax",
                                                           "reduceMin",
                                                           "reduceMean",
+                                                          "reduceSum",
+                                                          "reduceVariance",
+                                                          "reduceStd",
+                                                          "reduceMedian",
+                                                          "reduceQuantile",
                                                           "argMax",
                                                           "argMin",
                                                           "topK",
                                                           "softmax",
                                                           "logSoftmax",
+                                                          "topP",
                                                           "envelope",
                                                           "findPeaks",
                                                           "labelMap",

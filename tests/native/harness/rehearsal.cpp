@@ -49,8 +49,8 @@ Rehearsal rehearse(const Case& call, const Shape& shape) {
   size_t count = 0;
   for (const DataType type : output_types(call)) operands.outputs[count++] = remote(type, result);
 
-  Peaks peaks;
-  const Status status = invoke(call, operands, peaks, {});
+  OwnedResults owned;
+  const Status status = invoke(call, operands, owned, {});
   return {status, static_cast<size_t>(watcher.most_bytes)};
 }
 

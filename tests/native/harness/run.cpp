@@ -90,15 +90,17 @@ Outcome run(const Case& call, const Conditions& conditions) {
   ShuffledExecutor shuffled(conditions);
   const Context context{conditions.backend,
                         conditions.shuffled > 0 ? &shuffled : conditions.executor};
-  Peaks peaks;
+  OwnedResults owned;
   const bool kept_mode = keeps_float_mode(conditions.altered_float_mode, [&] {
-    outcome.status = invoke(call, operands, peaks, context);
+    outcome.status = invoke(call, operands, owned, context);
   });
 
   outcome.paths = std::move(watcher.paths);
   for (const Argument* output : outputs) outcome.outputs.push_back(output->contents());
   if (call.op == Operator::find_peaks) {
-    outcome.outputs = {copy_of(peaks.values()), copy_of(peaks.coordinates())};
+    outcome.outputs = {copy_of(owned.peaks.values()), copy_of(owned.peaks.coordinates())};
+  } else if (call.op == Operator::top_p) {
+    outcome.outputs = {copy_of(owned.nucleus.values()), copy_of(owned.nucleus.indices())};
   }
 
   if (!has_shape && outcome.status.ok()) outcome.fault = "only the shape function refused the call";

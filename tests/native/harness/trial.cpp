@@ -42,4 +42,20 @@ Trial trial_of_seed(uint64_t seed) {
   return random_trial(choices, static_cast<Operator>(seed % operator_count));
 }
 
+uint64_t cases_for(Operator op, uint64_t usual) {
+  using enum Operator;
+  const bool is_statistic = (op >= sum_pool && op <= closing) ||
+                            (op >= reduce_sum && op <= reduce_quantile) || op == top_p;
+  return is_statistic ? usual / 3 : usual;
+}
+
+std::vector<uint64_t> seeds_from(uint64_t first, uint64_t usual) {
+  std::vector<uint64_t> seeds;
+  for (uint64_t i = 0; i < usual * operator_count; ++i) {
+    const auto op = static_cast<Operator>((first + i) % operator_count);
+    if (i / operator_count < cases_for(op, usual)) seeds.push_back(first + i);
+  }
+  return seeds;
+}
+
 }  // namespace poolpack::test

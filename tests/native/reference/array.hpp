@@ -10,17 +10,29 @@
 
 namespace poolpack::test {
 
-inline constexpr size_t type_count = static_cast<size_t>(DataType::uint16) + 1;
+inline constexpr size_t type_count = static_cast<size_t>(DataType::uint64) + 1;
 
 const char* name_of(DataType type);
 bool is_float(DataType type);
-/// The ends of a type's range, which for floats are the infinities.
+inline bool is_half(DataType type) {
+  return type == DataType::float16 || type == DataType::bfloat16;
+}
+/// The types that a `double` does not hold.
+inline bool is_wide_integer(DataType type) {
+  return type == DataType::int64 || type == DataType::uint64;
+}
+/// The ends of a type's range, which for floats are the infinities. As in options, 2^63 and 2^64
+/// stand for the highest 64-bit integers.
 double lowest_of(DataType type);
 double highest_of(DataType type);
 
 /// The bits of the nearest element to `value`. Every NaN becomes the canonical one.
 uint64_t encode(DataType type, double value);
 double decode(DataType type, uint64_t bits);
+/// A word that is ordered as the 64-bit integer with these bits is.
+inline uint64_t key_of(DataType type, uint64_t bits) {
+  return type == DataType::int64 ? bits ^ uint64_t{1} << 63 : bits;
+}
 
 /// A dense tensor that owns its elements. Its type is a run-time value, so that one body of test
 /// code serves all types.
@@ -51,6 +63,8 @@ class Array {
   [[nodiscard]] double operator[](size_t i) const { return decode(type_, bits(i)); }
   void set(size_t i, double value) { set_bits(i, encode(type_, value)); }
   [[nodiscard]] std::vector<double> numbers() const;
+  /// Numbers that compare as the elements do: for 64-bit integers, their places once sorted.
+  [[nodiscard]] std::vector<double> ordinals() const;
 
   /// An element's value, and its bits where the value does not tell them.
   [[nodiscard]] std::string show(size_t i) const;

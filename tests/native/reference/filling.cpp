@@ -28,6 +28,23 @@ bool absent_or_of_rank(const List<int64_t>& list, size_t rank) {
   return list.empty() || (list.size() == rank && !list.overflowed());
 }
 
+Answer bordered(const Case& call, const Shape& shape, const Shape& corner) {
+  const Shape& inner = call.input.shape();
+  if (call.value != 0 || !call.colour.empty()) return {};
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    if (inner[axis] == 0 && shape[axis] != 0) return {};
+  }
+  Array output(call.input.type(), shape);
+  for (size_t i = 0; i < output.size(); ++i) {
+    Shape at = coordinates_of(i, shape);
+    for (size_t axis = 0; axis < at.size(); ++axis) {
+      at[axis] = source_of(at[axis] - corner[axis], inner[axis], call.pool.border);
+    }
+    output.set_bits(i, call.input.bits(offset_of(at, inner)));
+  }
+  return {{output}};
+}
+
 }  // namespace
 
 Answer reference_fill(const Case& call) {
@@ -65,7 +82,9 @@ Answer reference_pad(const Case& call) {
     corner.push_back(pad.before);
     shape[axis] += pad.before + pad.after;
   }
-  std::optional<Array> output = fits(shape) ? painted(call, shape) : std::nullopt;
+  if (!fits(shape)) return {};
+  if (call.pool.border != Border::none) return bordered(call, shape, corner);
+  std::optional<Array> output = painted(call, shape);
   if (!output) return {};
   for (size_t i = 0; i < input.size(); ++i) {
     output->set_bits(offset_of(moved(coordinates_of(i, input.shape()), corner), shape),

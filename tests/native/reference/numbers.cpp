@@ -1,6 +1,7 @@
 #include "reference/numbers.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace poolpack::test {
 
@@ -13,6 +14,19 @@ void sort_by_rank(std::vector<size_t>& positions, std::span<const double> values
     if (ranks_above(values[b], values[a])) return !largest_first;
     return a < b;
   });
+}
+
+std::pair<size_t, size_t> sorted_around(std::span<const double> values, double h) {
+  const auto is_below = [&](size_t a, size_t b) {
+    return values[a] == values[b] ? std::signbit(values[a]) && !std::signbit(values[b])
+                                  : values[a] < values[b];
+  };
+  std::vector<size_t> order(values.size());
+  std::iota(order.begin(), order.end(), size_t{0});
+  const auto lower = order.begin() + static_cast<ptrdiff_t>(h);
+  std::ranges::nth_element(order, lower, is_below);
+  return {*lower,
+          h == std::floor(h) ? *lower : *std::min_element(lower + 1, order.end(), is_below)};
 }
 
 }  // namespace poolpack::test

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "reference/reference.hpp"
@@ -29,6 +30,10 @@ inline bool ranks_above(double a, double b) { return std::isnan(a) ? !std::isnan
 /// after so many `places`.
 void sort_by_rank(std::vector<size_t>& positions, std::span<const double> values,
                   bool largest_first, size_t places = SIZE_MAX);
+
+/// The positions of the elements that would be at floor(h) and at ceil(h) once sorted, -0 before
+/// +0. None may be NaN.
+std::pair<size_t, size_t> sorted_around(std::span<const double> values, double h);
 
 /// The position of the first NaN, or else of the first greatest element; with a `sign` of -1, of
 /// the first least one.
@@ -57,14 +62,21 @@ inline bool matches(std::optional<double> ignored, double value) {
   return ignored && (std::isnan(*ignored) ? std::isnan(value) : value == *ignored);
 }
 
+inline bool is_ignored(const Array& array, size_t i, std::optional<double> ignored) {
+  if (!is_wide_integer(array.type())) return matches(ignored, array[i]);
+  return ignored && array.bits(i) == encode(array.type(), *ignored);
+}
+
 /// The results that are allowed, before the rounding to the element type.
 struct Interval {
   double low;
   double high;
 };
 
+inline Interval exactly(double result) { return {result, result}; }
+
 inline Interval around(double exact, double error) {
-  return std::isfinite(exact) ? Interval{exact - error, exact + error} : Interval{exact, exact};
+  return std::isfinite(exact) ? Interval{exact - error, exact + error} : exactly(exact);
 }
 
 inline Expected bounded(DataType type, const Shape& shape) {

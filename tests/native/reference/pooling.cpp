@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "reference/folds.hpp"
 #include "reference/numbers.hpp"
 #include "reference/reference.hpp"
 #include "reference/windows.hpp"
@@ -31,13 +32,15 @@ int64_t entry(const PerAxis& values, size_t axis, size_t rank, int64_t fallback)
 std::optional<Slide> slide_along(int64_t size, const PoolOptions& options, size_t axis) {
   const size_t rank = options.window.size();
   const Padding& padding = options.padding;
-  const bool same = padding.rule != Padding::Rule::given;
-  Slide slide{size, options.window[axis], entry(options.strides, axis, rank, same ? 1 : 0),
+  const bool has_rule = padding.rule != Padding::Rule::given;
+  Slide slide{size, options.window[axis], entry(options.strides, axis, rank, has_rule ? 1 : 0),
               entry(options.dilations, axis, rank, 1)};
-  if (!in_range(slide.stride, 1) || !in_range(slide.dilation, 1) || (size == 0 && !same)) return {};
+  if (!in_range(slide.stride, 1) || !in_range(slide.dilation, 1)) return {};
+  if (size == 0 && has_rule) return slide;
+  if (size == 0 && (!options.min_count || options.border != Border::none)) return {};
   const int64_t reach = (slide.window - 1) * slide.dilation + 1;
 
-  if (same) {
+  if (has_rule && padding.rule != Padding::causal) {
     slide.outputs = divide_up(size, slide.stride);
     const int64_t total = std::max<int64_t>(0, (slide.outputs - 1) * slide.stride + reach - size);
     const int64_t before = padding.rule == Padding::same ? total / 2 : total - total / 2;
@@ -45,9 +48,13 @@ std::optional<Slide> slide_along(int64_t size, const PoolOptions& options, size_
     return slide;
   }
 
-  if (!padding.each.empty() && padding.each.size() != rank) return {};
-  slide.pad = padding.each.empty() ? Pad(padding.all) : padding.each[axis];
-  if (!in_range(slide.pad.before, 0) || !in_range(slide.pad.after, 0)) return {};
+  if (has_rule) {
+    slide.pad = {reach - 1, 0};
+  } else {
+    if (!padding.each.empty() && padding.each.size() != rank) return {};
+    slide.pad = padding.each.empty() ? Pad(padding.all) : padding.each[axis];
+    if (!in_range(slide.pad.before, 0) || !in_range(slide.pad.after, 0)) return {};
+  }
   const int64_t room = size + slide.pad.before + slide.pad.after - reach;
   const int64_t steps = options.ceil_mode ? room + slide.stride - 1 : room;
   if (steps < 0) return {};
@@ -55,22 +62,21 @@ std::optional<Slide> slide_along(int64_t size, const PoolOptions& options, size_
   if (options.ceil_mode && (slide.outputs - 1) * slide.stride >= size + slide.pad.before) {
     --slide.outputs;
   }
-  return slide;
+  return slide.outputs > 0 ? std::optional(slide) : std::nullopt;
 }
 
-/// Empty if a window has no tap inside the input.
-std::vector<Span> spans_of(const Slide& slide) {
+std::vector<Span> spans_of(const Slide& slide, Border border) {
   std::vector<Span> spans;
   for (int64_t i = 0; i < slide.outputs; ++i) {
     const int64_t start = i * slide.stride - slide.pad.before;
     const auto taps_before = [&](int64_t end) {
       return std::min(divide_up(std::max<int64_t>(end - start, 0), slide.dilation), slide.window);
     };
-    const int64_t skipped = taps_before(0);
-    const int64_t count = taps_before(slide.size) - skipped;
-    if (count == 0) return {};
-    spans.push_back({start + skipped * slide.dilation, count, slide.dilation, skipped,
-                     taps_before(slide.size + slide.pad.after), slide.window});
+    const int64_t padded_count = taps_before(slide.size + slide.pad.after);
+    const int64_t skipped = border == Border::none ? taps_before(0) : 0;
+    const int64_t count = border == Border::none ? taps_before(slide.size) - skipped : padded_count;
+    spans.push_back({start + skipped * slide.dilation, count, slide.dilation, skipped, padded_count,
+                     slide.window, border});
   }
   return spans;
 }
@@ -103,8 +109,8 @@ std::optional<Spans> pool_spans(const Shape& shape, const PoolOptions& options, 
   for (size_t i = 0; i < plane.rank; ++i) {
     const std::optional<Slide> slide = slide_along(shape[plane.first + i], options, i);
     if (!slide) return {};
-    spans[plane.first + i] = spans_of(*slide);
-    if (spans[plane.first + i].empty() && slide->size != 0) return {};
+    const std::vector<Span>& axis = spans[plane.first + i] = spans_of(*slide, options.border);
+    if (!options.min_count && std::ranges::count(axis, 0, &Span::count) > 0) return {};
   }
   return spans;
 }
@@ -136,24 +142,33 @@ std::optional<size_t> target_of(double index, Shape at, const Shape& shape, cons
   return offset_of(plane.replaced(at, spatial), shape);
 }
 
-Fold fold_of_pool(Operator op) {
-  if (op == Operator::max_pool || op == Operator::adaptive_max_pool) return Fold::max;
-  if (op == Operator::min_pool || op == Operator::adaptive_min_pool) return Fold::min;
-  return op == Operator::l2_pool ? Fold::l2 : Fold::average;
-}
-
 bool clamp_suits(const Case& call) {
   const std::optional<Clamp>& clamp = call.pool.clamp;
   if (!clamp) return true;
-  return call.op != Operator::l2_pool && !is_arg_pool(call.op) && clamp->low <= clamp->high &&
-         holds(call.input.type(), clamp->low) && holds(call.input.type(), clamp->high);
+  return call.op <= Operator::average_pool && clamp->low <= clamp->high &&
+         holds(call.value_type(), clamp->low) && holds(call.value_type(), clamp->high);
+}
+
+/// Integer values need an `ignore` to stand for no result.
+bool min_count_suits(const Case& call) {
+  return !call.pool.min_count ||
+         (*call.pool.min_count >= 1 && (is_float(call.value_type()) || ignored_by(call)));
+}
+
+bool options_suit(const Case& call) {
+  const PoolOptions& options = call.pool;
+  return clamp_suits(call) && min_count_suits(call) && statistic_options_suit(call) &&
+         (!options.ignore || takes_ignore(call.op)) &&
+         (!options.count_padding || call.op < Operator::sum_pool) &&
+         (options.border == Border::none || !is_arg_pool(call.op));
 }
 
 bool alpha_suits(const Case& call, Plane plane) {
   const Shape& shape = call.input.shape();
   return !call.pool.alpha ||
-         (is_average(call.op) && !call.pool.ignore && call.input.type() == DataType::uint8 &&
-          plane.first + plane.rank + 1 == shape.size() && shape[shape.size() - 1] == 4);
+         (is_average(call.op) && !call.pool.ignore && !call.result_type &&
+          call.input.type() == DataType::uint8 && plane.first + plane.rank + 1 == shape.size() &&
+          shape[shape.size() - 1] == 4);
 }
 
 std::optional<Array> ellipse_of(const List<int64_t>& window) {
@@ -177,20 +192,30 @@ std::optional<Array> ellipse_of(const List<int64_t>& window) {
 std::optional<Filter> footprint_of(const Case& call, const Spans& spans, Plane plane) {
   const List<int64_t>& window = call.pool.window;
   const std::optional<Array> mask = call.second ? call.second : ellipse_of(window);
-  if (call.op > Operator::min_pool || !mask || !is_mask_of(*mask, window)) return {};
+  if (!takes_footprint(call.op) || !mask || !is_mask_of(*mask, window)) return {};
   Filter filter{.keeps = [taps = *mask](size_t, size_t place) { return taps.bits(place) != 0; }};
+  if (call.pool.min_count) return filter;
 
   const auto first = spans.begin() + static_cast<ptrdiff_t>(plane.first);
-  bool all_have_taps = true;
-  for_each_window({DataType::uint8, plane.part_of(call.input.shape())},
-                  Spans(first, first + std::ssize(window)), filter,
-                  [&](const Window& taps) { all_have_taps &= !taps.values.empty(); });
-  return all_have_taps ? std::optional(filter) : std::nullopt;
+  const bool lacks_taps = has_empty_window({DataType::uint8, plane.part_of(call.input.shape())},
+                                           Spans(first, first + std::ssize(window)), filter);
+  return lacks_taps ? std::nullopt : std::optional(filter);
+}
+
+/// Whether an element lies beyond the threshold, by its exact value.
+bool passes_threshold(const Case& call, size_t offset, double threshold) {
+  const DataType type = call.input.type();
+  const double value = call.input[offset];
+  if (!is_wide_integer(type) || value != threshold) {
+    return call.largest ? value > threshold : value < threshold;
+  }
+  const uint64_t key = key_of(type, call.input.bits(offset));
+  const uint64_t limit = key_of(type, encode(type, threshold));
+  return call.largest ? key > limit : key < limit;
 }
 
 /// Whether an element is the best of its window, and with `Plateaus::first` the first such.
-bool tops(size_t offset, const Window& window, const Case& call) {
-  const double value = call.input[offset];
+bool tops(size_t offset, double value, const Window& window, const Case& call) {
   for (size_t i = 0; i < window.values.size(); ++i) {
     const double other = window.values[i];
     if (std::isnan(other) || (call.largest ? other > value : other < value)) return false;
@@ -205,22 +230,23 @@ bool tops(size_t offset, const Window& window, const Case& call) {
 Answer reference_pool(const Case& call) {
   const Array& input = call.input;
   const std::optional<Plane> plane = plane_of(input.shape(), call.pool.window, call.pool.layout);
-  if (!plane || !clamp_suits(call) || !alpha_suits(call, *plane)) return {};
+  if (!plane || !options_suit(call) || !alpha_suits(call, *plane)) return {};
   const std::optional<Spans> spans = pool_spans(input.shape(), call.pool, *plane);
   if (!spans) return {};
   const bool has_footprint = call.second || call.pool.footprint.rule == Footprint::ellipse;
   std::optional<Filter> filter = has_footprint ? footprint_of(call, *spans, *plane) : Filter{};
-  if (!filter || (call.op == Operator::l2_pool && call.pool.ignore)) return {};
+  if (!filter) return {};
   const std::optional<double> ignored = filter->ignored = ignored_by(call);
   const Shape shape = shape_of(*spans);
   if (!is_arg_pool(call.op)) {
-    return {fold_windows(input, *spans, *filter, shape, fold_of_pool(call.op), call.pool)};
+    return {fold_windows(input, *spans, *filter, fold_of(call.op), call.value_type(), shape,
+                         call.pool)};
   }
 
-  Array values(input.type(), shape, ignored.value_or(0));
+  Array values(input.type(), shape, ignored.value_or(is_float(input.type()) ? std::nan("") : 0));
   Array indices(DataType::int32, shape, -1);
-  for_each_window(input, *spans, *filter, [&](const Window& window) {
-    if (window.values.empty()) return;
+  for_each_window(input, *spans, *filter, Reading::order, [&](const Window& window) {
+    if (std::ssize(window.values) < call.pool.min_count.value_or(1)) return;
     const size_t winner = first_best(window.values, call.op == Operator::arg_max_pool ? 1 : -1);
     values.set_bits(window.index, input.bits(window.offsets[winner]));
     indices.set_bits(window.index, index_of(window, winner, call, *plane));
@@ -237,8 +263,8 @@ Answer reference_adaptive_pool(const Case& call) {
   for (size_t i = 0; i < plane->rank; ++i) {
     spans[plane->first + i] = adaptive_spans(shape[plane->first + i], call.size[i]);
   }
-  return {fold_windows(call.input, spans, {ignored_by(call)}, shape_of(spans),
-                       fold_of_pool(call.op), {.alpha = call.pool.alpha})};
+  return {fold_windows(call.input, spans, {ignored_by(call)}, fold_of(call.op), call.value_type(),
+                       shape_of(spans), call.pool)};
 }
 
 Answer reference_max_unpool(const Case& call) {
@@ -249,6 +275,11 @@ Answer reference_max_unpool(const Case& call) {
   const Shape shape = plane->replaced(values.shape(), call.size);
   if (is_float(indices.type()) || size_of(indices.type()) < 4 ||
       indices.shape() != values.shape() || !fits(shape)) {
+    return {};
+  }
+
+  if (call.pool.window.overflowed() || call.pool.strides.each.overflowed() ||
+      call.pool.dilations.each.overflowed() || call.pool.padding.each.overflowed()) {
     return {};
   }
 
@@ -277,6 +308,7 @@ Answer reference_find_peaks(const Case& call) {
   const std::optional<Plane> plane = plane_of(input.shape(), centred.window, call.pool.layout);
   if (!plane || element_count(centred.window) % 2 == 0 || call.limit.value_or(0) < 0) return {};
 
+  const std::vector<double> ordinals = input.ordinals();
   std::vector<size_t> peaks;
   const double unbounded = lowest_of(DataType::float64);
   double threshold = call.threshold.value_or(unbounded);
@@ -284,15 +316,15 @@ Answer reference_find_peaks(const Case& call) {
   if (!call.largest && threshold == unbounded) threshold = -unbounded;
   if (const std::optional<Spans> spans = pool_spans(input.shape(), centred, *plane)) {
     const Filter filter{ignored_by(call)};
-    for_each_window(input, *spans, filter, [&](const Window& window) {
-      const double value = input[window.index];
-      const bool passes = call.largest ? value > threshold : value < threshold;
-      if (passes && !matches(filter.ignored, value) && tops(window.index, window, call)) {
-        peaks.push_back(window.index);
+    for_each_window(input, *spans, filter, Reading::order, [&](const Window& window) {
+      const size_t at = window.index;
+      if (passes_threshold(call, at, threshold) && !is_ignored(input, at, filter.ignored) &&
+          tops(at, ordinals[at], window, call)) {
+        peaks.push_back(at);
       }
     });
   }
-  sort_by_rank(peaks, input.numbers(), call.largest);
+  sort_by_rank(peaks, ordinals, call.largest);
 
   const size_t rank = input.shape().size();
   const int64_t count =

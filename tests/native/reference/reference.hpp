@@ -20,6 +20,8 @@ struct Expected {
   std::optional<Array> highest{};
   /// A NaN among the bounds stands for any NaN, and not only the canonical one.
   bool any_nan = false;
+  /// Where the length of a row hangs on a float sum: the row may end after so many elements.
+  std::optional<size_t> shortest{};
 };
 
 /// An operator's outputs in the order of its arguments, or none if it must refuse the call.
@@ -32,6 +34,7 @@ bool takes(Operator op, DataType type);
 // The operators, by family.
 
 Answer reference_pool(const Case& call);
+Answer reference_morphology(const Case& call);
 Answer reference_adaptive_pool(const Case& call);
 Answer reference_max_unpool(const Case& call);
 Answer reference_find_peaks(const Case& call);
@@ -39,6 +42,7 @@ Answer reference_reduce(const Case& call);
 Answer reference_arg(const Case& call);
 Answer reference_top_k(const Case& call);
 Answer reference_softmax(const Case& call);
+Answer reference_top_p(const Case& call);
 Answer reference_envelope(const Case& call);
 Answer reference_label_map(const Case& call);
 Answer reference_fill(const Case& call);

@@ -24,6 +24,8 @@ struct Span {
   int64_t padded_count = 1;
   /// All the taps of the window, wherever they fall.
   int64_t taps = 1;
+  /// With a border, the span may reach outside the axis.
+  Border border = Border::none;
 };
 
 /// For each axis of the input, the span of each output position.
@@ -38,8 +40,8 @@ struct Window {
   std::vector<size_t> offsets;
   std::vector<size_t> places;
   std::vector<double> values;
-  /// How many elements were left out.
-  size_t dropped = 0;
+  /// How many more would take part, but for `ignore`.
+  size_t ignored = 0;
 };
 
 /// Which elements of a window take part.
@@ -54,16 +56,19 @@ Spans single_elements(const Shape& shape, const std::function<bool(size_t axis)>
 std::vector<Span> adaptive_spans(int64_t size, int64_t outputs);
 
 Shape shape_of(const Spans& spans);
-void for_each_window(const Array& input, const Spans& spans, const Filter& filter,
+
+/// What a window's values are: the elements as doubles, or `Array::ordinals`.
+enum class Reading : uint8_t { numbers, order };
+
+void for_each_window(const Array& input, const Spans& spans, const Filter& filter, Reading reading,
                      const std::function<void(const Window&)>& visit);
+bool has_empty_window(const Array& input, const Spans& spans, const Filter& filter);
 
-/// An `average` has the input's type, but the `mean` of integers is a `float64`.
-enum class Fold : uint8_t { max, min, average, mean, l2 };
+/// The taps of a window's footprint that lie in the input or in declared padding.
+size_t padded_taps(const Window& window, const Filter& filter);
 
-/// Folds every window into an output of `shape`. Reads the clamp, `count_padding` and `alpha` from
-/// `options`.
-Expected fold_windows(const Array& input, const Spans& spans, const Filter& filter,
-                      const Shape& shape, Fold fold, const PoolOptions& options = {});
+/// The position inside an axis whose element a border repeats at `position`.
+int64_t source_of(int64_t position, int64_t length, Border border);
 
 Shape coordinates_of(size_t offset, const Shape& shape);
 size_t offset_of(const Shape& coordinates, const Shape& shape);

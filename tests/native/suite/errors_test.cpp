@@ -90,7 +90,8 @@ TEST(Errors, ElementTypes) {
         wrong_type(status_of({.op = op, .input = bytes, .pool = {{1, 1}, 1}, .size = {2, 2}}),
                    {"uint8", "float32"}));
   }
-  EXPECT_TRUE(wrong_type(pooled({{1, 1}, 1}, DataType::int64), {"int64"}));
+  EXPECT_TRUE(wrong_type(
+      status_of({.op = Operator::mode_pool, .input = floats({1}), .pool = {{1}, 1}}), {"float32"}));
   EXPECT_TRUE(wrong_type(
       status_of(
           {.op = Operator::reduce_max, .input = bytes, .second = floats({1, 1}), .axes = {0}}),
@@ -150,7 +151,7 @@ TEST(Errors, Options) {
   weighted.ignore = 0;
   expect({.op = average_pool, .input = rgba, .pool = weighted}, {"alpha", "ignore"},
          StatusCode::invalid_type);
-  expect({.op = average_pool, .input = x, .pool = round({3, 3})}, {"footprint"},
+  expect({.op = l2_pool, .input = x, .pool = round({3, 3})}, {"footprint"},
          StatusCode::invalid_type);
   expect({.input = x, .second = taps, .pool = {{2, 3}, 1}}, {"footprint", "[2, 2]", "[2, 3]"});
   expect({.input = x, .second = taps, .pool = {{2, 2}, 1, 1, 1}}, {"footprint", "no tap"});

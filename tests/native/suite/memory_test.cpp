@@ -9,6 +9,7 @@
 #include "harness/generate.hpp"
 #include "harness/json.hpp"
 #include "harness/rehearsal.hpp"
+#include "harness/trial.hpp"
 #include "suite/assertions.hpp"
 #include "suite/calls.hpp"
 
@@ -18,13 +19,15 @@ namespace {
 TEST(Memory, EveryOperatorAtBothFencesAndEveryAlignment) {
   Choices choices(1);
   for (size_t op = 0; op < operator_count; ++op) {
-    // With a gap of 0, the buffer's size sets its alignment, so that gap gets most of the cases.
-    for (size_t round = 0; round < 160; ++round) {
+    const uint64_t rounds = cases_for(static_cast<Operator>(op), 160);
+    for (size_t round = 0; round < rounds; ++round) {
       const Case call = random_case(choices, static_cast<Operator>(op));
       const Answer answer = reference(call);
       for (const bool at_end : {false, true}) {
         Conditions conditions;
-        conditions.tensors.fill({.placement = {at_end, round < 64 ? round : 0}});
+        // With a gap of 0, the buffer's size sets its alignment, so that gap gets most of the
+        // cases.
+        conditions.tensors.fill({.placement = {at_end, 5 * round < 2 * rounds ? round : 0}});
         ASSERT_TRUE(passes(check_every_backend(call, answer, conditions)));
       }
     }

@@ -7,8 +7,8 @@
 
 namespace poolpack::test {
 
-/// The scalar backend has no lanes, and a Wasm module no threads.
-enum class Needs : uint8_t { nothing, lanes, threads };
+/// The scalar backend has no lanes.
+enum class Needs : uint8_t { nothing, lanes };
 
 struct Path {
   std::string_view name;
@@ -57,9 +57,9 @@ inline constexpr Path listed_paths[] = {
     {"reduction of turned rows"},
     {"softmax in chunks"},
     {"softmax turned"},
-    {"threads share a reduction", Needs::threads},
+    {"threads share a reduction"},
     {"top insertion"},
-    {"top of segments", Needs::threads},
+    {"top of segments"},
     {"top of the best pieces"},
     {"top selection"},
     {"winner of a view"},

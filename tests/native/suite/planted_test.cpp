@@ -83,7 +83,7 @@ TEST(Planted, OnEveryPath) {
     call.input = Array(DataType::float32, call.input.shape());
     call.pool.clamp = {};
     call.pool.ignore = {};
-    call.widen = false;
+    call.result_type = {};
     return call;
   };
 

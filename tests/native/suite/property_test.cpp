@@ -2,18 +2,20 @@
 //
 // POOLPACK_SEED=n runs one case alone, and POOLPACK_CASES=n runs n cases of each operator.
 // POOLPACK_ONLY=topK,argMax keeps to some operators, and prints the paths that they reach.
+// POOLPACK_SKIP=int64,border leaves out the cases whose JSON has one of the words.
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <iostream>
+#include <iterator>
 #include <map>
 #include <optional>
+#include <sstream>
 #include <string>
 #include <string_view>
 
-#include "configs/platform.hpp"
 #include "harness/elements.hpp"
 #include "harness/json.hpp"
 #include "harness/trial.hpp"
@@ -28,6 +30,17 @@ std::optional<uint64_t> number_from_environment(const char* name) {
   const char* text = std::getenv(name);
   if (text == nullptr) return {};
   return std::stoull(text);
+}
+
+bool is_skipped(const Case& call) {
+  const char* words = std::getenv("POOLPACK_SKIP");
+  if (words == nullptr) return false;
+  const std::string text = describe(call);
+  std::istringstream list(words);
+  for (std::string word; std::getline(list, word, ',');) {
+    if (text.find(word) != std::string::npos) return true;
+  }
+  return false;
 }
 
 testing::AssertionResult holds_for_seed(uint64_t seed, const Trial& trial) {
@@ -53,10 +66,17 @@ void expect_property(Operator op, uint64_t cases, Paths& reached) {
   SCOPED_TRACE(name_of(op));
   uint64_t with_elements = 0;
   std::map<std::string_view, int> visits;
+  // By the size of the input.
+  std::multimap<size_t, std::string> failures;
   for (uint64_t i = 0; i < cases; ++i) {
     const uint64_t seed = i * operator_count + static_cast<uint64_t>(op);
     const Trial trial = trial_of_seed(seed);
-    ASSERT_TRUE(holds_for_seed(seed, trial));
+    if (!trial.answer.empty() && trial.answer[0].values.size() > 0) ++with_elements;
+    if (is_skipped(trial.call)) continue;
+    if (const testing::AssertionResult result = holds_for_seed(seed, trial); !result) {
+      failures.emplace(trial.call.input.size(), result.message());
+      continue;
+    }
     bool is_new = false;
     for (const std::string_view path : take_paths_reached()) {
       reached.insert(path);
@@ -64,8 +84,13 @@ void expect_property(Operator op, uint64_t cases, Paths& reached) {
     }
     if ((is_new || i % 32 == 0) && !writes_input(trial.call, trial.conditions))
       expect_with_zero_strides(trial);
-    if (!trial.answer.empty() && trial.answer[0].values.size() > 0) ++with_elements;
   }
+  std::string smallest;
+  for (auto it = failures.begin(); it != failures.end() && std::distance(failures.begin(), it) < 3;
+       ++it) {
+    smallest += '\n' + it->second;
+  }
+  EXPECT_EQ(failures.size(), 0U) << "of " << cases << " cases. The smallest:" << smallest;
   EXPECT_GT(with_elements, cases / 2) << "too many cases are refused or empty";
 }
 
@@ -76,7 +101,7 @@ TEST(Property, EveryOperatorAgreesWithTheReferenceOnEveryPath) {
   }
 
   take_paths_reached();
-  const uint64_t cases = number_from_environment("POOLPACK_CASES").value_or(500);
+  const std::optional<uint64_t> cases = number_from_environment("POOLPACK_CASES");
   const char* only = std::getenv("POOLPACK_ONLY");
   const std::string names = ',' + std::string(only != nullptr ? only : "") + ',';
   Paths reached;
@@ -85,7 +110,7 @@ TEST(Property, EveryOperatorAgreesWithTheReferenceOnEveryPath) {
     const auto op = static_cast<Operator>(i);
     const bool named = names.find(',' + std::string(name_of(op)) + ',') != std::string::npos;
     if (only != nullptr && !named) continue;
-    expect_property(op, cases, reached);
+    expect_property(op, cases.value_or(cases_for(op, 500)), reached);
     ++operators;
   }
   ASSERT_GT(operators, 0) << "POOLPACK_ONLY names no operator";
@@ -98,7 +123,6 @@ TEST(Property, EveryOperatorAgreesWithTheReferenceOnEveryPath) {
 
   for (const auto& [name, needs] : listed_paths) {
     if (needs == Needs::lanes && !has_vectors()) continue;
-    if (needs == Needs::threads && !detail::has_threads) continue;
     EXPECT_TRUE(reached.contains(name)) << "no case reached " << name;
   }
 }

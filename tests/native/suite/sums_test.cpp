@@ -7,6 +7,7 @@
 
 #include "harness/independence.hpp"
 #include "harness/json.hpp"
+#include "harness/trial.hpp"
 #include "suite/assertions.hpp"
 #include "suite/calls.hpp"
 
@@ -16,7 +17,7 @@ namespace {
 class FloatSum : public testing::TestWithParam<Operator> {
  protected:
   static void expect_of_random_cases(decltype(check_items_alone)* property) {
-    for (uint64_t seed = 0; seed < 200; ++seed) {
+    for (uint64_t seed = 0; seed < cases_for(GetParam(), 200); ++seed) {
       Choices choices(seed);
       const Case call = random_float_case(choices, GetParam());
       Conditions conditions = random_conditions(choices, call);
@@ -35,7 +36,10 @@ TEST_P(FloatSum, IsTheSameWhateverLiesOutsideItsWindow) {
 INSTANTIATE_TEST_SUITE_P(Of, FloatSum,
                          testing::Values(Operator::average_pool, Operator::adaptive_average_pool,
                                          Operator::l2_pool, Operator::reduce_mean,
-                                         Operator::softmax, Operator::log_softmax),
+                                         Operator::softmax, Operator::log_softmax,
+                                         Operator::sum_pool, Operator::variance_pool,
+                                         Operator::reduce_sum, Operator::reduce_std,
+                                         Operator::envelope),
                          [](const auto& test) { return name_of(test.param); });
 
 // A reciprocal would not do: 41 times that of 41 is less than 1.

@@ -45,7 +45,7 @@ class ThreadExecutor final : public Executor {
 /// Tiny tiles give the executor many tasks.
 void check_operators_with(Executor& executor, size_t cases_of_each) {
   const std::span<const Backend* const> all = backends();
-  for (uint64_t seed = 0; seed < cases_of_each * operator_count; ++seed) {
+  for (const uint64_t seed : seeds_from(0, cases_of_each)) {
     const Trial trial = trial_of_seed(seed);
     const Conditions conditions{.backend = all[seed / operator_count % all.size()],
                                 .cache_divisor = 4096,

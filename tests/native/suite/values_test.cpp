@@ -154,8 +154,11 @@ TEST(Values, EveryHalfSurvivesEveryOperator) {
   Array halves(DataType::float16, {65536, 1});
   for (size_t i = 0; i < halves.size(); ++i) halves.set_bits(i, i);
   for (const Case& call : calls_along(halves, 1)) ASSERT_TRUE(agrees(call));
-  ASSERT_TRUE(
-      agrees({.op = Operator::top_k, .input = halves, .axis = 0, .k = 65536, .widen = true}));
+  ASSERT_TRUE(agrees({.op = Operator::top_k,
+                      .input = halves,
+                      .axis = 0,
+                      .k = 65536,
+                      .result_type = DataType::float32}));
 }
 
 TEST(Values, SumsThatLeaveTheRangeOfFloat32AreStillRight) {
