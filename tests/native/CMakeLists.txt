@@ -9,7 +9,8 @@ if(POOLPACK_BUILD_FUZZER)
   add_compile_options(-fno-sanitize=fuzzer-no-link)
 endif()
 if(EMSCRIPTEN)
-  add_link_options(-O1 -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB -sEXIT_RUNTIME -sNODERAWFS)
+  add_link_options(-O1 -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB -sEXIT_RUNTIME -sNODERAWFS
+                   --profiling-funcs)
 endif()
 
 file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp reference/*.cpp)
@@ -30,7 +31,10 @@ set_source_files_properties(harness/fenced_buffer.cpp PROPERTIES SKIP_UNITY_BUIL
                                                                  COMPILE_DEFINITIONS NOMINMAX)
 
 add_executable(poolpack_tests)
-target_link_libraries(poolpack_tests PRIVATE poolpack_harness GTest::gtest)
+if(EMSCRIPTEN)
+  set(environment --pre-js=${CMAKE_CURRENT_SOURCE_DIR}/environment.js)
+endif()
+target_link_libraries(poolpack_tests PRIVATE poolpack_harness GTest::gtest ${environment})
 if(NOT MSVC)
   # The suite only arranges cases; the loops over elements are in the harness.
   target_compile_options(poolpack_tests PRIVATE -O0)
@@ -49,7 +53,7 @@ else()
 
   # The property tests alone, which build in a fraction of the suite's time.
   add_executable(poolpack_properties EXCLUDE_FROM_ALL suite/main.cpp suite/property_test.cpp)
-  target_link_libraries(poolpack_properties PRIVATE poolpack_harness GTest::gtest)
+  target_link_libraries(poolpack_properties PRIVATE poolpack_harness GTest::gtest ${environment})
   target_compile_options(poolpack_properties PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0> ${simd_flags})
 
   file(GLOB suite_sources CONFIGURE_DEPENDS suite/*.cpp)

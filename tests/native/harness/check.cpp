@@ -12,6 +12,10 @@
 #include "harness/run.hpp"
 #include "reference/windows.hpp"
 
+#ifdef __EMSCRIPTEN__
+#include <emscripten.h>
+#endif
+
 namespace poolpack::test {
 namespace {
 
@@ -67,11 +71,14 @@ std::string run_and_compare(const Case& call, const Answer& answer, const Condit
   return found.empty() ? "" : found + context_of(call, conditions);
 }
 
-void report_crash(int signal) {
+void report_running_case() {
   if (running_case != nullptr) {
-    std::fprintf(stderr, "signal %d%s", signal,
-                 context_of(*running_case, *running_conditions).c_str());
+    std::fprintf(stderr, "crashed%s", context_of(*running_case, *running_conditions).c_str());
   }
+}
+
+void report_crash(int signal) {
+  report_running_case();
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }
@@ -161,7 +168,14 @@ std::string check_every_backend(const Case& call, const Answer& answer,
 
 Paths take_paths_reached() { return std::exchange(paths_reached, {}); }
 
+#ifdef __EMSCRIPTEN__
+extern "C" EMSCRIPTEN_KEEPALIVE void poolpack_report_trap() { report_running_case(); }
+#endif
+
 void report_crashes() {
+#ifdef __EMSCRIPTEN__
+  emscripten_run_script("process.on('uncaughtExceptionMonitor', () => _poolpack_report_trap())");
+#endif
   for (const int signal : {SIGSEGV, SIGILL, SIGFPE, SIGABRT}) std::signal(signal, report_crash);
 }
 

@@ -36,7 +36,7 @@ std::string check_every_backend(const Case& call, const Answer& answer,
 /// Of all checks since the last call.
 Paths take_paths_reached();
 
-/// Makes a crash during a check print the case first, where the platform has signals.
+/// Makes a crash during a check print the case first.
 void report_crashes();
 
 }  // namespace poolpack::test

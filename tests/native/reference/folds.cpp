@@ -44,7 +44,7 @@ struct Folder {
 
   [[nodiscard]] double no_result() const {
     constexpr double none = std::numeric_limits<double>::quiet_NaN();
-    return filter.ignored && fold <= Fold::average ? options.ignore.value_or(none) : none;
+    return options.ignore && fold <= Fold::average ? filter.ignored.value_or(none) : none;
   }
 
   /// An integer result of elements that are left never equals `ignore`.

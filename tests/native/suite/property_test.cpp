@@ -26,15 +26,21 @@
 namespace poolpack::test {
 namespace {
 
-std::optional<uint64_t> number_from_environment(const char* name) {
+/// Empty if it is not set.
+std::string from_environment(const char* name) {
   const char* text = std::getenv(name);
-  if (text == nullptr) return {};
+  return text != nullptr ? text : "";
+}
+
+std::optional<uint64_t> number_from_environment(const char* name) {
+  const std::string text = from_environment(name);
+  if (text.empty()) return {};
   return std::stoull(text);
 }
 
 bool is_skipped(const Case& call) {
-  const char* words = std::getenv("POOLPACK_SKIP");
-  if (words == nullptr) return false;
+  static const std::string words = from_environment("POOLPACK_SKIP");
+  if (words.empty()) return false;
   const std::string text = describe(call);
   std::istringstream list(words);
   for (std::string word; std::getline(list, word, ',');) {
@@ -102,14 +108,14 @@ TEST(Property, EveryOperatorAgreesWithTheReferenceOnEveryPath) {
 
   take_paths_reached();
   const std::optional<uint64_t> cases = number_from_environment("POOLPACK_CASES");
-  const char* only = std::getenv("POOLPACK_ONLY");
-  const std::string names = ',' + std::string(only != nullptr ? only : "") + ',';
+  const std::string only = from_environment("POOLPACK_ONLY");
+  const std::string names = ',' + only + ',';
   Paths reached;
   int operators = 0;
   for (size_t i = 0; i < operator_count; ++i) {
     const auto op = static_cast<Operator>(i);
     const bool named = names.find(',' + std::string(name_of(op)) + ',') != std::string::npos;
-    if (only != nullptr && !named) continue;
+    if (!only.empty() && !named) continue;
     expect_property(op, cases.value_or(cases_for(op, 500)), reached);
     ++operators;
   }
@@ -117,9 +123,9 @@ TEST(Property, EveryOperatorAgreesWithTheReferenceOnEveryPath) {
   for (const std::string_view name : reached) {
     EXPECT_EQ(std::ranges::count(listed_paths, name, &Path::name), 1)
         << "paths.hpp must list \"" << name << "\" once";
-    if (only != nullptr) std::cout << "reached " << name << '\n';
+    if (!only.empty()) std::cout << "reached " << name << '\n';
   }
-  if (only != nullptr) return;
+  if (!only.empty()) return;
 
   for (const auto& [name, needs] : listed_paths) {
     if (needs == Needs::lanes && !has_vectors()) continue;
