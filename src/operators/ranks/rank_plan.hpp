@@ -1,0 +1,50 @@
+// The driver of the poolings that rank. It cuts the outputs into tiles, and each tile into parts:
+// boxes of outputs of one phase, which a method works on at once.
+#pragma once
+
+#include "operators/ranks/key_reader.hpp"
+#include "operators/ranks/stencil.hpp"
+
+namespace poolpack::detail {
+
+struct RankJob {
+  const ConstTensor& input;
+  const Tensor& output;
+  /// It has taps.
+  Stencil stencil;
+  std::optional<uint64_t> ignored;
+};
+
+struct RankPart {
+  const KeySource& source;
+  /// What its windows reach. The first one's corner is the first point.
+  Lattice inputs;
+  /// Its box starts at 0. Only the last axis is sure to be contiguous.
+  Block output;
+};
+
+class RankPlan : public Plan {
+ protected:
+  RankPlan(const Call& call, const RankJob& job);
+
+  /// Completes the plan, for parts of at most this size.
+  void cut(const Call& call, const Sizes& part);
+  virtual void write(const Task& task, const RankPart& part) const = 0;
+
+  [[nodiscard]] const Keys& keys() const { return reader_.keys; }
+
+  Stencil stencil_;
+
+ private:
+  Status run(const Task& first) const final;
+  void write_phase(const Task& task, const KeySource& source, const Block& tile,
+                   const Box& phase) const;
+  [[nodiscard]] Box reach_of(const Sizes& tile) const;
+
+  KeyReader reader_;
+  TensorAccess output_;
+  Grid tiles_;
+  Sizes part_{};
+};
+
+}  // namespace poolpack::detail
