@@ -1,0 +1,164 @@
+#include "operators/spread/slider.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "operators/spread/tuning.hpp"
+
+namespace poolpack::detail {
+namespace {
+
+/// An outlier as the pivot makes the squares n times what is left of them, and each row rounds them
+/// once. So the rows between two moves of the pivot, times their elements, are at most this. It
+/// sets the order of sums.
+constexpr int64_t most_roundings = 1 << 21;
+
+size_t centring_period(int64_t taps) {
+  const int64_t squared = std::max<int64_t>(memory_budget(most_roundings) / taps, 1);
+  return static_cast<size_t>(std::sqrt(static_cast<double>(squared)));
+}
+
+Planes moved(Planes planes, int64_t lines, int64_t rows) {
+  planes.data = static_cast<std::byte*>(planes.data) +
+                static_cast<size_t>(lines) * planes.line_step +
+                static_cast<size_t>(rows) * planes.row_step;
+  return planes;
+}
+
+/// The same job for some of its outputs.
+SlideJob narrowed(SlideJob job, const Range& outputs) {
+  job.output = moved(job.output, 0, outputs.begin - job.outputs.begin);
+  job.outputs = outputs;
+  return job;
+}
+
+}  // namespace
+
+WindowBlocks::WindowBlocks(const Window& window) {
+  const int64_t common = std::gcd(window.stride, window.dilation);
+  phases = window.dilation / common;
+  stride = window.stride / common;
+  block = divide_up(window.size, stride);
+}
+
+void Slider::reserve(Plan& plan, int64_t block, int64_t outputs, int64_t turning_room) {
+  suffixes_ = plan.reserve(std::min(block * lanes_, outputs), moment_bytes, cache_line);
+  if (lanes_ > 1) turned_ = plan.reserve(turning_room);
+}
+
+void Slider::run(const Task& task, const SlideJob& job) const {
+  if (job.length >= lanes_) return slide_rows(task, job);
+  const int64_t periods = job.outputs.size() / WindowBlocks(job.window).period();
+  const bool are_long = job.outputs.size() >= cache_budget(4 * lanes_ * tuning::segment_outputs);
+  if (periods <= job.lines || (job.lines >= lanes_ && !are_long)) return slide_turned(task, job);
+  SlideJob line = job;
+  line.lines = 1;
+  for (int64_t i = 0; i < job.lines; ++i) {
+    line.input = moved(job.input, i, 0);
+    line.output = moved(job.output, i, 0);
+    slide_segments(task, line);
+  }
+}
+
+void Slider::slide_rows(const Task& task, const SlideJob& job) const {
+  const Window& window = job.window;
+  const WindowBlocks blocks(window);
+  const int64_t dilation = window.dilation;
+  const auto kernel =
+      (job.finishes ? kernels_.to_results : kernels_.to_moments)[static_cast<size_t>(job.held)];
+  const Range firsts = job.outputs.within({0, job.outputs.begin + blocks.phases});
+  for (int64_t first = firsts.begin; first < firsts.end; ++first) {
+    const int64_t start = first * window.stride - window.before;
+    const int64_t phase = (start % dilation + dilation) % dilation;
+    Planes input = moved(job.input, 0, phase < job.rows ? phase : 0);
+    Planes output = moved(job.output, 0, first - job.outputs.begin);
+    input.row_step *= static_cast<size_t>(dilation);
+    output.row_step *= static_cast<size_t>(blocks.phases);
+    kernel({.input = input,
+            .output = output,
+            .lines = static_cast<size_t>(job.lines),
+            .length = static_cast<size_t>(job.length),
+            .rows = divide_up(job.rows - phase, dilation),
+            .first = (start - phase) / dilation,
+            .size = window.size,
+            .stride = blocks.stride,
+            .outputs = static_cast<size_t>(divide_up(job.outputs.end - first, blocks.phases)),
+            .block = static_cast<size_t>(blocks.block),
+            .place = static_cast<size_t>(first / blocks.phases % blocks.block),
+            .period = centring_period(job.taps),
+            .suffixes = task.array<double>(suffixes_),
+            .spread = spread_});
+  }
+}
+
+void Slider::slide_turned(const Task& task, const SlideJob& job) const {
+  const size_t planes_in = job.held == Held::moments ? moment_count : 1;
+  const size_t planes_out = job.finishes ? 1 : moment_count;
+  const auto inputs = static_cast<size_t>(job.rows * job.length);
+  const auto outputs = static_cast<size_t>(job.outputs.size() * job.length);
+  const auto line_bytes =
+      static_cast<int64_t>((planes_in * inputs + planes_out * outputs) * sizeof(double));
+  const int64_t cached = cache_budget(tuning::turned_moment_bytes) / line_bytes / lanes_ * lanes_;
+  const int64_t band = std::min({std::max(cached, lanes_), job.lines, turned_.bytes / line_bytes});
+  if (band < 2) return slide_rows(task, job);
+
+  note_path("spread of turned lines");
+  const auto transpose = task.call().moves().transpose[3];
+  for (int64_t done = 0; done < job.lines; done += band) {
+    // The last lines overlap those before them, rather than leave lanes idle.
+    const int64_t count = std::min(band, round_up(job.lines - done, lanes_));
+    const int64_t first = std::min(done, job.lines - count);
+    const auto lines = static_cast<size_t>(count);
+    const size_t pitch = lines * sizeof(double);
+    const size_t row_step = static_cast<size_t>(job.length) * pitch;
+    std::byte* const turned_in = task[turned_].data;
+    std::byte* const turned_out = turned_in + planes_in * inputs * pitch;
+
+    const auto* const from = static_cast<const std::byte*>(moved(job.input, first, 0).data);
+    for (size_t plane = 0; plane < planes_in; ++plane) {
+      transpose({from + plane * job.input.plane_step, job.input.line_step,
+                 turned_in + plane * inputs * pitch, pitch, inputs, lines});
+    }
+    SlideJob turned = job;
+    turned.input = {turned_in, inputs * pitch, 0, row_step};
+    turned.output = {turned_out, outputs * pitch, 0, row_step};
+    turned.lines = 1;
+    turned.length = job.length * count;
+    slide_rows(task, turned);
+    auto* const to = static_cast<std::byte*>(moved(job.output, first, 0).data);
+    for (size_t plane = 0; plane < planes_out; ++plane) {
+      transpose({turned_out + plane * outputs * pitch, pitch, to + plane * job.output.plane_step,
+                 job.output.line_step, lines, outputs});
+    }
+  }
+}
+
+// A segment is some whole periods that no end of the input cuts, so all have the same windows.
+void Slider::slide_segments(const Task& task, const SlideJob& line) const {
+  const Window& window = line.window;
+  const int64_t period = WindowBlocks(window).period();
+  const Range uncut = window.uncut(line.outputs, {0, line.rows});
+  int64_t done = round_up(uncut.begin, period);
+  if (uncut.end - done < 2 * period) return slide_rows(task, line);
+
+  note_path("spread in segments");
+  if (done != line.outputs.begin) slide_rows(task, narrowed(line, {line.outputs.begin, done}));
+  const int64_t longest =
+      std::min(cache_budget(tuning::segment_outputs), (uncut.end - done) / lanes_);
+  for (const int64_t outputs : {std::max<int64_t>(longest / period, 1) * period, period}) {
+    SlideJob segments = narrowed(line, {done, done + outputs});
+    segments.lines = (uncut.end - done) / outputs;
+    if (segments.lines == 0) continue;
+    const Range reach = window.reach(segments.outputs);
+    segments.input = moved(line.input, 0, reach.begin);
+    segments.input.line_step = static_cast<size_t>(outputs * window.stride) * line.input.row_step;
+    segments.output.line_step = static_cast<size_t>(outputs) * line.output.row_step;
+    segments.rows = reach.size();
+    segments.window.before += reach.begin;
+    slide_turned(task, segments);
+    done += segments.lines * outputs;
+  }
+  if (done != line.outputs.end) slide_rows(task, narrowed(line, {done, line.outputs.end}));
+}
+
+}  // namespace poolpack::detail
