@@ -19,6 +19,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/options.cmake)
+include(cmake/subset.cmake)
 
 # Each folder is one translation unit, since parsing headers would take most of the compile time.
 add_library(poolpack)
@@ -81,6 +82,9 @@ if(EMSCRIPTEN)
   add_subdirectory(web)
 else()
   add_subdirectory(native)
+  if(SKBUILD)
+    add_subdirectory(native/python)
+  endif()
 endif()
 
 if(POOLPACK_BUILD_TESTS)

@@ -1,9 +1,10 @@
-// The two measures that are not times.
+// The two measures that are not times. `node bench/sizes.js [DIST]` prints the table of downloads.
 /** @import { SizeRow } from './types.js' */
 /** @import { Instance, Library } from './web/entrants/poolpack.js' */
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 
 import { MODULES } from './web/sets.js';
@@ -60,17 +61,55 @@ export async function measureMemory(library, progress) {
   return rows;
 }
 
+/** The folder of each entry point within dist. */
+const ENTRIES = { poolpack: '.', 'poolpack/reduce': 'reduce', 'poolpack/pool': 'pool' };
+
 /**
- * What a page downloads, for each module that has been built.
- * @type {(dist: string) => SizeRow[]}
+ * What a page downloads for one entry point, gzipped: the script with each module, and the inline
+ * script. What has not been built is left out.
+ * @type {(folder: string) => [string, number][]}
  */
-export function measureDownload(dist) {
+function downloadsOf(folder) {
   const gzipped = (/** @type {string} */ file) => gzipSync(readFileSync(file), { level: 9 }).length;
-  const script = gzipped(join(dist, 'browser.js'));
-  return MODULES.flatMap((target) => {
-    const file = join(dist, 'wasm', `${target}.wasm`);
-    return existsSync(file)
-      ? [{ name: `JavaScript and ${target}`, bytes: script + gzipped(file) }]
-      : [];
+  return [
+    ...MODULES.map((target) => [target, 'browser.js', `wasm/${target}.wasm`]),
+    ['inline', 'inline.js'],
+  ].flatMap(([name, ...files]) => {
+    const paths = files.map((file) => join(folder, file));
+    if (!paths.every(existsSync)) return [];
+    return [[name, paths.reduce((sum, path) => sum + gzipped(path), 0)]];
   });
+}
+
+/** @type {(dist: string) => SizeRow[]} */
+export const measureDownload = (dist) =>
+  Object.entries(ENTRIES).flatMap(([entry, folder]) =>
+    downloadsOf(join(dist, folder)).map(([name, bytes]) => ({ name: `${entry}, ${name}`, bytes })),
+  );
+
+/**
+ * The table of docs/loading.md.
+ * @param {string} dist
+ */
+function downloadTable(dist) {
+  const columns = [...MODULES, 'inline'];
+  const rows = Object.entries(ENTRIES).map(([entry, folder]) => {
+    const sizes = new Map(downloadsOf(join(dist, folder)));
+    const cells = columns.map((name) => {
+      const bytes = sizes.get(name);
+      return bytes ? `${Math.round(bytes / 1000).toLocaleString('en')} KB` : 'not built';
+    });
+    return [`\`${entry}\``, ...cells];
+  });
+  return [
+    ['Entry point', ...columns.map((name) => `\`${name}\``)],
+    ['---', ...columns.map(() => '---:')],
+    ...rows,
+  ]
+    .map((cells) => `| ${cells.join(' | ')} |`)
+    .join('\n');
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  console.log(downloadTable(process.argv[2] ?? fileURLToPath(new URL('../dist', import.meta.url))));
 }

@@ -1,107 +1,103 @@
 // Builds the npm package into dist/. Only what has changed is compiled again.
-// Usage: node scripts/build.mjs [--target scalar|simd|relaxed-simd]...
-import { copyFile, mkdir, readFile } from 'node:fs/promises';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { copyFile, mkdir, readFile, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 
-import { root } from './lib/paths.mjs';
+import { buildFolder, root } from './lib/paths.mjs';
 import { main, ToolError } from './lib/programs.mjs';
+import { bundle, bundled } from './package/bundle.mjs';
 import { buildPreset } from './toolchain/cmake.mjs';
 
+const USAGE = `Usage: npm run build -- [options]
+  --operators maxPool,argMax   Only these operators.
+  --types uint8,float32        Only inputs of these element types.
+  --target simd                Only these of scalar, simd and relaxed-simd; auto is this Node's.
+  --entry poolpack             Only these of poolpack, reduce and pool.
+  --out FOLDER                 In place of dist.`;
+
 const TARGETS = ['scalar', 'simd', 'relaxed-simd'];
-const dist = join(root, 'dist');
+const ENTRIES = ['poolpack', 'reduce', 'pool'];
 
-/** @param {string} target */
-const modulePath = (target) => join(dist, 'wasm', `${target}.wasm`);
-
-/**
- * @param {string} target
- * @returns {Promise<string>} Emscripten's glue.
- */
-async function buildModule(target) {
-  console.error(`Building the ${target} module`);
-  const folder = await buildPreset(`wasm-${target}`, { targets: ['poolpack_module'] });
-  await copyFile(join(folder, 'web', 'poolpack.wasm'), modulePath(target));
-  return readFile(join(folder, 'web', 'poolpack.js'), 'utf8');
-}
-
-/**
- * Gives web/js/glue.d.ts its implementation.
- * @param {string} glue
- * @returns {import('esbuild').Plugin}
- */
-function gluePlugin(glue) {
-  return {
-    name: 'glue',
-    setup(build) {
-      build.onResolve({ filter: /\/glue\.js$/ }, () => ({ path: 'glue', namespace: 'glue' }));
-      build.onLoad({ filter: /^/, namespace: 'glue' }, () => ({ contents: glue }));
-    },
+/** The words after an option count until the next one, with commas or spaces between them. */
+function readFlags() {
+  /** @type {Record<string, string[]>} */
+  const flags = { operators: [], types: [], target: [], entry: [], out: [] };
+  /** @type {string[] | undefined} */
+  let words;
+  /** @type {(text: string) => void} */
+  const add = (text) => {
+    if (!words) throw new ToolError(`'${text}' belongs to no option.\n${USAGE}`);
+    words.push(...(words === flags.out ? [text] : text.split(/[,\s]+/).filter(Boolean)));
   };
+  const named = new Set();
+  for (const token of parseArgs({ strict: false, tokens: true }).tokens) {
+    if (token.kind === 'option') {
+      if (!Object.hasOwn(flags, token.name)) {
+        throw new ToolError(`There is no option ${token.rawName}.\n${USAGE}`);
+      }
+      named.add(token.name);
+      words = flags[token.name];
+    }
+    if (token.kind !== 'option-terminator' && token.value !== undefined) add(token.value);
+  }
+  const bare = [...named].find((name) => flags[name].length === 0);
+  if (bare) throw new ToolError(`--${bare} needs a value.\n${USAGE}`);
+  return flags;
 }
 
-/**
- * Makes one self-contained file for each entry point and module format.
- * @param {string} glue
- */
-async function bundle(glue) {
-  const { build } = await import('esbuild');
-  /** @type {[string, string, import('esbuild').BuildOptions][]} */
-  const bundles = [
-    ['browser', 'js', {}],
-    ['node', 'js', { platform: 'node' }],
-    [
-      'node',
-      'cjs',
-      {
-        platform: 'node',
-        define: { 'import.meta.url': 'scriptUrl' },
-        banner: {
-          js: `"use strict";const scriptUrl=require("node:url").pathToFileURL(__filename);`,
-        },
-      },
-    ],
-  ];
-  if (['simd', 'scalar'].map(modulePath).every(existsSync)) {
-    bundles.push(['inline', 'js', {}], ['inline', 'cjs', {}]);
-  }
-  if (TARGETS.map(modulePath).every(existsSync)) {
-    bundles.push(['server', 'js', { platform: 'node' }]);
-  }
-  for (const [entry, extension, options] of bundles) {
-    await build({
-      entryPoints: [join(root, 'web', 'js', 'entries', `${entry}.ts`)],
-      outfile: join(dist, `${entry}.${extension}`),
-      format: extension === 'cjs' ? 'cjs' : 'esm',
-      bundle: true,
-      minify: true,
-      target: 'es2022',
-      loader: { '.wasm': 'binary' },
-      plugins: [gluePlugin(glue)],
-      ...options,
-      // The glue also offers itself to AMD loaders, which would mislead users' bundlers.
-      define: { define: 'undefined', ...options.define },
-    });
-  }
+/** @type {(option: string, given: string[], all: string[]) => string[]} */
+function choose(option, given, all) {
+  const unknown = given.find((word) => !all.includes(word));
+  if (unknown) throw new ToolError(`--${option} must be one of ${all.join(', ')}, got ${unknown}.`);
+  return all.filter((word) => given.length === 0 || given.includes(word));
+}
+
+/** @returns {Promise<string>} The target that `load` takes in this Node. */
+async function ownTarget() {
+  const script = encodeURIComponent(await bundled('targets.ts', 'esm'));
+  const targets = await import(`data:text/javascript,${script}`);
+  return targets.TARGETS.find(targets.canRun);
+}
+
+/** @type {(entry: string, dist: string) => Promise<void>} */
+async function copyTypes(entry, dist) {
+  const types = await readFile(join(root, 'web', `${entry}.d.ts`), 'utf8');
+  await writeFile(join(dist, `${entry}.d.ts`), types);
+  await writeFile(join(dist, `${entry}.d.cts`), types.replace(/(from '\.\/\w+)\.js'/g, "$1.cjs'"));
 }
 
 await main(async () => {
-  const { values } = parseArgs({
-    options: { target: { type: 'string', multiple: true, default: TARGETS } },
-  });
-  const unknown = values.target.find((target) => !TARGETS.includes(target));
-  if (unknown)
-    throw new ToolError(`--target must be one of ${TARGETS.join(', ')}, got ${unknown}.`);
+  const flags = readFlags();
+  if (flags.target.includes('auto')) flags.target[flags.target.indexOf('auto')] = await ownTarget();
+  const targets = choose('target', flags.target, TARGETS);
+  const entries = choose('entry', flags.entry, ENTRIES);
+  const dist = resolve(process.env.INIT_CWD ?? '.', flags.out[0] ?? join(root, 'dist'));
+  const folderOf = (/** @type {string} */ entry) =>
+    entry === 'poolpack' ? dist : join(dist, entry);
 
-  await mkdir(join(dist, 'wasm'), { recursive: true });
-  const glues = new Set();
-  for (const target of values.target) glues.add(await buildModule(target));
-  // One glue serves all modules, which is right only if they all came out alike.
-  if (glues.size > 1) throw new ToolError('Emscripten gave the modules different glue.');
-
-  await bundle([...glues][0]);
-  for (const name of ['poolpack.d.ts', 'poolpack.d.cts']) {
-    await copyFile(join(root, 'web', 'poolpack.d.ts'), join(dist, name));
+  /** @type {Record<string, string>} By entry. */
+  const glues = {};
+  for (const target of targets) {
+    console.error(`Building the ${target} ${entries.length > 1 ? 'modules' : 'module'}`);
+    const preset = `wasm-${target}`;
+    const folder = await buildPreset(preset, {
+      // Other types need other objects. Other operators need only another link.
+      folder: buildFolder(flags.types.length > 0 ? `${preset}-subset` : preset),
+      variables: { POOLPACK_OPERATORS: flags.operators.join(), POOLPACK_TYPES: flags.types.join() },
+      targets: entries.map((entry) => `${entry}_module`),
+    });
+    for (const entry of entries) {
+      const modules = join(folderOf(entry), 'wasm');
+      await mkdir(modules, { recursive: true });
+      await copyFile(join(folder, 'web', `${entry}.wasm`), join(modules, `${target}.wasm`));
+      // One glue serves all targets, which is right only if they all came out alike.
+      const glue = await readFile(join(folder, 'web', `${entry}.js`), 'utf8');
+      if ((glues[entry] ??= glue) !== glue) {
+        throw new ToolError('Emscripten gave the modules different glue.');
+      }
+    }
   }
+
+  for (const entry of entries) await bundle(folderOf(entry), glues[entry], entry === 'poolpack');
+  for (const entry of new Set(['poolpack', ...entries])) await copyTypes(entry, dist);
 });

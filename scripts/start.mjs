@@ -1,4 +1,4 @@
-// `npm start`: installs what is missing, builds the package and runs examples/node.
+// `npm start`: installs what is missing, builds the one module that it needs, and runs examples/node.
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 
@@ -8,7 +8,7 @@ import { installPackages } from './toolchain/packages.mjs';
 
 await main(async () => {
   await installPackages();
-  await run(process.execPath, ['scripts/build.mjs']);
+  await run(process.execPath, ['scripts/build.mjs', '--entry', 'poolpack', '--target', 'auto']);
   const example = [join(root, 'examples', 'node', 'main.mjs'), ...process.argv.slice(2)];
   // The user's paths count from where they called npm. The example reports its own errors.
   const { status } = spawnSync(process.execPath, example, {

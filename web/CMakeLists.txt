@@ -1,27 +1,13 @@
-# One WebAssembly module and Emscripten's glue for it. scripts/build.mjs builds this once for each
-# target, and bundles the glue with web/js.
+# A WebAssembly module for each of the package's entry points, and Emscripten's glue for it.
+# scripts/build.mjs builds these once for each target, and bundles the glue with web/js.
 
 target_sources(poolpack PRIVATE platform.cpp)
 
-file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
-add_executable(poolpack_module EXCLUDE_FROM_ALL ${bindings})
-target_link_libraries(poolpack_module PRIVATE poolpack poolpack_internal)
-target_compile_options(poolpack_module PRIVATE -fno-exceptions -fno-rtti ${simd_flags})
-target_compile_definitions(
-  poolpack_module PRIVATE EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0 POOLPACK_VERSION="${PROJECT_VERSION}")
-
 set(imports ${CMAKE_CURRENT_SOURCE_DIR}/bindings/imports.js)
 set(prelude ${CMAKE_CURRENT_SOURCE_DIR}/bindings/prelude.js)
-set_target_properties(
-  poolpack_module
-  PROPERTIES OUTPUT_NAME poolpack
-             LINK_DEPENDS "${imports};${prelude}"
-             # Parsing Embind's headers takes longer than the rest.
-             UNITY_BUILD ON)
+file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
 
-target_link_options(
-  poolpack_module
-  PRIVATE
+add_link_options(
   --no-entry
   # -O3 would also rename each module's imports in its own way, and they share one glue.
   $<$<CONFIG:Release>:-O2>
@@ -56,4 +42,26 @@ target_link_options(
   # Below the data, so that an overflow traps.
   -sSTACK_SIZE=256KB
   -Wl,--stack-first
-  -sEXPORTED_RUNTIME_METHODS=wasmMemory,stackSave,stackRestore)
+  -sEXPORTED_RUNTIME_METHODS=wasmMemory,wasmTable,stackSave,stackRestore)
+
+# All link the same library, of which they keep what their operators reach.
+foreach(entry IN ITEMS poolpack reduce pool)
+  set(module ${entry}_module)
+  add_executable(${module} EXCLUDE_FROM_ALL ${bindings})
+  target_link_libraries(${module} PRIVATE poolpack poolpack_internal)
+  target_compile_options(${module} PRIVATE -fno-exceptions -fno-rtti ${simd_flags})
+  target_compile_definitions(
+    ${module} PRIVATE EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0 POOLPACK_VERSION="${PROJECT_VERSION}")
+  set_target_properties(
+    ${module}
+    PROPERTIES OUTPUT_NAME ${entry}
+               LINK_DEPENDS "${imports};${prelude}"
+               # Parsing Embind's headers takes longer than the rest.
+               UNITY_BUILD ON
+               UNITY_BUILD_BATCH_SIZE 0)
+
+  list(JOIN chosen_operators "|" chosen)
+  list(FILTER ${entry}_operators INCLUDE REGEX "^(${chosen})$")
+  list(JOIN ${entry}_operators "," names)
+  target_compile_definitions(${module} PRIVATE POOLPACK_OPERATORS="${names}")
+endforeach()

@@ -23,6 +23,11 @@ export interface LoadOptions {
   host?: AnyCase<Host | 'auto'> | undefined;
   /** Where to get the module. Only a function allows a step down to the next target. */
   wasm?: Eventual<WasmSource> | ((target: Target) => Eventual<WasmSource>) | undefined;
+  /**
+   * How many threads may share a call, the caller's included. The default is 1. A number that
+   * cannot be had rejects, where `'auto'` makes do with 1. A page must be cross-origin isolated.
+   */
+  threads?: number | AnyCase<'auto'> | undefined;
 }
 
 export interface LoadSyncOptions {
@@ -265,8 +270,12 @@ export interface PadOptions {
 
 // Operators
 
-export interface Poolpack {
+export interface Poolpack extends Disposable {
   readonly info: Info;
+  /** How many threads may share a call. */
+  readonly threads: number;
+  /** Ends the workers. Later calls use one thread, and resident tensors stay. */
+  dispose(): void;
   /** The size of the Wasm memory, and the number of live resident tensors. */
   memory(): { bytes: number; tensors: number };
   /** A zeroed tensor in Wasm memory. Dispose of it when done. */
@@ -337,6 +346,13 @@ export interface Poolpack {
   fill<X extends Input<ValueArray>>(tensor: X, options: FillOptions): X;
   pad: Operator<PadOptions>;
 }
+
+/** An instance with only some of the operators. */
+export type Only<Operators extends string> = Pick<
+  Poolpack,
+  | Extract<keyof Poolpack, Operators | 'prepare'>
+  | ('info' | 'threads' | 'dispose' | typeof Symbol.dispose | 'memory' | 'alloc' | 'view')
+>;
 
 // What follows only spells the signatures above, and is not exported.
 export {};

@@ -9,6 +9,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "configs/subset.hpp"
+#include "crew.hpp"
 #include "frame.hpp"
 #include "operators/base/element_types.hpp"
 #include "poolpack/backend.hpp"
@@ -31,7 +33,7 @@ val type_table() {
     val row = val::object();
     row.set("name", val(type.name));
     row.set("isInteger", detail::integer_types.has(type.type));
-    row.set("isValue", type.type != DataType::int64);
+    row.set("isBuilt", detail::is_built(type.type));
     row.set("isIndex", detail::index_types.has(type.type));
     table.set(static_cast<int>(type.type), row);
   }
@@ -79,6 +81,8 @@ val open(int wanted_host) {
   return facts;
 }
 
+void set_threads(size_t count) { chosen.executor = crew_of(count); }
+
 bool grow_to(size_t bytes) { return emscripten_resize_heap(bytes) != 0; }
 
 }  // namespace
@@ -88,6 +92,7 @@ const Context& context() { return chosen; }
 EMSCRIPTEN_BINDINGS(instance) {
   emscripten::function("open", open);
   emscripten::function("growTo", grow_to);
+  emscripten::function("setThreads", set_threads);
 }
 
 }  // namespace poolpack::web

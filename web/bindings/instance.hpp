@@ -4,7 +4,7 @@
 
 namespace poolpack::web {
 
-/// Holds the backend that this instance was opened with.
+/// Holds the backend that this instance was opened with, and its threads.
 const Context& context();
 
 }  // namespace poolpack::web

@@ -17,7 +17,7 @@ export interface ElementsClass {
 }
 
 /** An element type, together with a class of array that holds it. */
-export interface Kind extends Omit<TypeRow, 'isValue'> {
+export interface Kind extends Omit<TypeRow, 'isBuilt'> {
   /** The core's `DataType`. */
   readonly code: number;
   /** This realm's class, and never a subclass such as `Buffer`. */
@@ -45,7 +45,7 @@ export const isBigInt = (kind: Kind) => kind.isInteger && kind.size === 8;
 const arrayTag = (name: string) =>
   `${name.endsWith('int64') ? 'Big' : ''}${name[0].toUpperCase()}${name.slice(1)}Array`;
 
-function kind(row: Omit<TypeRow, 'isValue'>, code: number, tag: string): Kind {
+function kind(row: Omit<TypeRow, 'isBuilt'>, code: number, tag: string): Kind {
   // Not every runtime has Float16Array, and one that lacks it never asks for this kind.
   const Class = (Reflect.get(globalThis, tag) ?? Uint16Array) as ElementsClass;
   const { name, isInteger, isIndex } = row;

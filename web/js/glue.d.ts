@@ -2,15 +2,19 @@
 import type { Host, Poolpack } from '../poolpack.js';
 import type { Frame } from './frame.js';
 import type { Heap } from './heap.js';
+import type { Crew } from './threads/crew.js';
 
-export type OperatorName = Exclude<keyof Poolpack, 'info' | 'memory' | 'alloc' | 'view'>;
+export type OperatorName = Exclude<
+  keyof Poolpack,
+  'info' | 'memory' | 'alloc' | 'view' | 'threads' | 'dispose' | symbol
+>;
 
 /** A row of the core's table of element types. */
 export interface TypeRow {
   readonly name: string;
   readonly isInteger: boolean;
-  /** Whether inputs may have it, and not only indices and masks. */
-  readonly isValue: boolean;
+  /** Whether this build takes inputs of it. */
+  readonly isBuilt: boolean;
   readonly isIndex: boolean;
 }
 
@@ -33,13 +37,20 @@ export interface Facts {
 /** What web/bindings exports. An operator returns the core's `StatusCode`. */
 export interface Glue extends Record<OperatorName, () => number> {
   readonly wasmMemory: WebAssembly.Memory;
+  readonly wasmTable: WebAssembly.Table;
   open(host: number): Facts;
   growTo(bytes: number): boolean;
+  setThreads(count: number): void;
   stackSave(): number;
   stackRestore(pointer: number): void;
   // What web/bindings/imports.js hands on to.
   heap: Heap;
   frame: Frame;
+  crew: Crew | undefined;
 }
 
-export default function createGlue(module: { compiled: WebAssembly.Module }): Glue;
+export default function createGlue(module: {
+  compiled: WebAssembly.Module;
+  /** For a module that imports it. */
+  memory: WebAssembly.Memory | undefined;
+}): Glue;

@@ -1,23 +1,26 @@
 // The Wasm memory: the views on it, its blocks, and its recovery from a call that was unwound.
 import { type Block, Blocks } from './blocks.js';
 import type { Elements, ElementsClass } from './elements.js';
+import { className } from './errors.js';
 import type { Glue } from './glue.js';
 
 /** The bound on a call's working memory. With this much kept free, a call empties no view. */
 const WORKING_BYTES = 32 << 20;
 
-/** Growth of the memory empties these. */
+/** Growth of the memory empties these, or if it is shared, leaves them short. */
 export class Views {
   readonly bytes: Uint8Array;
   readonly words: Int32Array;
   readonly doubles: Float64Array;
   readonly unaligned: DataView;
+  readonly isShared: boolean;
 
   constructor(readonly buffer: ArrayBuffer) {
     this.bytes = new Uint8Array(buffer);
     this.words = new Int32Array(buffer);
     this.doubles = new Float64Array(buffer);
     this.unaligned = new DataView(buffer);
+    this.isShared = className(buffer) !== 'ArrayBuffer';
   }
 }
 
@@ -27,6 +30,8 @@ export class Heap {
   readonly #blocks: Blocks;
   readonly #stackTop: number;
   #views: Views;
+  /** The earlier buffers of a shared memory, whose views stay in use. */
+  readonly #outgrown = new WeakSet<ArrayBufferLike>();
   /**
    * Set while anything but resident tensors holds memory. No user code runs then, so to find it
    * set is to find work that was cut short. A `finally` would not do: a timeout skips it.
@@ -36,7 +41,7 @@ export class Heap {
   constructor(glue: Glue, start: number) {
     this.#glue = glue;
     this.#start = start;
-    this.#blocks = new Blocks(start, (end) => end <= this.views.bytes.length || glue.growTo(end));
+    this.#blocks = new Blocks(start, (end) => end <= this.views.bytes.length || this.#grow(end));
     this.#stackTop = glue.stackSave();
     this.#views = new Views(glue.wasmMemory.buffer);
   }
@@ -58,7 +63,9 @@ export class Heap {
   /** Whether an array is a view on this memory. */
   contains(data: Elements): boolean {
     // A small array has no buffer until someone asks for it, which takes longer than a small call.
-    return data.byteOffset >= this.#start && data.buffer === this.views.buffer;
+    if (data.byteOffset < this.#start) return false;
+    const { buffer } = data;
+    return buffer === this.views.buffer || this.#outgrown.has(buffer);
   }
 
   /** Whether a view on this memory lies within one resident tensor. */
@@ -104,6 +111,13 @@ export class Heap {
     this.#blocks.remove(address);
   }
 
+  #grow(end: number): boolean {
+    if (!this.#glue.growTo(end)) return false;
+    this.#outgrown.add(this.#views.buffer);
+    this.#views = new Views(this.#glue.wasmMemory.buffer);
+    return true;
+  }
+
   #begin(): void {
     this.#recover();
     this.#isBusy = true;
@@ -111,6 +125,7 @@ export class Heap {
 
   #recover(): void {
     if (!this.#isBusy) return;
+    this.#glue.crew?.settle();
     this.#glue.stackRestore(this.#stackTop);
     this.#blocks.keepOnlyResidents();
     this.#isBusy = false;

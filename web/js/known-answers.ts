@@ -1,7 +1,8 @@
 import type { Poolpack } from '../poolpack.js';
+import type { TypeRow } from './glue.js';
 
 /** Throws if a module computes wrongly, as one does in an engine with a faulty SIMD compiler. */
-export function checkKnownAnswers(pp: Poolpack): void {
+export function checkKnownAnswers(pp: Poolpack, types: readonly TypeRow[]): void {
   // Long enough for the kernels' main loops, with a tail.
   const numbers = Array.from({ length: 166 }, (_, i) => ((i * 37 + 11) % 167) - 100);
   const floats = Float32Array.from(numbers);
@@ -15,21 +16,25 @@ export function checkKnownAnswers(pp: Poolpack): void {
     floats.map((_, i) => (i === 70 ? value : others));
   const [highest, lowest] = [Math.max(...floats), Math.min(...floats)];
   const total = numbers.reduce((sum, x) => sum + Math.exp(x - highest), 0);
+  const isProbability = (x: number, i: number) =>
+    Math.abs(x - Math.exp(floats[i] - highest) / total) < 1e-5;
 
-  const answers = {
-    maxPool: pooled(floats) && pooled(bytes),
-    reduceMax:
-      pp.reduceMax(floats) === highest &&
-      pp.reduceMax(bytes) === Math.max(...bytes) &&
-      Object.is(pp.reduceMax(with1(0, -0)), 0) &&
-      Object.is(pp.reduceMax(with1(NaN, 1)), NaN),
-    reduceMin: pp.reduceMin(floats) === lowest,
-    argMax: pp.argMax(floats) === floats.indexOf(highest),
-    softmax: pp
-      .softmax(floats)
-      .data.every((x, i) => Math.abs(x - Math.exp(floats[i] - highest) / total) < 1e-5),
-  };
-  for (const [operator, right] of Object.entries(answers)) {
-    if (!right) throw new Error(`its ${operator} gave a wrong answer`);
+  const questions: [operator: string, type: string, isRight: () => boolean][] = [
+    ['maxPool', 'float32', () => pooled(floats)],
+    ['maxPool', 'uint8', () => pooled(bytes)],
+    ['reduceMax', 'float32', () => pp.reduceMax(floats) === highest],
+    ['reduceMax', 'float32', () => Object.is(pp.reduceMax(with1(0, -0)), 0)],
+    ['reduceMax', 'float32', () => Object.is(pp.reduceMax(with1(NaN, 1)), NaN)],
+    ['reduceMax', 'uint8', () => pp.reduceMax(bytes) === Math.max(...bytes)],
+    ['reduceMin', 'float32', () => pp.reduceMin(floats) === lowest],
+    ['argMax', 'float32', () => pp.argMax(floats) === floats.indexOf(highest)],
+    ['softmax', 'float32', () => pp.softmax(floats).data.every(isProbability)],
+  ];
+  // A build may lack some operators and types.
+  const offered = [...Object.keys(pp), ...types.flatMap((row) => (row.isBuilt ? row.name : []))];
+  for (const [operator, type, isRight] of questions) {
+    if (offered.includes(operator) && offered.includes(type) && !isRight()) {
+      throw new Error(`its ${operator} gave a wrong answer`);
+    }
   }
 }

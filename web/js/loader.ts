@@ -4,8 +4,10 @@ import type { Poolpack, Target } from '../poolpack.js';
 import * as check from './checks.js';
 import { messageOf, oneOf, wrongKind, wrongValue } from './errors.js';
 import { instantiate } from './instance.js';
-import { asBinary, fetchBinary, locationOf, type Reader } from './sources.js';
+import { asBinary, type Binary, fetchBinary, locationOf, type Reader } from './sources.js';
 import { canRun, TARGETS } from './targets.js';
+import type { SharedModule } from './threads/shared-module.js';
+import type { Sharing, Threads } from './threads/threads.js';
 
 export interface Home {
   /** The modules that this entry point comes with, best first. */
@@ -13,6 +15,20 @@ export interface Home {
   /** The URL or the bytes of one of them. */
   readonly source: (target: Target) => unknown;
   readonly read: Reader;
+  readonly threads: Threads | undefined;
+}
+
+const MOST_THREADS = 256;
+
+function threadCount(value: unknown, name: string): number | 'auto' {
+  if (!HAS_THREADS) throw new TypeError(`${name} is not in this entry point; import 'poolpack'`);
+  if (typeof value === 'string' && value.toLowerCase() === 'auto') return 'auto';
+  const need = `'auto' or an integer from 1 to ${MOST_THREADS}`;
+  if (typeof value !== 'number') {
+    throw (typeof value === 'string' ? wrongValue : wrongKind)(name, need, value);
+  }
+  if (Number.isInteger(value) && value >= 1 && value <= MOST_THREADS) return value;
+  throw wrongValue(name, need, value);
 }
 
 const syncOptions = { wasm: check.unchecked, host: check.enumerator(['auto', 'x86', 'arm']) };
@@ -20,6 +36,7 @@ const checkSyncOptions = check.optionChecker('loadSync', syncOptions);
 const checkOptions = check.optionChecker('load', {
   target: (value, name) => check.word(['auto', ...TARGETS], value, name),
   ...syncOptions,
+  threads: threadCount,
 });
 
 /** A module that arrived but does not work, so that the next target is worth a try. */
@@ -40,9 +57,9 @@ function unusable(cause: unknown): never {
   throw new Unusable(messageOf(cause));
 }
 
-function start(module: WebAssembly.Module, host: unknown): Poolpack {
+function start(module: WebAssembly.Module, host: unknown, sharing?: Sharing): Poolpack {
   try {
-    return instantiate(module, host);
+    return instantiate(module, host, sharing);
   } catch (cause) {
     unusable(cause);
   }
@@ -65,28 +82,50 @@ function candidates(offered: readonly Target[], wanted: Target | 'auto'): Target
     : wrongValue('load: target', `${oneOf(offered)} in poolpack/inline`, wanted);
 }
 
-export function createLoader(home: Home): typeof Api {
-  /** By location, or by the bytes that the entry point embeds. A failure is not kept. */
-  const compiled = new Map<unknown, Promise<WebAssembly.Module>>();
-
-  async function compile(source: unknown): Promise<WebAssembly.Module> {
-    const binary = await fetchBinary(source, home.read);
-    return binary instanceof Uint8Array ? WebAssembly.compile(binary).catch(unusable) : binary;
+/** Keeps what `make` gives under a key, if there is one. A failure is not kept. */
+function remember<T>(kept: Map<unknown, Promise<T>>, key: unknown, make: () => Promise<T>) {
+  if (key === undefined) return make();
+  let result = kept.get(key);
+  if (!result) {
+    kept.set(key, (result = make()));
+    result.catch(() => kept.delete(key));
   }
+  return result;
+}
 
-  function compileOnce(source: unknown): Promise<WebAssembly.Module> {
-    const key = locationOf(source) ?? source;
-    let module = compiled.get(key);
-    if (!module) {
-      module = compile(source);
-      compiled.set(key, module);
-      module.catch(() => compiled.delete(key));
+export function createLoader(home: Home): typeof Api {
+  // By location, or by the bytes that the entry point embeds.
+  const plainModules = new Map<unknown, Promise<WebAssembly.Module>>();
+  const sharedModules = new Map<unknown, Promise<SharedModule | undefined>>();
+
+  /** Starts one module, on shared memory if it is to have threads. */
+  async function open(source: unknown, key: unknown, host: unknown, wanted: number | 'auto') {
+    // A `Response` can be read only once.
+    let fetched: Promise<Binary> | undefined;
+    const compile = async <T>(compiler: (bytes: Uint8Array<ArrayBuffer>) => Promise<T>) => {
+      const binary = await (fetched ??= fetchBinary(source, home.read));
+      return binary instanceof Uint8Array ? compiler(binary).catch(unusable) : undefined;
+    };
+
+    async function withThreads(threads: Threads, count: number): Promise<Poolpack | string> {
+      const module = await remember(sharedModules, key, () => compile(threads.compile));
+      if (!module) return 'they need the bytes of the module or its URL, not a WebAssembly.Module';
+      return threads.start(module, count, (sharing) => start(module.code, host, sharing));
     }
-    return module;
+
+    const { threads } = home;
+    const count = wanted === 'auto' ? threads!.sensibleCount() : wanted;
+    if (threads && count > 1) {
+      const outcome = threads.obstacle() ?? (await withThreads(threads, count));
+      if (typeof outcome !== 'string') return outcome;
+      if (wanted !== 'auto') throw new Error(`load: cannot have ${count} threads: ${outcome}`);
+    }
+    const plain = async () => (await compile(WebAssembly.compile)) ?? fetched!;
+    return start(await remember(plainModules, key, plain), host);
   }
 
   async function load(options?: unknown): Promise<Poolpack> {
-    const { target = 'auto', host, wasm = home.source } = checkOptions(options);
+    const { target = 'auto', host, wasm = home.source, threads = 1 } = checkOptions(options);
     const ownModules = wasm === home.source;
     const find = typeof wasm === 'function' ? (wasm as Home['source']) : undefined;
     const offered = ownModules ? home.targets : TARGETS;
@@ -95,9 +134,10 @@ export function createLoader(home: Home): typeof Api {
       const source = await (find ? find(each) : wasm);
       const location = locationOf(source);
       try {
-        const module = await (ownModules || location ? compileOnce(source) : compile(source));
-        const pp = start(module, host);
+        const key = location ?? (ownModules ? source : undefined);
+        const pp = await open(source, key, host, threads as number | 'auto');
         if (target === 'auto' || target === pp.info.target) return pp;
+        pp.dispose();
         throw wrongValue('load: wasm', `the '${each}' module`, pp.info.target);
       } catch (error) {
         if (!(error instanceof Unusable)) throw error;

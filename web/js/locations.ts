@@ -12,3 +12,5 @@ export function moduleUrl(target: Target): URL {
     throw unreachable(`wasm/${target}.wasm`, cause);
   }
 }
+
+export const workerUrl = () => new URL('./worker.js', import.meta.url);

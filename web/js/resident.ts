@@ -6,7 +6,8 @@ import type { Heap } from './heap.js';
 import { disposed, Operand } from './operand.js';
 
 // Where the symbol is missing, compilers of `using` fall back on the registered one.
-const DISPOSE: typeof Symbol.dispose = (Symbol.dispose ?? Symbol.for('Symbol.dispose')) as never;
+export const DISPOSE: typeof Symbol.dispose = (Symbol.dispose ??
+  Symbol.for('Symbol.dispose')) as never;
 
 /** The member by which a view names its resident tensor. */
 export const OWNER = Symbol('owner');

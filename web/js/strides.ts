@@ -92,7 +92,9 @@ function areAliases(written: Operand, other: Operand, at: number): boolean {
  * tensor. The core has the same rule, but cannot see where plain arrays are.
  */
 export function overlap(out: Operand, other: Operand): boolean {
-  if (out.address || other.address) return !!out.address && !!other.address && meet(out, other);
+  if (out.address && other.address) return meet(out, other);
+  // Only a shared memory can also be seen through a buffer that is not its own.
+  if ((out.address && !out.isShared) || (other.address && !other.isShared)) return false;
   if (out.buffer === other.buffer) return meet(out, other);
   if (!out.isShared || !other.isShared) return false;
   return meet(out, other) && areAliases(out, other, extent(out).begin);

@@ -1,4 +1,5 @@
 // Copies between a plain array and the core's staging area, bit for bit.
+import { copyShared } from './copy.js';
 import type { Views } from './heap.js';
 import type { Operand } from './operand.js';
 
@@ -62,7 +63,12 @@ export function transfer(operand: Operand, views: Views, address: number, inward
     // Between arrays of one class, `set` is a `memmove`.
     for (let row = 0; row < rows; row++) {
       const staged = staging + row * stagedStep;
-      if (inward) views.bytes.set(new Uint8Array(buffer, start + row * pitch, rowBytes), staged);
+      if (views.isShared && rowBytes >= LONG_ROW) {
+        const here = new Uint8Array(views.buffer, staged, rowBytes);
+        const there = new Uint8Array(buffer, start + row * pitch, rowBytes);
+        copyShared(inward ? here : there, inward ? there : here);
+      } else if (inward)
+        views.bytes.set(new Uint8Array(buffer, start + row * pitch, rowBytes), staged);
       else data.set(new Class(views.buffer, staged, length), first + row * stride);
     }
     return;

@@ -37,12 +37,12 @@ int64_t Call::lanes(size_t item) const {
 }
 
 size_t Call::threads() const {
-  if (!has_threads || context_.executor == nullptr) return 1;
+  if (context_.executor == nullptr) return 1;
   return std::max<size_t>(context_.executor->concurrency(), 1);
 }
 
 void Call::parallel_for(size_t count, FunctionRef<void(size_t)> task) const {
-  if (!has_threads || count <= 1 || context_.executor == nullptr) {
+  if (count <= 1 || context_.executor == nullptr) {
     for (size_t index = 0; index < count; ++index) task(index);
     return;
   }

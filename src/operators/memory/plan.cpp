@@ -4,6 +4,8 @@
 #include <atomic>
 #include <cstdlib>
 
+#include "configs/platform.hpp"
+
 #ifdef POOLPACK_POISON_SCRATCH
 #include <sanitizer/asan_interface.h>
 #endif
@@ -122,7 +124,7 @@ void Task::for_each_range(size_t count,
   std::atomic<size_t> next = threads;
   call_.parallel_for(threads, [&](size_t thread) {
     const Task task(call_, plan_, shared_, thread);
-    for (size_t range = thread; range < ranges; range = next++)
+    for (size_t range = thread; range < ranges; range = take_ticket(next))
       visit(task, bound(range), bound(range + 1));
   });
 }

@@ -15,29 +15,45 @@ function parseCorpus(text, buffer) {
   });
 }
 
+const direct = (pp, op, input, options) => pp[op](input, options);
+
+/** The second run shows that the first has left nothing behind. */
+function prepared(pp, op, input, options) {
+  if (op === 'findPeaks' || op === 'topP') return direct(pp, op, input, options);
+  const run = pp.prepare(op, input, options);
+  try {
+    run();
+    return run();
+  } finally {
+    run.dispose();
+  }
+}
+
 /** Resident tensors, plain arrays and views each take their own way, so cases take turns. */
-function call(pp, one, turn) {
+function call(pp, way, one, turn) {
   const { op, input, options, answer } = one;
-  if (op === 'fill') return pp.fill({ ...input, data: input.data.slice() }, options);
-  if (turn % 3 === 1 || answer.length === 0 || op === 'maxUnpool') return pp[op](input, options);
+  if (op === 'fill') return way(pp, op, { ...input, data: input.data.slice() }, options);
+  if (turn % 3 === 1 || answer.length === 0 || op === 'maxUnpool') {
+    return way(pp, op, input, options);
+  }
   if (turn % 3 === 2) {
     one.view ??= asView(input, VIEWS[turn % VIEWS.length]);
-    return pp[op](one.view, options);
+    return way(pp, op, one.view, options);
   }
   const tensor = pp.alloc(input.dtype, input.shape);
   try {
     tensor.data.set(input.data);
-    return pp[op](tensor, options);
+    return way(pp, op, tensor, options);
   } finally {
     tensor.dispose();
   }
 }
 
-function check(pp, one, turn) {
+function check(pp, way, one, turn) {
   const mustRefuse = one.answer.length === 0;
   let result;
   try {
-    result = call(pp, one, turn);
+    result = call(pp, way, one, turn);
   } catch (error) {
     const refused = error instanceof TypeError || error instanceof RangeError;
     return refused && mustRefuse ? undefined : `threw ${error}`;
@@ -56,23 +72,33 @@ function describe({ op, input, options }) {
 }
 
 /**
- * Checks every variant that the engine can load. Gives a result for each, and the host that the
- * probe found.
+ * Checks every variant that the engine can load, and then the best one in each of the `further`
+ * ways, 'prepared' and 'threads'. Gives a result for each, and the host that the probe found.
  */
-export async function checkCorpus({ load, detectTarget }, wasm, text, buffer) {
+export async function checkCorpus({ load, detectTarget }, wasm, text, buffer, further) {
   const cases = parseCorpus(text, buffer);
   const results = [];
+  function checkAll(variant, pp, way) {
+    const reports = cases.flatMap((one, i) => {
+      const found = check(pp, way, one, i);
+      return found ? `case ${i} on ${variant}: ${found}\n  ${describe(one)}` : [];
+    });
+    const failures = reports.length;
+    results.push({ variant, cases: cases.length, failures, reports: reports.slice(0, 3) });
+  }
+
   for (const target of TARGETS.slice(0, TARGETS.indexOf(detectTarget()) + 1)) {
     for (const host of target === 'scalar' ? [undefined] : ['x86', 'arm']) {
       const pp = await load({ target, host, wasm });
-      const variant = host ? `${pp.info.target}-${pp.info.host}` : pp.info.target;
-      const reports = cases.flatMap((one, i) => {
-        const found = check(pp, one, i);
-        return found ? `case ${i} on ${variant}: ${found}\n  ${describe(one)}` : [];
-      });
-      const failures = reports.length;
-      results.push({ variant, cases: cases.length, failures, reports: reports.slice(0, 3) });
+      checkAll(host ? `${pp.info.target}-${pp.info.host}` : pp.info.target, pp, direct);
     }
   }
-  return { results, host: (await load({ wasm })).info.host };
+  const best = await load({ wasm });
+  if (further.includes('prepared')) checkAll('prepared', best, prepared);
+  if (further.includes('threads')) {
+    const pp = await load({ wasm, threads: 2 });
+    checkAll('threads', pp, direct);
+    pp.dispose();
+  }
+  return { results, host: best.info.host };
 }

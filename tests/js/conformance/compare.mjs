@@ -3,6 +3,7 @@
 export const ARRAYS = {
   float32: Float32Array,
   float16: Uint16Array,
+  bfloat16: Uint16Array,
   float64: Float64Array,
   uint8: Uint8Array,
   int8: Int8Array,
@@ -11,6 +12,7 @@ export const ARRAYS = {
   int32: Int32Array,
   uint32: Uint32Array,
   int64: BigInt64Array,
+  uint64: BigUint64Array,
 };
 
 export function fromHalf(bits) {
@@ -20,7 +22,10 @@ export function fromHalf(bits) {
   return (bits >> 15 ? -1 : 1) * (exponent === 31 ? Infinity : size);
 }
 
-const numberAt = ({ data, dtype }, i) => (dtype === 'float16' ? fromHalf(data[i]) : data[i]);
+export const fromBfloat = (bits) => new Float32Array(Uint32Array.of(bits << 16).buffer)[0];
+
+const DECODERS = { float16: fromHalf, bfloat16: fromBfloat };
+const numberAt = ({ data, dtype }, i) => DECODERS[dtype]?.(data[i]) ?? data[i];
 
 /** Numbers lose a NaN's payload, and === loses the sign of zero. */
 function bitsOf({ data, dtype }) {
@@ -32,7 +37,7 @@ const show = (number) => (Object.is(number, -0) ? '-0' : String(number));
 
 /** Describes the first difference, if there is one. */
 export function difference(actual, values) {
-  if (typeof actual === 'number' && values.shape.length === 0) {
+  if (typeof actual !== 'object' && values.shape.length === 0) {
     const wanted = numberAt(values, 0);
     return Object.is(actual, wanted) ? undefined : `${show(actual)}, not ${show(wanted)}`;
   }

@@ -6,4 +6,5 @@ import { checkCorpus } from './check-corpus.mjs';
 
 const text = readFileSync('build/corpus/corpus.json', 'utf8');
 const { buffer } = new Uint8Array(readFileSync('build/corpus/corpus.bin'));
-console.log(JSON.stringify(await checkCorpus(poolpack, undefined, text, buffer)));
+const further = process.argv.slice(2);
+console.log(JSON.stringify(await checkCorpus(poolpack, undefined, text, buffer, further)));

@@ -11,6 +11,7 @@ import { capture, findProgram, ToolError } from '../../../scripts/lib/programs.m
 import { relaxedSimdFlags } from '../../../scripts/test/builds.mjs';
 import { arm64Node } from '../../../scripts/toolchain/arm64-node.mjs';
 import { browsers, launch, outcomeOf } from '../support/browsers.mjs';
+import { isolate } from '../support/isolation.mjs';
 import { serve } from '../support/server.mjs';
 
 const HERE = 'tests/js/conformance';
@@ -41,7 +42,7 @@ async function runNative(preset, emulator) {
 
 async function runBrowser(name) {
   if (!browsers[name]) return { missing: name };
-  const server = await serve(root);
+  const server = await serve(root, isolate);
   let browser;
   try {
     browser = await launch(name);
@@ -66,30 +67,39 @@ const V8_COMPILERS = Object.entries({
 
 const SIMD = ['scalar', 'simd-x86', 'simd-arm'];
 const RELAXED = ['relaxed-simd-x86', 'relaxed-simd-arm'];
+/** These differ only in JavaScript, so the slow emulated engines leave them out. */
+const FURTHER = ['prepared', 'threads'];
 const thisHost = { x64: 'x86', arm64: 'arm' }[process.arch];
 
 const engines = [
   ...V8_COMPILERS.map(([compiler, flags]) => ({
     name: `Node, ${compiler}`,
-    variants: [...SIMD, ...RELAXED],
+    variants: [...SIMD, ...RELAXED, ...FURTHER],
     host: thisHost,
-    run: () => runScript([process.execPath, ...relaxedSimdFlags, ...flags, `${HERE}/in-node.mjs`]),
+    run: () =>
+      runScript([
+        process.execPath,
+        ...relaxedSimdFlags,
+        ...flags,
+        `${HERE}/in-node.mjs`,
+        ...FURTHER,
+      ]),
   })),
   {
     name: 'Chromium',
-    variants: [...SIMD, ...RELAXED],
+    variants: [...SIMD, ...RELAXED, ...FURTHER],
     host: thisHost,
     run: () => runBrowser('chromium'),
   },
   {
     name: 'Firefox',
-    variants: [...SIMD, ...RELAXED],
+    variants: [...SIMD, ...RELAXED, ...FURTHER],
     host: thisHost,
     run: () => runBrowser('firefox'),
   },
   {
     name: 'JavaScriptCore',
-    variants: SIMD,
+    variants: [...SIMD, 'prepared'],
     host: thisHost,
     run: async () =>
       findProgram('jsc') ? runScript(['jsc', '-m', `${HERE}/in-jsc.mjs`]) : { missing: 'jsc' },

@@ -1,0 +1,3 @@
+import api from './guard.pool.cjs';
+
+export const { load, loadSync, detectTarget } = api;

@@ -1,0 +1,3 @@
+import api from './guard.reduce.cjs';
+
+export const { load, loadSync, detectTarget } = api;

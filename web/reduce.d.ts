@@ -1,0 +1,31 @@
+// `poolpack/reduce`: the operators along an axis, but for the median and the quantiles.
+import type * as Whole from './poolpack.js';
+
+export * from './poolpack.js';
+
+type Operators =
+  | 'reduceMax'
+  | 'reduceMin'
+  | 'reduceMean'
+  | 'reduceSum'
+  | 'reduceVariance'
+  | 'reduceStd'
+  | 'argMax'
+  | 'argMin'
+  | 'topK'
+  | 'softmax'
+  | 'logSoftmax'
+  | 'topP'
+  | 'envelope';
+
+export type Poolpack = Whole.Only<Operators>;
+export type LoadOptions = Omit<Whole.LoadOptions, 'threads'>;
+
+/** Starts an independent instance of the best module that this engine can run. */
+export function load(options?: LoadOptions): Promise<Poolpack>;
+
+/** Starts an instance with no `await`, for worklets and edge runtimes. */
+export function loadSync(options?: Whole.LoadSyncOptions): Poolpack;
+
+// The rest is not exported.
+export {};
