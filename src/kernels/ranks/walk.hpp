@@ -4,6 +4,7 @@
 
 #include "configs/quantile_kernels.hpp"
 #include "kernels/common/preconditions.hpp"
+#include "kernels/ranks/plough.hpp"
 
 namespace poolpack::POOLPACK_ISA {
 
@@ -221,42 +222,17 @@ struct RankRecorder {
   detail::RankPair places;
 };
 
-/// Goes to and fro like a plough, so that every window follows from a neighbour.
 template <bool Gapped>
 POOLPACK_KERNEL void walk_box(const RankWalk& job) {
   RankSet<Gapped> set(job);
   RankRecorder<Gapped> recorder(job);
-  const uint32_t* corner = job.ranks;
-  size_t result = 0;
-  size_t done[3] = {};
-  bool goes_back[3] = {};
-  detail::PlaneRuns leaving{};
-  detail::PlaneRuns entering = job.window;
-  for (const uint32_t* origin = corner;;) {
-    set.template change<false>(origin, leaving);
-    set.template change<true>(origin, entering);
-    recorder.record(set, result);
-
-    size_t axis = 0;
-    for (; ++done[axis] == job.moves[axis].windows; ++axis) {
-      if (axis == 2) return;
-      done[axis] = 0;
-      goes_back[axis] = !goes_back[axis];
-    }
-    const detail::WindowMove& move = job.moves[axis];
-    if (goes_back[axis]) {
-      origin = corner -= move.step;
-      result -= move.result_step;
-      leaving = move.entering;
-      entering = move.leaving;
-    } else {
-      origin = corner;
-      corner += move.step;
-      result += move.result_step;
-      leaving = move.leaving;
-      entering = move.entering;
-    }
-  }
+  plough(job.ranks, job.window, job.moves,
+         [&](const uint32_t* origin, detail::PlaneRuns leaving, detail::PlaneRuns entering,
+             size_t result) {
+           set.template change<false>(origin, leaving);
+           set.template change<true>(origin, entering);
+           recorder.record(set, result);
+         });
 }
 
 /// For one line of windows, of which each differs from the last in one element.

@@ -12,7 +12,7 @@ class RankedPlane {
     /// Of each point of the largest plane. Equal elements have different ones.
     uint32_t* of_points;
     /// The point that has each rank, and the key at each point.
-    const uint32_t* points;
+    uint32_t* points;
     const void* keys;
     /// NaNs have the ranks below the first. The second is the count, which padding and missing
     /// elements have for a rank.
