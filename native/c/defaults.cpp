@@ -21,6 +21,9 @@ void poolpack_context_init(poolpack_context* context, size_t size) { init(contex
 void poolpack_pool_options_init(poolpack_pool_options* options, size_t size) {
   init(options, size);
 }
+void poolpack_morphology_options_init(poolpack_morphology_options* options, size_t size) {
+  init(options, size);
+}
 void poolpack_unpool_options_init(poolpack_unpool_options* options, size_t size) {
   init(options, size);
 }
@@ -35,6 +38,9 @@ void poolpack_top_k_options_init(poolpack_top_k_options* options, size_t size) {
   init(options, size);
 }
 void poolpack_softmax_options_init(poolpack_softmax_options* options, size_t size) {
+  init(options, size);
+}
+void poolpack_top_p_options_init(poolpack_top_p_options* options, size_t size) {
   init(options, size);
 }
 void poolpack_envelope_options_init(poolpack_envelope_options* options, size_t size) {

@@ -15,6 +15,12 @@ namespace poolpack::c {
 
 constexpr void set_defaults(auto& /*options*/) {}
 
+constexpr void set_defaults(poolpack_pool_options& options) {
+  options.min_count = options.ddof = POOLPACK_UNSET;
+}
+
+constexpr void set_defaults(poolpack_reduce_options& options) { options.ddof = POOLPACK_UNSET; }
+
 constexpr void set_defaults(poolpack_arg_options& options) { options.axis = POOLPACK_UNSET; }
 
 constexpr void set_defaults(poolpack_top_k_options& options) {
@@ -26,6 +32,12 @@ constexpr void set_defaults(poolpack_top_k_options& options) {
 constexpr void set_defaults(poolpack_softmax_options& options) {
   options.axis = SoftmaxOptions{}.axis;
   options.temperature = SoftmaxOptions{}.temperature;
+}
+
+constexpr void set_defaults(poolpack_top_p_options& options) {
+  options.p = TopPOptions{}.p;
+  options.k = POOLPACK_UNSET;
+  options.temperature = TopPOptions{}.temperature;
 }
 
 constexpr void set_defaults(poolpack_envelope_options& options) {

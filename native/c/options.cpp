@@ -17,25 +17,33 @@ Layout layout_of(Reader& read, int32_t layout) {
   return read.choice("layout", layout, Layout::nchw);
 }
 
+Border border_of(Reader& read, int32_t border) {
+  return read.choice("border", border, Border::wrap);
+}
+
+QuantileMethod method_of(Reader& read, int32_t method) {
+  return read.choice("method", method, QuantileMethod::higher);
+}
+
 PerAxis per_axis(const List<int64_t>& values) {
   return values.size() == 1 ? PerAxis(values[0]) : PerAxis(values);
 }
 
 Padding padding_of(Reader& read, const poolpack_pool_options& given, size_t axes) {
   Padding padding = read.list("padding", given.padding);
-  padding.rule = read.choice("padding_rule", given.padding_rule, Padding::same_lower);
+  padding.rule = read.choice("padding_rule", given.padding_rule, Padding::causal);
   if (padding.rule != Padding::Rule::given && !padding.each.empty())
-    read.refuse(StatusCode::invalid_value, "give either padding or a \"same\" padding_rule");
+    read.refuse(StatusCode::invalid_value, "give either padding or a padding_rule");
   if (padding.each.size() == 1) {
     while (padding.each.size() < axes) padding.each.push_back(padding.each[0]);
   }
   return padding;
 }
 
-Footprint footprint_of(Reader& read, const poolpack_pool_options& given) {
+Footprint footprint_of(Reader& read, const auto& given) {
   if (given.footprint == nullptr) return given.ellipse ? Footprint::ellipse : Footprint::Rule::all;
   if (given.ellipse) read.refuse(StatusCode::invalid_value, "give either a footprint or ellipse");
-  return read.mask("the footprint", *given.footprint);
+  return read.tensor("the footprint", given.footprint);
 }
 
 FillValue paint_of(Reader& read, const auto& given) {
@@ -61,6 +69,21 @@ PoolOptions convert(Reader& read, const poolpack_pool_options& given) {
       .ignore = if_given(given.ignore),
       .footprint = footprint_of(read, given),
       .alpha = given.alpha,
+      .border = border_of(read, given.border),
+      .min_count = if_given(given.min_count),
+      .ddof = if_given(given.ddof),
+      .q = if_given(given.q),
+      .method = method_of(read, given.method),
+  };
+}
+
+MorphologyOptions convert(Reader& read, const poolpack_morphology_options& given) {
+  return {
+      .window = read.list("window", given.window),
+      .dilations = per_axis(read.list("dilations", given.dilations)),
+      .footprint = footprint_of(read, given),
+      .layout = layout_of(read, given.layout),
+      .ignore = if_given(given.ignore),
   };
 }
 
@@ -86,8 +109,11 @@ ReduceOptions convert(Reader& read, const poolpack_reduce_options& given) {
       .axes = read.list("axes", given.axes),
       .keep_dims = given.keep_dims,
       .ignore = if_given(given.ignore),
+      .ddof = if_given(given.ddof),
+      .q = if_given(given.q),
+      .method = method_of(read, given.method),
   };
-  if (given.mask != nullptr) options.mask = read.mask("the mask", *given.mask);
+  if (given.mask != nullptr) options.mask = read.tensor("the mask", given.mask);
   return options;
 }
 
@@ -110,6 +136,15 @@ TopKOptions convert(Reader& /*read*/, const poolpack_top_k_options& given) {
 
 SoftmaxOptions convert(Reader& /*read*/, const poolpack_softmax_options& given) {
   return {.axis = given.axis, .temperature = given.temperature};
+}
+
+TopPOptions convert(Reader& /*read*/, const poolpack_top_p_options& given) {
+  return {
+      .p = given.p,
+      .k = if_given(given.k),
+      .temperature = given.temperature,
+      .ignore = if_given(given.ignore),
+  };
 }
 
 EnvelopeOptions convert(Reader& read, const poolpack_envelope_options& given) {
@@ -154,7 +189,11 @@ FillOptions convert(Reader& read, const poolpack_fill_options& given) {
 }
 
 PadOptions convert(Reader& read, const poolpack_pad_options& given) {
-  return {.padding = read.list("padding", given.padding), .value = paint_of(read, given)};
+  return {
+      .padding = read.list("padding", given.padding),
+      .value = paint_of(read, given),
+      .border = border_of(read, given.border),
+  };
 }
 
 }  // namespace poolpack::c

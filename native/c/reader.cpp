@@ -20,6 +20,7 @@ constexpr TypeCode type_codes[] = {
     {POOLPACK_INT, DataType::int16},     {POOLPACK_INT, DataType::int32},
     {POOLPACK_INT, DataType::int64},     {POOLPACK_UINT, DataType::uint8},
     {POOLPACK_UINT, DataType::uint16},   {POOLPACK_UINT, DataType::uint32},
+    {POOLPACK_UINT, DataType::uint64},   {POOLPACK_BFLOAT, DataType::bfloat16},
     {POOLPACK_BOOL, DataType::uint8},
 };
 
@@ -30,7 +31,7 @@ DataType type_of(Reader& read, const char* what, poolpack_dtype dtype) {
   read.refuse(
       StatusCode::invalid_type,
       "{} has a dtype of code {}, {} bits and {} lanes; it needs one lane of a float of 16, "
-      "32 or 64 bits, an integer of 8, 16 or 32, or a bool of 8",
+      "32 or 64 bits, a bfloat of 16, an integer of 8, 16, 32 or 64, or a bool of 8",
       {what, dtype.code, dtype.bits, dtype.lanes});
   return {};
 }
@@ -126,12 +127,6 @@ Tensor Reader::output(const char* what, const poolpack_tensor* given) {
            {what});
   }
   return written;
-}
-
-Tensor Reader::mask(const char* what, const poolpack_tensor& given) {
-  poolpack_tensor from = copy_of(&given);
-  if (from.dtype.code == POOLPACK_UINT && from.dtype.bits == 64) from.dtype.code = POOLPACK_INT;
-  return tensor(what, &from);
 }
 
 // A size no greater than the first member's is that of a zeroed struct, or of a pointer to one.

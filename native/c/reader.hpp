@@ -31,8 +31,6 @@ class Reader {
   Tensor tensor(const char* what, const poolpack_tensor* given);
   /// One that is written to. A result need not be 0 or 1, so it may not be a bool.
   Tensor output(const char* what, const poolpack_tensor* given);
-  /// Only whether an entry is 0 matters in a mask, so it may also be `uint64`.
-  Tensor mask(const char* what, const poolpack_tensor& given);
 
   List<int64_t> list(const char* what, const poolpack_list& given);
   List<Pad> list(const char* what, const poolpack_padding& given);

@@ -10,7 +10,14 @@
   } while (0)
 
 static const poolpack_dtype int32 = {POOLPACK_INT, 32, 1};
+static const poolpack_dtype float32 = {POOLPACK_FLOAT, 32, 1};
+static const poolpack_dtype float64 = {POOLPACK_FLOAT, 64, 1};
 static const double no_data = 7;
+static const double quarter = 0.25;
+static const bool taps[] = {1, 0, 1, 0, 1, 1, 0, 0, 1};
+static const int64_t square[] = {3, 3};
+static const poolpack_tensor footprint = {
+    (void*)taps, {POOLPACK_CPU, 0}, 2, {POOLPACK_BOOL, 8, 1}, square, NULL, 0};
 static const double colour[] = {1, 2, 3};
 
 static poolpack_tensor tensor(const void* data, poolpack_dtype dtype, int32_t ndim,
@@ -25,9 +32,6 @@ static poolpack_tensor output(const struct call* call, int buffer, poolpack_dtyp
 
 static poolpack_status pool(struct call* call) {
   static const double bounds[] = {4, 9};
-  static const bool taps[] = {1, 0, 1, 0, 1, 1, 0, 0, 1};
-  const poolpack_tensor footprint =
-      tensor(taps, (poolpack_dtype){POOLPACK_BOOL, 8, 1}, 2, (const int64_t[]){3, 3});
   poolpack_pool_options o;
   poolpack_pool_options_init(&o, sizeof o);
   o.window = (poolpack_list){2, {3, 3}};
@@ -59,19 +63,63 @@ static poolpack_status pool(struct call* call) {
     case 4:
       o.footprint = &footprint;
       break;
-    default:
+    case 5:
       o.ellipse = true;
+      break;
+    case 6:
+      o.padding_rule = POOLPACK_PADDING_CAUSAL;
+      o.min_count = 4;
+      o.ignore = &no_data;
+      break;
+    case 7:
+      o.padding_rule = POOLPACK_PADDING_SAME;
+      o.border = POOLPACK_BORDER_MIRROR;
+      o.ddof = 1;
+      break;
+    case 8:
+      o.q = &quarter;
+      o.method = POOLPACK_METHOD_LOWER;
+      break;
+    default:
+      o.padding_rule = POOLPACK_PADDING_CAUSAL;
+      o.border = POOLPACK_BORDER_WRAP;
+      o.method = POOLPACK_METHOD_HIGHER;
   }
   const poolpack_tensor* input = &call->input;
   TRY(poolpack_pool_shape(input, &o, &call->shape));
   const poolpack_tensor values = output(call, 0, input->dtype);
   const poolpack_tensor indices = output(call, 1, int32);
+  const poolpack_tensor wide = output(call, 0, float64);
+  if (call->id == SUM_POOL) return poolpack_sum_pool(input, &o, &wide, NULL);
+  if (call->id == VARIANCE_POOL) return poolpack_variance_pool(input, &o, &wide, NULL);
+  if (call->id == STD_POOL) return poolpack_std_pool(input, &o, &wide, NULL);
+  if (call->id == QUANTILE_POOL) return poolpack_quantile_pool(input, &o, &values, NULL);
+  if (call->id == MEDIAN_POOL) return poolpack_median_pool(input, &o, &values, NULL);
+  if (call->id == MODE_POOL) return poolpack_mode_pool(input, &o, &values, NULL);
   if (call->id == MAX_POOL) return poolpack_max_pool(input, &o, &values, NULL);
   if (call->id == MIN_POOL) return poolpack_min_pool(input, &o, &values, NULL);
   if (call->id == AVERAGE_POOL) return poolpack_average_pool(input, &o, &values, NULL);
   if (call->id == L2_POOL) return poolpack_l2_pool(input, &o, &values, NULL);
   if (call->id == ARG_MAX_POOL) return poolpack_arg_max_pool(input, &o, &values, &indices, NULL);
   return poolpack_arg_min_pool(input, &o, &values, &indices, NULL);
+}
+
+static poolpack_status morphology(struct call* call) {
+  poolpack_morphology_options o;
+  poolpack_morphology_options_init(&o, sizeof o);
+  o.window = (poolpack_list){2, {3, 3}};
+  o.layout = call->variant == 0 ? POOLPACK_LAYOUT_NHWC : POOLPACK_LAYOUT_NCHW;
+  if (call->variant == 0) {
+    o.dilations = (poolpack_list){1, {2}};
+    o.ellipse = true;
+  } else {
+    o.footprint = &footprint;
+    o.ignore = &no_data;
+  }
+  TRY(poolpack_morphology_shape(&call->input, &o, &call->shape));
+  const poolpack_tensor result = output(call, 0, call->input.dtype);
+  if (call->id == OPENING) return poolpack_opening(&call->input, &o, &result, NULL);
+  return poolpack_closing(&call->input, &o, &result, NULL);
 }
 
 static poolpack_status unpool(struct call* call) {
@@ -119,13 +167,24 @@ static poolpack_status reduce(struct call* call) {
   } else if (call->variant == 2) {
     o.axes = (poolpack_list){2, {0, -1}};
     o.ignore = &no_data;
+  } else if (call->variant == 3) {
+    o.ddof = 0;
+  } else if (call->variant == 4) {
+    o.axes = (poolpack_list){1, {2}};
+    o.q = &quarter;
+    o.method = POOLPACK_METHOD_HIGHER;
   }
   const poolpack_tensor* input = &call->input;
   TRY(poolpack_reduce_shape(input, &o, &call->shape));
   poolpack_tensor result = output(call, 0, input->dtype);
   if (call->id == REDUCE_MAX) return poolpack_reduce_max(input, &o, &result, NULL);
   if (call->id == REDUCE_MIN) return poolpack_reduce_min(input, &o, &result, NULL);
-  if (input->dtype.code != POOLPACK_FLOAT) result.dtype = (poolpack_dtype){POOLPACK_FLOAT, 64, 1};
+  if (call->id == REDUCE_QUANTILE) return poolpack_reduce_quantile(input, &o, &result, NULL);
+  if (call->id == REDUCE_MEDIAN) return poolpack_reduce_median(input, &o, &result, NULL);
+  result.dtype = float64;
+  if (call->id == REDUCE_SUM) return poolpack_reduce_sum(input, &o, &result, NULL);
+  if (call->id == REDUCE_VARIANCE) return poolpack_reduce_variance(input, &o, &result, NULL);
+  if (call->id == REDUCE_STD) return poolpack_reduce_std(input, &o, &result, NULL);
   return poolpack_reduce_mean(input, &o, &result, NULL);
 }
 
@@ -168,6 +227,21 @@ static poolpack_status softmax(struct call* call) {
   return poolpack_log_softmax(&call->input, chosen, &result, NULL);
 }
 
+static poolpack_status top_p(struct call* call) {
+  poolpack_top_p_options o;
+  poolpack_top_p_options_init(&o, sizeof o);
+  if (call->variant == 1) {
+    o.p = 0.8;
+    o.k = 5;
+    o.temperature = 3;
+    o.ignore = &no_data;
+  }
+  // The input's first row along its third axis.
+  poolpack_tensor row = call->input;
+  row.shape = (const int64_t[]){1, 1, 7, 1};
+  return poolpack_top_p(&row, &o, &call->nucleus, NULL);
+}
+
 static poolpack_status envelope(struct call* call) {
   static const int64_t edges[] = {1, 3, 3, 7};
   poolpack_envelope_options o;
@@ -190,7 +264,16 @@ static poolpack_status envelope(struct call* call) {
   if (call->id == ENVELOPE) return poolpack_envelope(input, &o, &min, &max, NULL);
   const poolpack_tensor min_indices = output(call, 2, int32);
   const poolpack_tensor max_indices = output(call, 3, int32);
-  return poolpack_arg_envelope(input, &o, &min, &max, &min_indices, &max_indices, NULL);
+  if (call->id == ARG_ENVELOPE)
+    return poolpack_arg_envelope(input, &o, &min, &max, &min_indices, &max_indices, NULL);
+  const poolpack_tensor mean =
+      output(call, 4, input->dtype.code == POOLPACK_INT ? float64 : float32);
+  const poolpack_tensor rms = output(call, 5, mean.dtype);
+  const poolpack_tensor count = output(call, 6, int32);
+  if (call->variant == 0)
+    return poolpack_envelope_statistics(input, &o, &min, &max, NULL, NULL, NULL, &rms, NULL, NULL);
+  return poolpack_envelope_statistics(input, &o, &min, &max, &min_indices, &max_indices, &mean,
+                                      &rms, &count, NULL);
 }
 
 static poolpack_status find_peaks(struct call* call) {
@@ -248,9 +331,11 @@ static poolpack_status pad(struct call* call) {
   o.padding = (poolpack_padding){4, {{0, 0}, {1, 2}, {3, 0}, {0, 0}}};
   if (call->variant == 0) {
     o.value = 9;
-  } else {
+  } else if (call->variant == 1) {
     o.colour = colour;
     o.colour_count = 3;
+  } else {
+    o.border = call->variant == 2 ? POOLPACK_BORDER_EDGE : POOLPACK_BORDER_SYMMETRIC;
   }
   TRY(poolpack_pad_shape(&call->input, &o, &call->shape));
   const poolpack_tensor result = output(call, 0, call->input.dtype);
@@ -258,14 +343,16 @@ static poolpack_status pad(struct call* call) {
 }
 
 poolpack_status call_in_c(struct call* call) {
-  if (call->id <= ARG_MIN_POOL) return pool(call);
+  if (call->id <= MODE_POOL) return pool(call);
+  if (call->id <= CLOSING) return morphology(call);
   if (call->id == MAX_UNPOOL) return unpool(call);
   if (call->id <= ADAPTIVE_AVERAGE_POOL) return adaptive_pool(call);
-  if (call->id <= REDUCE_MEAN) return reduce(call);
+  if (call->id <= REDUCE_MEDIAN) return reduce(call);
   if (call->id <= ARG_MIN) return arg(call);
   if (call->id == TOP_K) return top_k(call);
   if (call->id <= LOG_SOFTMAX) return softmax(call);
-  if (call->id <= ARG_ENVELOPE) return envelope(call);
+  if (call->id == TOP_P) return top_p(call);
+  if (call->id <= ENVELOPE_STATISTICS) return envelope(call);
   if (call->id == FIND_PEAKS) return find_peaks(call);
   if (call->id == LABEL_MAP) return label_map(call);
   return call->id == FILL ? fill(call) : pad(call);

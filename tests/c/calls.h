@@ -10,13 +10,17 @@ extern "C" {
 // clang-format off
 enum operator_id {
   MAX_POOL, MIN_POOL, AVERAGE_POOL, L2_POOL, ARG_MAX_POOL, ARG_MIN_POOL,
+  SUM_POOL, VARIANCE_POOL, STD_POOL, QUANTILE_POOL, MEDIAN_POOL, MODE_POOL,
+  OPENING, CLOSING,
   MAX_UNPOOL,
   ADAPTIVE_MAX_POOL, ADAPTIVE_MIN_POOL, ADAPTIVE_AVERAGE_POOL,
   REDUCE_MAX, REDUCE_MIN, REDUCE_MEAN,
+  REDUCE_SUM, REDUCE_VARIANCE, REDUCE_STD, REDUCE_QUANTILE, REDUCE_MEDIAN,
   ARG_MAX, ARG_MIN,
   TOP_K,
   SOFTMAX, LOG_SOFTMAX,
-  ENVELOPE, ARG_ENVELOPE,
+  TOP_P,
+  ENVELOPE, ARG_ENVELOPE, ENVELOPE_STATISTICS,
   FIND_PEAKS, LABEL_MAP, FILL, PAD,
   OPERATOR_COUNT
 };
@@ -31,11 +35,12 @@ struct call {
   /// The input's shape, for `max_unpool`. Each is below 4.
   poolpack_tensor indices;
   /// Memory for the outputs.
-  void* buffers[4];
+  void* buffers[7];
 
   // The results.
   poolpack_list shape;
   poolpack_peaks* peaks;
+  poolpack_nucleus* nucleus;
 };
 
 poolpack_status call_in_c(struct call* call);

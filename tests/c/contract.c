@@ -136,6 +136,16 @@ static void check_peaks(void) {
   poolpack_peaks_free(peaks);
 }
 
+static void check_nucleus(void) {
+  REFUSES(poolpack_top_p(&input, NULL, NULL, NULL), TYPE, "top_p: the nucleus must not be null");
+  poolpack_nucleus* nucleus = &(poolpack_nucleus){input, input};
+  CHECK(poolpack_top_p(NULL, NULL, &nucleus, NULL) == POOLPACK_INVALID_TYPE && nucleus == NULL);
+  poolpack_nucleus_free(nucleus);
+  CHECK(poolpack_top_p(&input, NULL, &nucleus, NULL) == POOLPACK_OK &&
+        nucleus->indices.shape[0] == 4 && *(const int32_t*)nucleus->indices.data == 1);
+  poolpack_nucleus_free(nucleus);
+}
+
 /// Good options, with `change` made to them, must be refused.
 #define REFUSES_OPTIONS(change, text)                                \
   do {                                                               \
@@ -158,7 +168,9 @@ static void check_bad_options(void) {
   REFUSES_OPTIONS(padding.count = -1, "padding must have from 0 to 8 axes");
   REFUSES_OPTIONS(layout = 257, "layout must be one of its constants, from 0 to 2, got 257");
   REFUSES_OPTIONS(indexing = -1, "indexing must be");
-  REFUSES_OPTIONS(padding_rule = 3, "padding_rule must be");
+  REFUSES_OPTIONS(border = 5, "border must be");
+  REFUSES_OPTIONS(method = 3, "method must be");
+  REFUSES_OPTIONS(padding_rule = 4, "padding_rule must be");
   REFUSES_OPTIONS(padding_rule = POOLPACK_PADDING_SAME, "either padding or");
   good.ellipse = true;
   REFUSES_OPTIONS(footprint = &input, "either a footprint or ellipse");
@@ -184,6 +196,14 @@ static void check_other_releases(void) {
                              &shape) == POOLPACK_OK);
   CHECK(shape.values[0] == 5 && shape.values[1] == 2);
   free(older);
+
+  // A member that is left off is unset, not 0.
+  const poolpack_reduce_options reduce = {.struct_size = offsetof(poolpack_reduce_options, ddof)};
+  CHECK(poolpack_reduce_max(&input, &reduce, &output, NULL) == POOLPACK_OK);
+  const poolpack_pool_options pool = {.struct_size = offsetof(poolpack_pool_options, min_count),
+                                      .window = {1, {2}},
+                                      .strides = {1, {2}}};
+  CHECK(poolpack_pool_shape(&input, &pool, &shape) == POOLPACK_OK);
 
   struct {
     poolpack_top_k_options known;
@@ -258,6 +278,7 @@ int main(void) {
   check_bools_are_not_written();
   check_alpha();
   check_peaks();
+  check_nucleus();
   check_bad_options();
   check_other_releases();
   check_context();

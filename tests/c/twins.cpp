@@ -23,18 +23,22 @@ constexpr size_t view_start = 5;
 struct Type {
   DataType cpp;
   poolpack_dtype c;
-  void (*store)(void* to, unsigned value);
+  void (*store)(void* to, uint64_t value);
 };
 
 template <class T>
-void store(void* to, unsigned value) {
+void store(void* to, uint64_t value) {
   *static_cast<T*>(to) = static_cast<T>(value);
 }
 
 /// From 2 on, with 7 among them.
-void store_half(void* to, unsigned value) { store<uint16_t>(to, 0x4000 + 0x100 * value); }
+void store_half(void* to, uint64_t value) { store<uint16_t>(to, 0x4000 + 0x100 * value); }
+
+/// From 4 on, with 7 among them.
+void store_bfloat(void* to, uint64_t value) { store<uint16_t>(to, 0x4080 + 0x20 * value); }
 
 constexpr Type types[] = {
+    {DataType::bfloat16, {POOLPACK_BFLOAT, 16, 1}, store_bfloat},
     {DataType::float16, {POOLPACK_FLOAT, 16, 1}, store_half},
     {DataType::float32, {POOLPACK_FLOAT, 32, 1}, store<float>},
     {DataType::float64, {POOLPACK_FLOAT, 64, 1}, store<double>},
@@ -45,6 +49,7 @@ constexpr Type types[] = {
     {DataType::uint8, {POOLPACK_UINT, 8, 1}, store<uint8_t>},
     {DataType::uint16, {POOLPACK_UINT, 16, 1}, store<uint16_t>},
     {DataType::uint32, {POOLPACK_UINT, 32, 1}, store<uint32_t>},
+    {DataType::uint64, {POOLPACK_UINT, 64, 1}, store<uint64_t>},
     {DataType::uint8, {POOLPACK_BOOL, 8, 1}, store<bool>},
 };
 
@@ -54,15 +59,15 @@ struct Memory {
     for (uint32_t i = 0, state = 1; i < elements; ++i) {
       state = state * 1664525 + 1013904223;
       // Some integers have their top bit set, so that a mistake about the sign shows.
-      const bool high = state >> 29 == 0 && type.c.code != POOLPACK_FLOAT;
-      type.store(&input[i * size_of(type.cpp)], high ? ~0U : (state >> 16) % 10);
+      const bool high = state >> 29 == 0 && type.c.code <= POOLPACK_UINT;
+      type.store(&input[i * size_of(type.cpp)], high ? UINT64_MAX : (state >> 16) % 10);
       indices[i] = static_cast<int32_t>((state >> 8) % 4);
     }
   }
 
   alignas(8) std::array<std::byte, 8 * elements> input{};
   std::array<int32_t, elements> indices{};
-  alignas(8) std::array<std::array<std::byte, 8 * 4 * elements>, 4> buffers{};
+  alignas(8) std::array<std::array<std::byte, 8 * 4 * elements>, 7> buffers{};
 };
 
 bool same_bytes(const Memory& a, const Memory& b) { return std::memcmp(&a, &b, sizeof a) == 0; }
@@ -72,6 +77,7 @@ struct Twin {
   Tensor input{};
   Shape shape{};
   Peaks peaks{};
+  Nucleus nucleus{};
 
   Tensor output(size_t buffer, DataType type) { return {&memory.buffers[buffer], type, shape}; }
   Tensor values(size_t buffer = 0) { return output(buffer, input.type); }
@@ -96,6 +102,11 @@ Variants variants(const std::vector<Options>& sets, auto shape_of, auto compute)
 auto to_values(auto* function) {
   return [=](Twin& t, const auto& options) { return function(t.input, options, t.values(), {}); };
 }
+auto to_float64(auto* function) {
+  return [=](Twin& t, const auto& options) {
+    return function(t.input, options, t.output(0, DataType::float64), {});
+  };
+}
 auto to_indices(auto* function) {
   return [=](Twin& t, const auto& options) { return function(t.input, options, t.indices(0), {}); };
 }
@@ -105,11 +116,30 @@ auto to_both(auto* function) {
   };
 }
 
+Status statistics_of(Twin& t, const EnvelopeOptions& options) {
+  const DataType from = t.input.type;
+  const bool is_signed = std::ranges::find(types, from, &Type::cpp)->c.code == POOLPACK_INT;
+  const DataType type = is_signed ? DataType::float64 : DataType::float32;
+  if (options.buckets) {
+    return envelope_statistics(t.input, options,
+                               {.min = t.values(0), .max = t.values(1), .rms = t.output(5, type)});
+  }
+  return envelope_statistics(t.input, options,
+                             {t.values(0), t.values(1), t.indices(2), t.indices(3),
+                              t.output(4, type), t.output(5, type), t.indices(6)});
+}
+
+Status nucleus_of(Twin& t, const TopPOptions& options) {
+  ConstTensor row = t.input;
+  row.shape = {1, 1, 7, 1};
+  return top_p(row, options, t.nucleus);
+}
+
 /// In the order of `operator_id`.
 std::array<Variants, OPERATOR_COUNT> twins() {
   using enum Layout;
   static constexpr uint8_t taps[] = {1, 0, 1, 0, 1, 1, 0, 0, 1};
-  static constexpr int64_t kept[] = {1, 0, 0, 1, 0, 1, 0, 0, -1, 0, 0, 0};
+  static constexpr uint64_t kept[] = {1, 0, 0, 1, 0, 1, 0, 0, UINT64_MAX, 0, 0, 0};
   static constexpr int64_t edges[] = {1, 3, 3, 7};
   static constexpr int64_t labels[] = {10, 20, 0xFF0000FF};
   static constexpr double colour[] = {1, 2, 3};
@@ -140,17 +170,43 @@ std::array<Variants, OPERATOR_COUNT> twins() {
        .ignore = no_data},
       {.window = {3, 3}, .strides = 2, .layout = nhwc, .footprint = tensor_of(taps, {3, 3})},
       {.window = {3, 3}, .strides = 2, .layout = nhwc, .footprint = Footprint::ellipse},
+      {.window = {3, 3},
+       .strides = 2,
+       .padding = Padding::causal,
+       .layout = nhwc,
+       .ignore = no_data,
+       .min_count = 4},
+      {.window = {3, 3},
+       .strides = 2,
+       .padding = Padding::same,
+       .layout = nhwc,
+       .border = Border::mirror,
+       .ddof = 1},
+      {.window = {3, 3}, .strides = 2, .layout = nhwc, .q = 0.25, .method = QuantileMethod::lower},
+      {.window = {3, 3},
+       .strides = 2,
+       .padding = Padding::causal,
+       .layout = nhwc,
+       .border = Border::wrap,
+       .method = QuantileMethod::higher},
   };
+  const std::vector<MorphologyOptions> morphologies{
+      {{3, 3}, 2, Footprint::ellipse, nhwc}, {{3, 3}, {}, tensor_of(taps, {3, 3}), nchw, no_data}};
   const std::vector<UnpoolOptions> unpools{
       {{12, 14}, {.layout = nhwc}},
       {{12, 14}, {.window = {2, 2}, .strides = 2, .layout = nhwc, .indexing = Indexing::window}, 5},
   };
   const std::vector<AdaptivePoolOptions> adaptives{{{4, 3}, nhwc}, {{4, 3}, nchw, no_data}};
   const std::vector<ReduceOptions> reductions{
-      {}, {{1}, true, tensor_of(kept, {2, 6})}, {.axes = {0, -1}, .ignore = no_data}};
+      {},
+      {{1}, true, tensor_of(kept, {2, 6})},
+      {.axes = {0, -1}, .ignore = no_data},
+      {.ddof = 0},
+      {.axes = {2}, .q = 0.25, .method = QuantileMethod::higher}};
   const std::vector<ArgOptions> args{{}, {-1, true}, {-2, false, no_data}};
   const std::vector<TopKOptions> tops{{}, {4, 1, false, no_data}};
   const std::vector<SoftmaxOptions> softmaxes{{}, {2, 0.5}};
+  const std::vector<TopPOptions> nuclei{{}, {0.8, 5, 3, no_data}};
   const std::vector<EnvelopeOptions> envelopes{{.buckets = 2},
                                                {.bucket_size = 4, .axis = 1, .ignore = no_data},
                                                {.axis = 2, .edges = edges}};
@@ -167,8 +223,11 @@ std::array<Variants, OPERATOR_COUNT> twins() {
   const std::vector<LabelMapOptions> maps{{{9, 11}, nhwc},
                                           {{9, 11}, nhwc, true, labels, no_data, 99}};
   const std::vector<FillOptions> fills{{9}, {FillValue(colour), {1, 2, 3, 1}, {1, 3, 2, 2}}};
-  const List<Pad> border{0, {1, 2}, {3, 0}, 0};
-  const std::vector<PadOptions> pads{{border, 9}, {border, FillValue(colour)}};
+  const List<Pad> sides{0, {1, 2}, {3, 0}, 0};
+  const std::vector<PadOptions> pads{{sides, 9},
+                                     {sides, FillValue(colour)},
+                                     {sides, {}, Border::edge},
+                                     {sides, {}, Border::symmetric}};
   const auto no_shape = [](const Shape&, const auto&, Shape&) { return Status{}; };
 
   return {
@@ -178,6 +237,14 @@ std::array<Variants, OPERATOR_COUNT> twins() {
       variants(pools, pool_shape, to_values(l2_pool)),
       variants(pools, pool_shape, to_both(arg_max_pool)),
       variants(pools, pool_shape, to_both(arg_min_pool)),
+      variants(pools, pool_shape, to_float64(sum_pool)),
+      variants(pools, pool_shape, to_float64(variance_pool)),
+      variants(pools, pool_shape, to_float64(std_pool)),
+      variants(pools, pool_shape, to_values(quantile_pool)),
+      variants(pools, pool_shape, to_values(median_pool)),
+      variants(pools, pool_shape, to_values(mode_pool)),
+      variants(morphologies, morphology_shape, to_values(opening)),
+      variants(morphologies, morphology_shape, to_values(closing)),
       variants(unpools, max_unpool_shape,
                [](Twin& t, const auto& options) {
                  return max_unpool(t.input, tensor_of(t.memory.indices.data(), t.input.shape),
@@ -188,18 +255,18 @@ std::array<Variants, OPERATOR_COUNT> twins() {
       variants(adaptives, adaptive_pool_shape, to_values(adaptive_average_pool)),
       variants(reductions, reduce_shape, to_values(reduce_max)),
       variants(reductions, reduce_shape, to_values(reduce_min)),
-      variants(reductions, reduce_shape,
-               [](Twin& t, const auto& options) {
-                 const bool floats =
-                     t.input.type == DataType::float16 || t.input.type == DataType::float32;
-                 return reduce_mean(t.input, options,
-                                    floats ? t.values() : t.output(0, DataType::float64));
-               }),
+      variants(reductions, reduce_shape, to_float64(reduce_mean)),
+      variants(reductions, reduce_shape, to_float64(reduce_sum)),
+      variants(reductions, reduce_shape, to_float64(reduce_variance)),
+      variants(reductions, reduce_shape, to_float64(reduce_std)),
+      variants(reductions, reduce_shape, to_values(reduce_quantile)),
+      variants(reductions, reduce_shape, to_values(reduce_median)),
       variants(args, arg_shape, to_indices(arg_max)),
       variants(args, arg_shape, to_indices(arg_min)),
       variants(tops, top_k_shape, to_both(top_k)),
       variants(softmaxes, softmax_shape, to_values(softmax)),
       variants(softmaxes, softmax_shape, to_values(log_softmax)),
+      variants(nuclei, no_shape, nucleus_of),
       variants(envelopes, envelope_shape,
                [](Twin& t, const auto& options) {
                  return envelope(t.input, options, t.values(0), t.values(1));
@@ -209,6 +276,7 @@ std::array<Variants, OPERATOR_COUNT> twins() {
                  return arg_envelope(t.input, options, t.values(0), t.values(1), t.indices(2),
                                      t.indices(3));
                }),
+      variants(envelopes, envelope_shape, statistics_of),
       variants(peaks, no_shape,
                [](Twin& t, const auto& options) { return find_peaks(t.input, options, t.peaks); }),
       variants(maps, label_map_shape, to_indices(label_map)),
@@ -250,6 +318,11 @@ const char* difference(call call, const std::function<Status(Twin&)>& in_cpp, co
                               : same_tensor(call.peaks->values, twin.peaks.values()) &&
                                     same_tensor(call.peaks->coordinates, twin.peaks.coordinates());
   poolpack_peaks_free(call.peaks);
+  const bool same_nucleus = call.nucleus == nullptr
+                                ? call.id != TOP_P || !expected.ok()
+                                : same_tensor(call.nucleus->values, twin.nucleus.values()) &&
+                                      same_tensor(call.nucleus->indices, twin.nucleus.indices());
+  poolpack_nucleus_free(call.nucleus);
 
   if (status != static_cast<int>(expected.code())) return "the status";
   if (!expected.ok() && std::strcmp(poolpack_error_message(), expected.message()) != 0)
@@ -258,6 +331,7 @@ const char* difference(call call, const std::function<Status(Twin&)>& in_cpp, co
     return "the shape";
   if (!same_bytes(memory, twin.memory)) return "the elements";
   if (!same_peaks) return "the peaks";
+  if (!same_nucleus) return "the nucleus";
   succeeded |= expected.ok();
   return nullptr;
 }

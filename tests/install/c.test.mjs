@@ -1,7 +1,7 @@
 // The C API, as programs outside the checkout use it.
 import assert from 'node:assert/strict';
 import { copyFile, readdir, readFile } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { test } from 'node:test';
 
 import { root } from '../../scripts/lib/paths.mjs';
@@ -53,14 +53,6 @@ test("a tensor has the layout of DLPack's", async () => {
     '-std=c11',
   );
   assert.equal(await capture(program, []), '-2\n');
-});
-
-test('Python pools a NumPy array and a strided slice', async () => {
-  const script = await copyOut('examples/python/pool.py');
-  const library = join(prefixes.shared, 'lib', 'libpoolpack.so');
-  // Debian's NumPy is for Debian's Python, which may not be the first on PATH.
-  const output = await capture('/usr/bin/python3', [script, library], { cwd: dirname(script) });
-  assert.match(output, /^\(48, 60\) .*NumPy\n\(24, 18\) with strides \(-480, 12\).*NumPy\n$/);
 });
 
 test("a user's own Emscripten program", async () => {

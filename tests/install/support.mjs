@@ -65,7 +65,8 @@ export const publicNames = (await readFile(new URL('exports.txt', import.meta.ur
 export async function assertExportsOnlyTheApi(library) {
   const headers = join(root, 'src', 'include', 'poolpack');
   const declared = new Set();
-  for (const name of await readdir(headers)) {
+  const names = await readdir(headers, { recursive: true });
+  for (const name of names.filter((path) => /\.h(pp)?$/.test(path))) {
     const text = await readFile(join(headers, name), 'utf8');
     for (const [, marked] of text.matchAll(/^ *POOLPACK_API [^(]*?([\w~=]+)\(/gm)) {
       declared.add(marked);
@@ -77,7 +78,7 @@ export async function assertExportsOnlyTheApi(library) {
     .split('\n')
     .map(
       (line) =>
-        line.match(/^\w+ T (?:poolpack::(?:Peaks::)?|(?=poolpack_))([\w~=]+)(?:\(|$)/)?.[1] ?? line,
+        line.match(/^\w+ T (?:poolpack::(?:OwnedResult::)?|(?=poolpack_))([\w~=]+)(?:\(|$)/)?.[1] ?? line,
     );
   assert.deepEqual([...new Set(exported)].sort(), publicNames);
   assert.deepEqual([...declared].sort(), publicNames);

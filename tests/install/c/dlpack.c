@@ -26,7 +26,7 @@ static_assert((int)POOLPACK_CPU == kDLCPU && (int)POOLPACK_CUDA_HOST == kDLCUDAH
                   (int)POOLPACK_CUDA_MANAGED == kDLCUDAManaged,
               "the devices");
 static_assert((int)POOLPACK_INT == kDLInt && (int)POOLPACK_UINT == kDLUInt &&
-                  (int)POOLPACK_FLOAT == kDLFloat,
+                  (int)POOLPACK_FLOAT == kDLFloat && (int)POOLPACK_BFLOAT == kDLBfloat,
               "the type codes");
 
 int main(void) {
