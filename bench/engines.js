@@ -5,7 +5,7 @@ import { existsSync } from 'node:fs';
 import { cp } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { setFlagsFromString } from 'node:v8';
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 
 import { root } from '../scripts/lib/paths.mjs';
 import { capture, ToolError } from '../scripts/lib/programs.mjs';
@@ -53,6 +53,7 @@ export async function runInNode(settings, { dist, baseline }) {
     baseline: baseline ? await importLibrary(baseline) : undefined,
     importPeer: (name) => import(`./web/entrants/${name}.js`),
     progress,
+    heapBytes: () => getHeapStatistics().used_heap_size,
   });
   return { ...outcome, version: `Node ${process.versions.node}` };
 }

@@ -27,6 +27,7 @@ import { drawChart } from './report/chart.js';
 import { anyFailed, formatNumber } from './report/format.js';
 import { toMarkdown } from './report/markdown.js';
 import { measureDownload, measureMemory } from './sizes.js';
+import { THREADED_PEERS } from './web/call-sets.js';
 import { ENTRANTS } from './web/entrants/index.js';
 import { SETS } from './web/sets.js';
 
@@ -72,9 +73,14 @@ const parse = () => parseCommand({ options: OPTIONS, allowPositionals: true }, U
  * @returns {Promise<Results>}
  */
 async function measure({ values, positionals }) {
-  const everySet = positionals.length > 0 ? Object.keys(SETS) : SET_NAMES;
+  const everySet = (positionals.length > 0 ? Object.keys(SETS) : SET_NAMES).filter(
+    (set) => set !== THREADED_PEERS,
+  );
   const sets = values.sets ? parseChoices('sets', values.sets, SET_NAMES) : everySet;
   const [engine] = parseChoices('engine', values.engine, ENGINES);
+  if (sets.includes(THREADED_PEERS) && (sets.length > 1 || engine === 'node')) {
+    throw new ToolError(`The set ${THREADED_PEERS} runs alone, and with a browser as --engine.`);
+  }
   const filter = parseFilter(positionals);
   /** @type {Settings} */
   const settings = {
@@ -101,7 +107,7 @@ async function measure({ values, positionals }) {
   return {
     about: [
       `${version} on ${describeMachine()}.`,
-      `TensorFlow.js ${peers['@tensorflow/tfjs-backend-wasm']}, LiteRT.js ${peers['@litertjs/core']}, ONNX Runtime Web ${peers['onnxruntime-web']}, OpenCV.js ${peers['@techstark/opencv-js']}. One thread each.`,
+      `TensorFlow.js ${peers['@tensorflow/tfjs-backend-wasm']}, LiteRT.js ${peers['@litertjs/core']}, ONNX Runtime Web ${peers['onnxruntime-web']}, OpenCV.js ${peers['@techstark/opencv-js']}. One thread each, unless a table says otherwise.`,
       `Medians of ${settings.rounds} turns of at least ${formatNumber(sample)} ms; a quarter as many for a rival that is far behind. poolpack is ${subject} unless a column says otherwise.`,
       ...(sets.includes('random')
         ? [`The random layers are of seed ${settings.layers.seed}.`]

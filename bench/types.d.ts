@@ -1,5 +1,17 @@
 export type Dtype =
-  'float32' | 'float16' | 'float64' | 'uint8' | 'int8' | 'uint16' | 'int16' | 'uint32' | 'int32';
+  | 'float32'
+  | 'float16'
+  | 'float64'
+  | 'uint8'
+  | 'int8'
+  | 'uint16'
+  | 'int16'
+  | 'uint32'
+  | 'int32'
+  | 'bfloat16'
+  | 'uint64'
+  | 'int64';
+/** 64-bit integers pass for these too. Only poolpack reads them. */
 export type Elements =
   | Float32Array
   | Float64Array
@@ -36,6 +48,10 @@ export interface JobOptions {
   footprint?: 'ellipse';
   ignore?: number;
   alpha?: boolean;
+  border?: string;
+  minCount?: number;
+  ddof?: number;
+  temperature?: number;
   /** Not an operator's: the window of the blur that follows a dilation. */
   feather: number[];
 }
@@ -56,10 +72,14 @@ export interface Job {
   view?: View;
   /** Pads as TensorFlow's SAME does, whatever `options.padding` says. */
   padsSame?: boolean;
+  /** poolpack does it in the two calls that the operator replaces. */
+  inSteps?: boolean;
+  /** A loop writes to the same arrays each time, as a prepared call does. */
+  reusesOutputs?: boolean;
 }
 
 export interface Input {
-  /** The elements in the job's type; bit patterns for float16. */
+  /** The elements in the job's type; bit patterns for the 16-bit floats. */
   data: Elements;
   /** The same elements in float32. */
   values: Float32Array;
@@ -89,11 +109,23 @@ export type Entrant = (
   solve: Solver,
 ) => Attempt[] | Promise<Attempt[]>;
 
+/** A file of entrants/ with a rival library. */
+export interface Peer {
+  roundTrip: Entrant;
+  resident: Entrant;
+  /** Only the first call counts. It throws unless it gets so many threads. */
+  start?(threads: number): unknown;
+}
+
 /** Lanes that are timed in turns. Each is a cell of one table row. */
 export interface Race {
   job: Job;
   lanes: { name: string; entrant: string; job: Job }[];
+  weighsGarbage?: boolean;
 }
+
+/** Each takes the entrant that stands for poolpack. */
+export type Sets = Record<string, (subject: string, layers: Settings['layers']) => Race[]>;
 
 export interface Row {
   name: string;
@@ -103,6 +135,8 @@ export interface Row {
   skipped: Record<string, string>;
   /** What went wrong, for each lane that threw or answered wrongly. */
   failed: Record<string, string>;
+  /** The bytes that a call leaves on the heap, for each lane where that was measured. */
+  garbage?: Record<string, number>;
 }
 
 export interface Settings {

@@ -41,6 +41,7 @@ endif()
 
 if(OpenMP_CXX_FOUND)
   target_link_libraries(poolpack_bench PRIVATE OpenMP::OpenMP_CXX)
+  target_link_libraries(poolpack_sweep PRIVATE OpenMP::OpenMP_CXX)
 endif()
 
 if(XNNPACK_LIBRARY AND XNNPACK_INCLUDE_DIR)

@@ -14,6 +14,11 @@ Layout layout_named(std::string_view name) {
   return name == "nhwc" ? Layout::nhwc : Layout::nchw;
 }
 
+bool has_padding_rule(const Fields& fields) {
+  const std::string padding = fields.word("padding");
+  return padding.starts_with("same") || padding == "causal";
+}
+
 }  // namespace
 
 Fields::Fields(std::string line) {
@@ -34,6 +39,10 @@ Fields::Fields(std::string line) {
 
 std::string Fields::word(const std::string& key) const {
   return has(key) ? words_.at(key).at(0) : "";
+}
+
+bool Fields::lists(const std::string& key, const std::string& word) const {
+  return has(key) && std::ranges::count(words_.at(key), word) != 0;
 }
 
 std::vector<double> Fields::numbers(const std::string& key) const {
@@ -64,8 +73,7 @@ Job::Job(const std::string& line)
       shape(fields.list("shape")),
       window(fields.list("window")),
       strides(fields.integer("strides").value_or(1)),
-      padding(fields.word("padding").starts_with("same") ? 0
-                                                         : fields.integer("padding").value_or(0)),
+      padding(has_padding_rule(fields) ? 0 : fields.integer("padding").value_or(0)),
       dilations(fields.integer("dilations").value_or(1)),
       layout(layout_named(fields.word("layout"))),
       axis(fields.integer(fields.has("axes") ? "axes" : "axis").value_or(0)) {}
@@ -76,7 +84,10 @@ DataType type_named(std::string_view name) {
       {"uint8", DataType::uint8},     {"int8", DataType::int8},
       {"int16", DataType::int16},     {"int32", DataType::int32},
       {"uint32", DataType::uint32},   {"uint16", DataType::uint16},
-      {"float64", DataType::float64},
+      {"float64", DataType::float64}, {"int64", DataType::int64},
+#ifndef POOLPACK_BENCH_BASELINE
+      {"uint64", DataType::uint64},   {"bfloat16", DataType::bfloat16},
+#endif
   };
   if (!types.contains(name)) throw std::runtime_error("there is no type " + std::string(name));
   return types.at(name);

@@ -20,6 +20,7 @@ class Fields {
   /// Empty if the key is absent.
   [[nodiscard]] std::string word(const std::string& key) const;
   [[nodiscard]] bool flag(const std::string& key) const { return word(key) == "true"; }
+  [[nodiscard]] bool lists(const std::string& key, const std::string& word) const;
   [[nodiscard]] std::vector<double> numbers(const std::string& key) const;
   [[nodiscard]] std::optional<double> number(const std::string& key) const;
   [[nodiscard]] std::optional<int64_t> integer(const std::string& key) const;

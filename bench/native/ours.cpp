@@ -26,8 +26,29 @@ List<Pad> pairs_of(const std::vector<double>& sides) {
   return pads;
 }
 
+// A baseline's checkout may lack the statistics, the ranks and the borders.
+#ifndef POOLPACK_BENCH_BASELINE
+Border border_of(const Fields& fields) {
+  const std::string name = fields.word("border");
+  if (name == "edge") return Border::edge;
+  if (name == "symmetric") return Border::symmetric;
+  if (name == "mirror") return Border::mirror;
+  return name == "wrap" ? Border::wrap : Border::none;
+}
+
+void read_statistic(const Fields& fields, auto& options) {
+  options.ddof = fields.integer("ddof");
+  options.q = fields.number("q");
+  if (fields.word("method") == "lower") options.method = QuantileMethod::lower;
+  if (fields.word("method") == "higher") options.method = QuantileMethod::higher;
+}
+#endif
+
 Padding padding_of(const Job& job) {
   const std::string rule = job.fields.word("padding");
+#ifndef POOLPACK_BENCH_BASELINE
+  if (rule == "causal") return Padding::causal;
+#endif
   if (rule.starts_with("same")) return rule == "same" ? Padding::same : Padding::same_lower;
   const std::vector<double> sides = job.fields.numbers("padding");
   return sides.size() > 1 ? Padding(pairs_of(sides)) : Padding(job.padding);
@@ -48,6 +69,11 @@ PoolOptions pool_options(const Job& job) {
   if (!clamp.empty()) options.clamp = Clamp{clamp[0], clamp[1]};
   if (fields.word("indexing") == "flat") options.indexing = Indexing::flat;
   if (fields.word("indexing") == "window") options.indexing = Indexing::window;
+#ifndef POOLPACK_BENCH_BASELINE
+  options.border = border_of(fields);
+  options.min_count = fields.integer("minCount");
+  read_statistic(fields, options);
+#endif
   return options;
 }
 
@@ -77,9 +103,19 @@ struct Call {
   const Fields& fields = job.fields;
   const std::string& op = job.op;
   std::optional<double> ignore = fields.number("ignore");
-  DataType value = fields.has("resultType") ? DataType::float32 : job.type;
+  std::string dtype = fields.word("dtype");
+  // The types of results: of elements, of sums and spreads, of averages, and of quantiles.
+  DataType value = result_or(job.type);
+  DataType statistic = result_or(
+      dtype == "float32" || dtype.ends_with("float16") ? DataType::float32 : DataType::float64);
+  DataType average = dtype.ends_with("int64") ? statistic : value;
+  DataType quantile = fields.has("method") && fields.word("method") != "linear" ? value : average;
   DataType index = fields.has("indexType") ? type_named(fields.word("indexType")) : DataType::int32;
   std::shared_ptr<std::vector<int64_t>> list = list_of(fields);
+
+  [[nodiscard]] DataType result_or(DataType usual) const {
+    return fields.has("resultType") ? type_named(fields.word("resultType")) : usual;
+  }
 
   /// Binds an operator to its arguments, and to one new output for each of `types`.
   template <class Options, class... Types>
@@ -98,19 +134,32 @@ struct Call {
     const PoolOptions options = pool_options(job);
     if (op == "maxPool") return bind(max_pool, pool_shape, options, value);
     if (op == "minPool") return bind(min_pool, pool_shape, options, value);
-    if (op == "averagePool") return bind(average_pool, pool_shape, options, value);
+    if (op == "averagePool") return bind(average_pool, pool_shape, options, average);
     if (op == "l2Pool") return bind(l2_pool, pool_shape, options, value);
     if (op == "argMaxPool") return bind(arg_max_pool, pool_shape, options, value, index);
     if (op == "argMinPool") return bind(arg_min_pool, pool_shape, options, value, index);
+#ifndef POOLPACK_BENCH_BASELINE
+    if (op == "sumPool") return bind(sum_pool, pool_shape, options, statistic);
+    if (op == "variancePool") return bind(variance_pool, pool_shape, options, statistic);
+    if (op == "stdPool") return bind(std_pool, pool_shape, options, statistic);
+    if (op == "medianPool") return bind(median_pool, pool_shape, options, quantile);
+    if (op == "quantilePool") return bind(quantile_pool, pool_shape, options, quantile);
+    if (op == "modePool") return bind(mode_pool, pool_shape, options, value);
+    const MorphologyOptions steps{options.window, options.dilations, options.footprint,
+                                  options.layout, ignore};
+    if (op == "opening") return bind(opening, morphology_shape, steps, value);
+    if (op == "closing") return bind(closing, morphology_shape, steps, value);
+#endif
     throw std::runtime_error("there is no operator " + op);
   }
 
   [[nodiscard]] Attempt adaptive_pooling() const {
     const AdaptivePoolOptions options{
         .output_size = fields.list("outputSize"), .layout = job.layout, .ignore = ignore};
+    if (op == "adaptiveAveragePool")
+      return bind(adaptive_average_pool, adaptive_pool_shape, options, average);
     auto* extreme = op == "adaptiveMaxPool" ? adaptive_max_pool : adaptive_min_pool;
-    return bind(op == "adaptiveAveragePool" ? adaptive_average_pool : extreme, adaptive_pool_shape,
-                options, value);
+    return bind(extreme, adaptive_pool_shape, options, value);
   }
 
   /// The job's input is what was pooled. Its outputs include the winners, which it reads.
@@ -139,13 +188,57 @@ struct Call {
       for (uint8_t& entry : std::span(mask.as<uint8_t>(), mask.count())) entry &= 3;
       options.mask = mask;
     }
-    if (op != "reduceMean") {
-      auto* extreme = op == "reduceMax" ? reduce_max : reduce_min;
-      return keeping(mask, bind(extreme, reduce_shape, options, value));
-    }
-    const DataType mean = fields.word("dtype").starts_with("float") ? value : DataType::float64;
-    return keeping(mask, bind(reduce_mean, reduce_shape, options, mean));
+    const auto reduce = [&](auto* compute, DataType type) {
+      return keeping(mask, bind(compute, reduce_shape, options, type));
+    };
+    if (op == "reduceMax") return reduce(reduce_max, value);
+    if (op == "reduceMin") return reduce(reduce_min, value);
+    if (op == "reduceMean")
+      return reduce(reduce_mean, dtype.find("float") != std::string::npos ? value : statistic);
+#ifndef POOLPACK_BENCH_BASELINE
+    read_statistic(fields, options);
+    if (op == "reduceSum") return reduce(reduce_sum, statistic);
+    if (op == "reduceVariance") return reduce(reduce_variance, statistic);
+    if (op == "reduceStd") return reduce(reduce_std, statistic);
+    if (op == "reduceMedian") return reduce(reduce_median, quantile);
+    if (op == "reduceQuantile") return reduce(reduce_quantile, quantile);
+#endif
+    throw std::runtime_error("there is no operator " + op);
   }
+
+#ifndef POOLPACK_BENCH_BASELINE
+  [[nodiscard]] Attempt nucleus() const {
+    const TopPOptions options{.p = fields.number("p").value(),
+                              .k = fields.integer("k"),
+                              .temperature = fields.number("temperature").value_or(1),
+                              .ignore = ignore};
+    const auto found = std::make_shared<Nucleus>();
+    return {
+        .run = [=, x = input, how = context] { require(top_p(x, options, *found, how)); },
+        .outputs = [=] { return Outputs{copy_of(found->values()), copy_of(found->indices())}; }};
+  }
+
+  [[nodiscard]] Attempt bucket_statistics(const EnvelopeOptions& options) const {
+    Shape shape;
+    require(envelope_shape(input.shape, options, shape));
+    Outputs arrays;
+    const auto make = [&](bool is_wanted, DataType type) -> std::optional<Tensor> {
+      if (!is_wanted) return {};
+      return arrays.emplace_back(type, shape);
+    };
+    const EnvelopeOutputs outputs{arrays.emplace_back(value, shape),
+                                  arrays.emplace_back(value, shape),
+                                  make(fields.flag("indices"), index),
+                                  make(fields.flag("indices"), index),
+                                  make(fields.lists("statistics", "mean"), statistic),
+                                  make(fields.lists("statistics", "rms"), statistic),
+                                  make(fields.lists("statistics", "count"), DataType::int32)};
+    const auto run = [=, x = input, how = context] {
+      require(envelope_statistics(x, options, outputs, how));
+    };
+    return keeping(list, {.run = run, .outputs = [arrays] { return arrays; }});
+  }
+#endif
 
   [[nodiscard]] Attempt peaks() const {
     PeakOptions options{
@@ -165,7 +258,10 @@ struct Call {
     if (colour->empty()) colour->push_back(0);
     const FillValue paint = colour->size() == 1 ? FillValue(colour->front()) : FillValue(*colour);
     if (op == "pad") {
-      const PadOptions options{.padding = pairs_of(fields.numbers("padding")), .value = paint};
+      PadOptions options{.padding = pairs_of(fields.numbers("padding")), .value = paint};
+#ifndef POOLPACK_BENCH_BASELINE
+      options.border = border_of(fields);
+#endif
       return keeping(colour, bind(pad, pad_shape, options, value));
     }
     const FillOptions options{
@@ -199,6 +295,9 @@ struct Call {
                                   .axis = axis,
                                   .ignore = ignore,
                                   .edges = *list};
+#ifndef POOLPACK_BENCH_BASELINE
+    if (fields.has("statistics")) return bucket_statistics(options);
+#endif
     if (fields.flag("indices")) {
       return bind(arg_envelope, envelope_shape, options, value, value, index, index);
     }
@@ -232,10 +331,13 @@ Shape pooled_shape(const Job& job, const Shape& input, Layout layout) {
 Attempt poolpack_attempt(const Job& job, const Array& input, const Context& context) {
   const Call call{job, input, context};
   if (job.op.starts_with("adaptive")) return call.adaptive_pooling();
-  if (job.is_pooling()) return call.pooling();
+  if (job.is_pooling() || job.op == "opening" || job.op == "closing") return call.pooling();
   if (job.op.starts_with("reduce")) return call.reduction();
   if (job.op == "maxUnpool") return call.unpooling();
   if (job.op == "findPeaks") return call.peaks();
+#ifndef POOLPACK_BENCH_BASELINE
+  if (job.op == "topP") return call.nucleus();
+#endif
   if (job.op == "labelMap") return call.labelling();
   return job.op == "pad" || job.op == "fill" ? call.filling() : call.along_axis();
 }

@@ -68,6 +68,10 @@ double Array::operator[](size_t index) const {
       return as<int8_t>()[index];
     case DataType::int16:
       return as<int16_t>()[index];
+    case DataType::uint16:
+      return as<uint16_t>()[index];
+    case DataType::float64:
+      return as<double>()[index];
     default:
       return as<int32_t>()[index];
   }

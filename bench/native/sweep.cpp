@@ -8,6 +8,10 @@
 #include "allocations.hpp"
 #include "entrants.hpp"
 
+#ifdef _OPENMP
+#include <poolpack/openmp.hpp>
+#endif
+
 namespace poolpack::bench {
 namespace {
 
@@ -25,9 +29,18 @@ Array read_input(const Job& job) {
   return input;
 }
 
+/// Without OpenMP, every call has one thread.
+Context context_of([[maybe_unused]] const Job& job) {
+#ifdef _OPENMP
+  static OpenMpExecutor two_threads(2);
+  if (job.fields.has("threads")) return {.executor = &two_threads};
+#endif
+  return {};
+}
+
 void answer(const Job& job) {
   const Array input = read_input(job);
-  const Attempt attempt = poolpack_attempt(job, input, {});
+  const Attempt attempt = poolpack_attempt(job, input, context_of(job));
   const Milliseconds patience(job.fields.number("patience").value());
   Milliseconds best = Milliseconds::max();
   Milliseconds spent{};

@@ -2,7 +2,7 @@
 import { ToolError } from '../../scripts/lib/programs.mjs';
 import { PEERS } from '../web/sets.js';
 import { fastestOf, figuresOf, formatRatio, geometricMean } from './format.js';
-import { lead } from './sections.js';
+import { lead } from './layouts.js';
 
 const [WIDTH, LEFT, RIGHT, TOP, ROW] = [720, 160, 580, 48, 19];
 

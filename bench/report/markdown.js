@@ -14,7 +14,8 @@ import {
   summarySection,
   verdictSection,
 } from './format.js';
-import { judgeOverhead, lead, SECTIONS } from './sections.js';
+import { lead } from './layouts.js';
+import { judgeOverhead, SECTIONS } from './sections.js';
 
 /**
  * @param {SizeRow[] | undefined} rows
@@ -49,12 +50,13 @@ const summaries = (sets, figures) =>
   ]);
 
 /**
- * No set may be slower. The goals above 1 are for release 0.2.0 as the baseline.
+ * No set may be slower. The goals above 1 are for release 0.2.0 as the baseline, and that of tiny
+ * calls for 0.3.0.
  * @param {Results['sets']} sets
  */
 const judgeGains = (sets) =>
   summaries(sets, gainsOf).flatMap(([name, figures]) => {
-    const goal = { 'core, resident': 1.3, 'image, resident': 1.5 }[name] ?? 1;
+    const goal = { 'core, resident': 1.3, 'image, resident': 1.5, calls: 2 }[name] ?? 1;
     return judgeMean(`Gain on ${name}`, figures, goal);
   });
 

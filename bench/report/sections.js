@@ -1,7 +1,9 @@
 // How each set of web/sets.js is shown, and the targets that it is held to.
 /** @import { Row } from '../types.js' */
 /** @import { Layout, Verdict } from './format.js' */
+/** @import { Ratio, SectionOf } from './layouts.js' */
 import { SPECIAL_DATA } from '../web/inputs.js';
+import { moduleOf } from '../web/races.js';
 import {
   AUDIO_BLOCK,
   BASELINE,
@@ -11,23 +13,10 @@ import {
   SHARES,
   OTHER_TYPES,
 } from '../web/sets.js';
-import { fastestOf, figuresOf, judgeEach, judgeMean, ratio, timeOf } from './format.js';
-
-/** @typedef {(row: Row) => number} Ratio */
-/** @typedef {Layout & { title: string, note: string, verdicts?: Verdict[] }} Section */
-/** @typedef {(rows: Row[], subject: string, engine: string) => Section} SectionOf */
-
-/**
- * The fastest peer's time over ours. ONNX Runtime has no resident mode, so its round trip stands in.
- * @type {(lane: string) => Ratio}
- */
-export const lead = (lane) => (row) => {
-  const peers = lane.endsWith('/resident') ? PEER_LANES : Object.keys(PEERS);
-  return ratio(fastestOf(row, peers), lane)(row);
-};
-
-/** @param {string} lane */
-const moduleOf = (lane) => lane.split('/')[0];
+import { CALL_SECTIONS } from './calls.js';
+import { figuresOf, judgeEach, judgeMean, ratio, timeOf } from './format.js';
+import { lead, named, overBase } from './layouts.js';
+import { STATISTIC_SECTIONS } from './statistics.js';
 
 /**
  * A round trip over the floor plus the resident time.
@@ -45,19 +34,6 @@ export function judgeOverhead(rows, subject) {
 /** @type {(what: string, rows: Row[], subject: string) => Verdict[]} */
 const judgeLoop = (what, rows, subject) =>
   judgeEach(`${what}, over the JS loop`, figuresOf(rows, ratio('js', subject)), '≥', 1);
-
-/** @type {Record<string, string>} */
-const TITLES = { ...PEERS, js: 'JS loop' };
-
-/** @type {(lanes: string[]) => Layout['times']} */
-const named = (lanes) =>
-  [...new Set(lanes)].map((lane) => [
-    lane
-      .split('/')
-      .map((part) => TITLES[part] ?? part)
-      .join(' '),
-    lane,
-  ]);
 
 /** @type {(subject: string) => Layout} */
 function contest(subject) {
@@ -163,21 +139,6 @@ function data(rows) {
 /** @type {Ratio} */
 const growthOverCopy = (row) => ratio('10×', '1×')(row) / ratio('copy 10×', 'copy 1×')(row);
 
-/**
- * A section that sets lanes against a base, each with the most that its ratio may be.
- * @type {(rows: Row[], base: string, bounds: Record<string, number>) => Layout & { verdicts: Verdict[] }}
- */
-function overBase(rows, base, bounds) {
-  const lanes = Object.keys(bounds);
-  return {
-    times: named([base, ...lanes]),
-    ratios: lanes.map((lane) => [`${lane} over ${base}`, ratio(lane, base)]),
-    verdicts: lanes.flatMap((lane) =>
-      judgeEach(`${lane} over ${base}`, figuresOf(rows, ratio(lane, base)), '≤', bounds[lane]),
-    ),
-  };
-}
-
 /** @param {Row[]} rows */
 function ignore(rows) {
   const shares = Object.keys(SHARES);
@@ -264,7 +225,7 @@ export const SECTIONS = {
     ...overBase(
       rows,
       'float32',
-      Object.fromEntries(OTHER_TYPES.map((type) => [type, type === 'float64' ? 2.5 : 1])),
+      Object.fromEntries(OTHER_TYPES.map((type) => [type, type.endsWith('64') ? 2.5 : 1])),
     ),
   }),
   ignore,
@@ -295,4 +256,6 @@ export const SECTIONS = {
     ],
     verdicts: judgeEach("Growth over the copy's", figuresOf(rows, growthOverCopy), '≤', 1.3),
   }),
+  ...CALL_SECTIONS,
+  ...STATISTIC_SECTIONS,
 };

@@ -3,12 +3,13 @@
 /** @import { Dtype, View } from '../types.js' */
 import { drawCall, OPERATORS, takesIgnore } from '../../tests/js/support/calls.mjs';
 import { createRandom } from '../../tests/js/support/random.mjs';
+import { hasKnownSize } from '../web/entrants/poolpack.js';
 import { denseSteps, product } from '../web/geometry.js';
 import { FLOAT_KINDS, KINDS } from './data.js';
 
 /**
  * `kind` is a key of `KINDS`. An `ignore` of NaN is text.
- * @typedef {ReturnType<typeof drawCall> & { dtype: Dtype, kind: string, view?: View }} Call
+ * @typedef {ReturnType<typeof drawCall> & { dtype: Dtype, kind: string, view?: View, prepared?: true, threads?: number }} Call
  */
 
 const DRAWS = [...OPERATORS, 'maxPool', 'averagePool', 'envelope'];
@@ -45,12 +46,16 @@ export const extentOf = ({ shape, view }) =>
 export function makeCall({ seed, elements }, number) {
   const random = createRandom(seed, number);
   const { operator, dtype, shape, options } = drawCall(random, random.pick(DRAWS), { elements });
-  const isFloat = dtype.startsWith('float');
+  const isFloat = dtype.includes('float');
   const kinds = Object.keys(KINDS).filter((kind) => isFloat || !FLOAT_KINDS.includes(kind));
   const kind = random.chance(0.4) ? 'random' : random.pick(kinds);
   if (takesIgnore(operator) && random.chance(0.25)) {
     options.ignore = kind.includes('NaN') ? 'NaN' : 0;
   }
   const view = operator !== 'maxUnpool' && random.maybe(0.2, { view: viewOf(random, shape) });
-  return { operator, dtype: /** @type {Dtype} */ (dtype), shape, kind, ...view, options };
+  const how = {
+    ...(hasKnownSize(operator) && random.maybe(0.2, { prepared: /** @type {const} */ (true) })),
+    ...random.maybe(0.15, { threads: 2 }),
+  };
+  return { operator, dtype: /** @type {Dtype} */ (dtype), shape, kind, ...view, ...how, options };
 }

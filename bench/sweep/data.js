@@ -8,6 +8,8 @@ import { makeInput, PATTERNS } from '../web/inputs.js';
 /** @type {typeof PATTERNS} */
 export const KINDS = {
   ...PATTERNS,
+  // The integer types hold nothing beyond ±1.
+  logits: (x) => Math.max(-1, PATTERNS.logits(x, 0) / 32),
   constant: () => 0.5,
   'rising teeth': (x, position) => (x < 0 ? -1 : position),
   // As in a heat map, most values are so small that their squares underflow.

@@ -16,22 +16,25 @@ const MOST_CYCLES = 25;
 
 /** Poolings, reductions, envelopes and paddings. The others sort, or take exponentials. */
 const isJudged = (/** @type {Outcome} */ { call }) =>
-  /Pool$|^(reduce|arg|envelope|pad)/.test(call.operator);
+  /Pool$|^(reduce|arg|envelope|pad|opening|closing)/.test(call.operator) &&
+  !/median|quantile|mode/i.test(call.operator);
 
 const cyclesOf = (/** @type {Outcome} */ { cycles }) => cycles ?? Infinity;
 const formatCycles = (/** @type {number} */ cycles) =>
   cycles === Infinity ? 'ended' : formatNumber(cycles);
 const formatShare = (/** @type {number} */ share) =>
   `${(Math.floor(1000 * share) / 10).toFixed(1)}%`;
-const mebibytesOf = (/** @type {Outcome} */ { bytes = -1 }) => (bytes < 0 ? NaN : bytes / 2 ** 20);
+/** For each thread. */
+const mebibytesOf = (/** @type {Outcome} */ { bytes = -1, call }) =>
+  bytes < 0 ? NaN : bytes / 2 ** 20 / (call.threads ?? 1);
 
 /** @type {(outcomes: Outcome[], cycles: number) => number} */
 const shareWithin = (outcomes, cycles) =>
   outcomes.filter((one) => cyclesOf(one) <= cycles).length / outcomes.length;
 
 /** @param {Call} call */
-function describe({ operator, dtype, shape, kind, view, options }) {
-  const brief = JSON.stringify({ ...options, ...view }, (_, value) =>
+function describe({ operator, dtype, shape, kind, view, prepared, threads, options }) {
+  const brief = JSON.stringify({ ...options, ...view, prepared, threads }, (_, value) =>
     Array.isArray(value) && value.length > 8 ? `${value.length} numbers` : value,
   );
   return `${operator} ${dtype} [${shape}] ${brief.replaceAll('"', '')}, ${kind}`;
@@ -93,7 +96,13 @@ function judge(outcomes) {
   return [
     ...judgeShare(USUAL_CYCLES, 0.95),
     ...judgeShare(MOST_CYCLES, 1),
-    ...judgeEach('Working memory', sizes, '≤', 32, (size) => `${formatNumber(size)} MiB`),
+    ...judgeEach(
+      'Working memory for each thread',
+      sizes,
+      '≤',
+      32,
+      (size) => `${formatNumber(size)} MiB`,
+    ),
   ];
 }
 

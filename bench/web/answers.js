@@ -29,7 +29,8 @@ function vouchedFor(pp, { operator, dtype, shape }, data, options) {
     const [got, length] = [outputs[n], product(part.shape)];
     if (got.length !== length) throw new Error(`output ${n} has not ${length} elements`);
     for (const i of sampleOf(length)) {
-      const [value, slack = 0] = part.at(i);
+      const [exact, slack = 0] = part.at(i);
+      const value = Number(exact);
       if (Object.is(got[i], value) || (slack > 0 && Math.abs(got[i] - value) <= slack)) continue;
       throw new Error(`element ${i} of output ${n} is ${got[i]}; the reference has ${value}`);
     }

@@ -7,7 +7,7 @@
 function tolerance({ operator, dtype }) {
   // Looser than poolpack's own bound, since some peers sum a long row in float32.
   if (operator === 'softmax') return { absolute: 0, relative: 1e-3 };
-  if (['averagePool', 'reduceMean', 'growAndFeather'].includes(operator)) {
+  if (['averagePool', 'stdPool', 'reduceMean', 'growAndFeather'].includes(operator)) {
     return {
       absolute: dtype.startsWith('float') || operator === 'reduceMean' ? 1e-5 : 0.501,
       relative: 0,

@@ -23,6 +23,12 @@ export const SPECIAL_DATA = Object.keys(PATTERNS);
 /** A mask of bytes, 0 but for a few of 255. */
 PATTERNS.specks = (x) => (x > 0.995 ? 0.999 : -1);
 
+/** Five classes, so that most small windows repeat one. */
+PATTERNS.labels = (x) => Math.round(2 * x) / 4;
+
+/** A logistic tail, whose softmax follows Zipf's law as a vocabulary's does. */
+PATTERNS.logits = (x) => 1.2 * Math.log((1 + x) / (1 - x));
+
 export const ARRAYS = {
   float32: Float32Array,
   float16: Uint16Array,
@@ -33,6 +39,9 @@ export const ARRAYS = {
   int16: Int16Array,
   uint32: Uint32Array,
   int32: Int32Array,
+  bfloat16: Uint16Array,
+  uint64: BigUint64Array,
+  int64: BigInt64Array,
 };
 
 /**
@@ -50,6 +59,14 @@ function encodeFloat16(values) {
   const bits = new Uint32Array(values.map((value) => value * 2 ** -112).buffer);
   return new Uint16Array(bits.map((b) => ((b >>> 16) & 0x8000) | ((b >>> 13) & 0x7fff)));
 }
+
+/** @param {import('../types.js').Numbers} patterns */
+export const decodeBfloat16 = (patterns) =>
+  new Float32Array(new Uint32Array(patterns).map((bits) => bits << 16).buffer);
+
+/** @param {Float32Array} values they are rounded toward zero */
+const encodeBfloat16 = (values) =>
+  new Uint16Array(new Uint32Array(values.buffer).map((bits) => bits >>> 16));
 
 /**
  * A source of uniform numbers in [-1, 1), each of which a float32 holds exactly.
@@ -73,7 +90,7 @@ export function makeInput(job, element = PATTERNS[job.pattern ?? 'random']) {
   const values = new Float32Array(product(job.shape));
   const uniform = uniformSource(0x2545f491);
   for (let i = 0; i < values.length; i++) values[i] = element(uniform(), i / values.length);
-  if (!dtype.startsWith('float')) {
+  if (!dtype.includes('float')) {
     const scale = 2 ** Math.min(8 * Type.BYTES_PER_ELEMENT - 1, 23);
     const offset = dtype.startsWith('u') ? scale : 0;
     for (let i = 0; i < values.length; i++) values[i] = Math.floor(values[i] * scale) + offset;
@@ -83,9 +100,12 @@ export function makeInput(job, element = PATTERNS[job.pattern ?? 'random']) {
   }
   for (let i = 3; job.opaque && i < values.length; i += 4) values[i] = 255;
   if (dtype === 'float32') return { data: values, values };
-  if (dtype !== 'float16') return { data: new Type(values), values };
-  const data = encodeFloat16(values);
-  return { data, values: decodeFloat16(data) };
+  if (dtype.endsWith('float16')) {
+    const data = (dtype === 'float16' ? encodeFloat16 : encodeBfloat16)(values);
+    return { data, values: (dtype === 'float16' ? decodeFloat16 : decodeBfloat16)(data) };
+  }
+  const numbers = dtype.endsWith('int64') ? Array.from(values, BigInt) : values;
+  return { data: Reflect.construct(Type, [numbers]), values };
 }
 
 /**

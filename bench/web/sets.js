@@ -1,16 +1,17 @@
 // What is raced against what. report/sections.js says how each set is shown and judged.
-/** @import { Job, Race, Settings } from '../types.js' */
+/** @import { Job, Sets } from '../types.js' */
 import awkwardJobs from '../jobs/awkward.json' with { type: 'json' };
 import coreJobs from '../jobs/core.json' with { type: 'json' };
 import ellipseJobs from '../jobs/ellipse.json' with { type: 'json' };
 import fusedJobs from '../jobs/fused.json' with { type: 'json' };
 import imageJobs from '../jobs/image.json' with { type: 'json' };
+import { CALL_SETS } from './call-sets.js';
 import { denseSteps } from './geometry.js';
 import { SPECIAL_DATA } from './inputs.js';
 import { randomLayers } from './layers.js';
+import { asJobs, bothModes, comparisons, contests } from './races.js';
+import { STATISTIC_SETS } from './statistic-sets.js';
 
-/** A job's options are those of one operator, which `JobOptions` cannot say. */
-const asJobs = (/** @type {object[]} */ jobs) => /** @type {Job[]} */ (jobs);
 const [CORE, IMAGE, FUSED, AWKWARD, ELLIPSE] = [
   coreJobs,
   imageJobs,
@@ -100,7 +101,10 @@ export const OTHER_TYPES = /** @type {const} */ ([
   'int16',
   'uint32',
   'int32',
+  'bfloat16',
   'float64',
+  'uint64',
+  'int64',
 ]);
 
 /** The kinds that data with gaps meets, each with what its users would ignore. */
@@ -214,33 +218,7 @@ function tenfold(job) {
   return { ...job, shape: job.shape.with(longest, 10 * job.shape[longest]) };
 }
 
-/**
- * Several entrants on each job.
- * @type {(jobs: Job[], entrants: string[]) => Race[]}
- */
-const contests = (jobs, entrants) =>
-  jobs.map((job) => ({
-    job,
-    lanes: [...new Set(entrants)].map((entrant) => ({ name: entrant, entrant, job })),
-  }));
-
-/**
- * One entrant on several forms of each job.
- * @type {(jobs: Job[], entrant: string, forms: (job: Job) => Record<string, Job>) => Race[]}
- */
-const comparisons = (jobs, entrant, forms) =>
-  jobs.map((job) => ({
-    job,
-    lanes: Object.entries(forms(job)).map(([name, form]) => ({ name, entrant, job: form })),
-  }));
-
-/** @param {string} entrant */
-const bothModes = (entrant) => [entrant.split('/')[0], `${entrant.split('/')[0]}/resident`];
-
-/**
- * Each takes the entrant that stands for poolpack.
- * @type {Record<string, (subject: string, layers: Settings['layers']) => Race[]>}
- */
+/** @type {Sets} */
 export const SETS = {
   core: (subject) => contests(CORE, [subject, ...MODULES.flatMap(bothModes), ...RIVALS]),
   image: (subject) => contests(IMAGE, [subject, ...MODULES.flatMap(bothModes), ...RIVALS]),
@@ -288,4 +266,6 @@ export const SETS = {
       ];
       return { job, lanes };
     }),
+  ...CALL_SETS,
+  ...STATISTIC_SETS,
 };

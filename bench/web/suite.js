@@ -1,13 +1,14 @@
 // Runs the sets in whatever engine has loaded this file.
-/** @import { Attempt, Entrant, Input, Job, Numbers, Race, Row, Settings, Solver } from '../types.js' */
+/** @import { Attempt, Entrant, Input, Job, Numbers, Peer, Race, Row, Settings, Solver } from '../types.js' */
 /** @import { Library } from './entrants/poolpack.js' */
 import { solver } from './answers.js';
+import { THREADED_PEERS } from './call-sets.js';
 import { check } from './check.js';
 import { enter } from './entrants/index.js';
 import { product } from './geometry.js';
 import { makeInput } from './inputs.js';
 import { BASELINE, MODULES, PEER_LANES, PEERS, SETS } from './sets.js';
-import { clockStep, takeTurns, warmUp } from './timing.js';
+import { clockStep, takeTurns, warmUp, weighGarbage } from './timing.js';
 
 /** A sample spans this many steps of the clock at least, so rounding costs 1% at most. */
 const CLOCK_STEPS = 100;
@@ -37,11 +38,11 @@ function markOutclassed(runners) {
 /**
  * @param {Race} race
  * @param {Map<string, Entrant | string>} entrants each one, or why it cannot run here
- * @param {{ rounds: number, sample: number, solve: Solver }} how
+ * @param {{ rounds: number, sample: number, solve: Solver, heapBytes: (() => number) | undefined }} how
  */
-async function runRace({ job: { name }, lanes }, entrants, { rounds, sample, solve }) {
+async function runRace(race, entrants, { rounds, sample, solve, heapBytes }) {
   /** @type {Row} */
-  const row = { name, times: {}, skipped: {}, failed: {} };
+  const row = { name: race.job.name, times: {}, skipped: {}, failed: {} };
   /** @type {Map<Job, { input: Input, expected: Numbers[] }>} */
   const problems = new Map();
   /** @type {Attempt[]} */
@@ -49,7 +50,7 @@ async function runRace({ job: { name }, lanes }, entrants, { rounds, sample, sol
   /** @type {({ lane: string, entrant: string } & import('./timing.js').Runner)[]} */
   const runners = [];
 
-  for (const { name: lane, entrant: entrantName, job } of lanes) {
+  for (const { name: lane, entrant: entrantName, job } of race.lanes) {
     const entrant = entrants.get(entrantName);
     if (entrant === undefined) continue;
     if (typeof entrant === 'string') {
@@ -92,6 +93,11 @@ async function runRace({ job: { name }, lanes }, entrants, { rounds, sample, sol
 
   const times = await takeTurns(markOutclassed(runners), rounds);
   runners.forEach(({ lane }, i) => (row.times[lane] = times[i]));
+  if (race.weighsGarbage && heapBytes) {
+    row.garbage = {};
+    for (const { lane, attempt } of runners)
+      row.garbage[lane] = await weighGarbage(attempt, heapBytes);
+  }
   for (const attempt of prepared) await attempt.dispose?.();
   return row;
 }
@@ -100,11 +106,11 @@ async function runRace({ job: { name }, lanes }, entrants, { rounds, sample, sol
  * Gives the baseline a twin of each lane of the subject's module.
  * @type {(race: Race, subject: string) => Race}
  */
-function withBaseline({ job, lanes }, subject) {
-  const twins = lanes
+function withBaseline(race, subject) {
+  const twins = race.lanes
     .filter(({ entrant }) => entrant.split('/')[0] === subject.split('/')[0])
     .map((lane) => ({ ...lane, name: BASELINE + lane.name, entrant: BASELINE + lane.entrant }));
-  return { job, lanes: [...lanes, ...twins] };
+  return { ...race, lanes: [...race.lanes, ...twins] };
 }
 
 /**
@@ -112,8 +118,9 @@ function withBaseline({ job, lanes }, subject) {
  * @param {object} host
  * @param {Library} host.library
  * @param {Library} [host.baseline] another build of poolpack, to race against this one
- * @param {(name: string) => Promise<Record<string, Entrant>>} host.importPeer
+ * @param {(name: string) => Promise<Peer>} host.importPeer
  * @param {(line: string) => unknown} host.progress
+ * @param {() => number} [host.heapBytes] where the engine tells how much of its heap is in use
  */
 export async function runSuite(settings, host) {
   const runnable = MODULES.slice(MODULES.indexOf(host.library.detectTarget()));
@@ -131,9 +138,10 @@ export async function runSuite(settings, host) {
   /** @type {Map<string, Entrant | string>} */
   const entrants = new Map();
   const needed = races.flatMap(({ race }) => race.lanes.map(({ entrant }) => entrant));
+  const peerThreads = settings.sets.includes(THREADED_PEERS) ? 2 : 1;
   for (const name of new Set(needed)) {
     if (chosen.includes(name.replace(BASELINE, ''))) {
-      entrants.set(name, await enter(name, { ...host, runnable }));
+      entrants.set(name, await enter(name, { ...host, runnable, peerThreads }));
     }
   }
 
@@ -143,6 +151,7 @@ export async function runSuite(settings, host) {
     rounds: settings.rounds,
     sample,
     solve: solver(await host.library.load({ target })),
+    heapBytes: host.heapBytes,
   };
   /** @type {Record<string, Row[]>} */
   const sets = {};

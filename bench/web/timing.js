@@ -64,6 +64,22 @@ export async function warmUp(attempt, sample) {
   return { attempt, estimate, calls: Math.ceil(sample / estimate) };
 }
 
+/**
+ * The bytes that a call of a warm attempt leaves on the heap. A collection spoils few batches.
+ * @type {(attempt: Attempt, heapBytes: () => number) => Promise<number>}
+ */
+export async function weighGarbage(attempt, heapBytes) {
+  const calls = 10_000;
+  const samples = [];
+  for (let batch = 0; batch < 15; batch++) {
+    const before = heapBytes();
+    await timeBatch(attempt, calls);
+    samples.push(heapBytes() - before);
+  }
+  // Rounding down drops what the measuring itself leaves.
+  return Math.floor(median(samples.filter((bytes) => bytes >= 0)) / calls);
+}
+
 /** @typedef {Awaited<ReturnType<typeof warmUp>>} Runner */
 
 /**

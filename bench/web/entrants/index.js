@@ -1,12 +1,17 @@
-/** @import { Entrant } from '../../types.js' */
+/** @import { Entrant, Peer } from '../../types.js' */
 /** @import { Library } from './poolpack.js' */
+import { bothModes, threadedModes } from '../races.js';
 import { BASELINE, MODULES, PEER_LANES, PEERS } from '../sets.js';
 import { copy, floor, plainJavaScript } from './plain.js';
-import { poolpack } from './poolpack.js';
+import { poolpack, prepared } from './poolpack.js';
 
 /** A module's name alone is a round trip on the variant that the host probe picks. */
 export const ENTRANTS = [
-  ...MODULES.flatMap((target) => [target, `${target}/resident`]),
+  ...MODULES.flatMap((target) => [
+    ...bothModes(target),
+    ...threadedModes(target),
+    `${target}/prepared`,
+  ]),
   'simd/x86',
   'simd/arm',
   ...PEER_LANES,
@@ -21,8 +26,9 @@ export const ENTRANTS = [
  * @param {object} host
  * @param {Library} host.library
  * @param {Library} [host.baseline]
- * @param {(name: string) => Promise<Record<string, Entrant>>} host.importPeer
+ * @param {(name: string) => Promise<Peer>} host.importPeer
  * @param {(typeof MODULES)[number][]} host.runnable
+ * @param {number} host.peerThreads
  * @returns {Promise<Entrant | string>}
  */
 export async function enter(name, host) {
@@ -36,10 +42,22 @@ export async function enter(name, host) {
   const [family, mode] = name.split('/');
   if (family in PEERS) {
     const peer = await host.importPeer(family);
+    await peer.start?.(host.peerThreads);
     return mode === 'resident' ? peer.resident : peer.roundTrip;
   }
   const target = host.runnable.find((module) => module === family);
   if (!target) return 'this engine cannot load that module';
   const variant = mode === 'x86' || mode === 'arm' ? mode : 'auto';
-  return poolpack(await host.library.load({ target, host: variant }), mode === 'resident');
+  let pp;
+  try {
+    pp = await host.library.load({
+      target,
+      host: variant,
+      ...(mode === '2-threads' && { threads: 2 }),
+    });
+  } catch (error) {
+    if (mode !== '2-threads') throw error;
+    return /** @type {Error} */ (error).message;
+  }
+  return mode === 'prepared' ? prepared(pp) : poolpack(pp, name.endsWith('/resident'));
 }

@@ -32,7 +32,9 @@ function methodOf(job) {
   if (shape[0] > 1 || shape[options.layout === 'nchw' ? 1 : 3] > 4) return undefined;
   const axes = spatialAxes(job);
   if (axes.every(({ taps, stride, padding }) => stride === 1 && taps === 2 * padding + 1)) {
-    return { maxPool: 'dilate', minPool: 'erode', averagePool: 'blur' }[operator];
+    return { maxPool: 'dilate', minPool: 'erode', averagePool: 'blur', medianPool: 'median' }[
+      operator
+    ];
   }
   const tiles = axes.every(
     ({ taps, stride, size, pooled }) => taps === stride && pooled * taps === size,
@@ -62,7 +64,7 @@ const entrant = (resident) => async (job, input, expected) => {
   const method = methodOf(job);
   if (!method) return [];
   const cv = await (started ??= start());
-  const depth = { uint8: '8U', int16: '16S' }[/** @type {string} */ (job.dtype)];
+  const depth = { uint8: '8U', uint16: '16U', int16: '16S' }[/** @type {string} */ (job.dtype)];
   const { data, shape, pooled, restore } = channelsLast(job, depth ? input.data : input.values);
   const type = Reflect.get(cv, `CV_${depth ?? '32F'}C${shape[3]}`);
   const [source, target] = [shape, pooled].map(
@@ -83,6 +85,7 @@ const entrant = (resident) => async (job, input, expected) => {
     dilate: () => cv.dilate(source, target, brush),
     erode: () => cv.erode(source, target, brush),
     blur: () => cv.blur(source, target, window),
+    median: () => cv.medianBlur(source, target, window.width),
     resize: () => cv.resize(source, target, size, 0, 0, cv.INTER_AREA),
   };
   const compute = methods[method];

@@ -10,7 +10,12 @@ const { FLOAT, UINT8, INT8, INT64 } = TensorProto.DataType;
 if (import.meta.url.startsWith('http')) {
   ort.env.wasm.wasmPaths = '/bench/node_modules/onnxruntime-web/dist/';
 }
-ort.env.wasm.numThreads = 1;
+
+/** @param {number} threads */
+export function start(threads) {
+  if (threads > 1 && !globalThis.crossOriginIsolated) throw new Error('The page is not isolated.');
+  ort.env.wasm.numThreads = threads;
+}
 
 /**
  * @typedef {object} Node

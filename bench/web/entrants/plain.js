@@ -23,7 +23,8 @@ let copies = 0;
  */
 async function freshLoops({ operator, options }) {
   const isRecipe = 'ignore' in options || 'feather' in options;
-  const file = isRecipe ? 'recipes' : (LOOP_FILES[operator] ?? 'reduction');
+  const usual = isRecipe ? 'recipes' : (LOOP_FILES[operator] ?? 'reduction');
+  const file = 'minCount' in options ? 'rolling' : usual;
   return (await import(`../loops/${file}.js?copy=${copies++}`)).LOOPS[operator];
 }
 

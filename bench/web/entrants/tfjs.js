@@ -1,7 +1,7 @@
 // TensorFlow.js on its Wasm backend. It computes in float32 and pools channels-last, so it gets
 // every input in that form for free.
 /** @import { Entrant, Job, Numbers } from '../../types.js' */
-import { setWasmPaths } from '@tensorflow/tfjs-backend-wasm';
+import { getThreadsCount, setThreadsCount, setWasmPaths } from '@tensorflow/tfjs-backend-wasm';
 import * as tf from '@tensorflow/tfjs-core';
 import { axisOf, channelsLast } from '../geometry.js';
 
@@ -9,9 +9,15 @@ if (import.meta.url.startsWith('http')) {
   setWasmPaths('/bench/node_modules/@tensorflow/tfjs-backend-wasm/dist/');
 }
 tf.enableProdMode();
-tf.env().set('WASM_HAS_MULTITHREAD_SUPPORT', false);
-if (!(await tf.setBackend('wasm')))
-  throw new Error('TensorFlow.js did not start its Wasm backend.');
+
+/** @param {number} threads */
+export async function start(threads) {
+  if (tf.getBackend() === 'wasm') return;
+  if (threads > 1) setThreadsCount(threads);
+  else tf.env().set('WASM_HAS_MULTITHREAD_SUPPORT', false);
+  if (!(await tf.setBackend('wasm')) || (threads > 1 && getThreadsCount() !== threads))
+    throw new Error(`TensorFlow.js did not start its Wasm backend with ${threads} threads.`);
+}
 
 /** @typedef {(x: tf.Tensor) => tf.Tensor[]} Operation */
 

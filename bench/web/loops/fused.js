@@ -112,9 +112,13 @@ function labelMap({ shape: [, classes, height, width], options: { size, labels: 
  * One channel.
  * @type {Loop}
  */
-function envelope({ options: { buckets } }) {
+function envelope({ options: { buckets }, reusesOutputs }) {
+  const makeOutputs = () => [new Float32Array(buckets), new Float32Array(buckets)];
+  const kept = reusesOutputs ? makeOutputs() : undefined;
   return (data) => {
-    const [minima, maxima] = [new Float32Array(buckets), new Float32Array(buckets)];
+    const outputs = kept ?? makeOutputs();
+    const minima = outputs[0];
+    const maxima = outputs[1];
     for (let bucket = 0; bucket < buckets; bucket++) {
       const start = Math.floor((bucket * data.length) / buckets) | 0;
       const end = Math.floor(((bucket + 1) * data.length) / buckets) | 0;
@@ -128,7 +132,7 @@ function envelope({ options: { buckets } }) {
       minima[bucket] = min;
       maxima[bucket] = max;
     }
-    return [minima, maxima];
+    return outputs;
   };
 }
 
