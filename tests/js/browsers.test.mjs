@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 
 import { browsers, launch, outcomeOf } from './support/browsers.mjs';
+import { isolate, SHARED } from './support/isolation.mjs';
 import { needs } from './support/needs.mjs';
 import { computed, installedProject, scriptPages } from './support/project.mjs';
 import { serve } from './support/server.mjs';
@@ -55,6 +56,53 @@ for (const [name, path] of Object.entries(browsers)) {
     test("a policy without 'wasm-unsafe-eval' gives an error that says so", async () => {
       await assert.rejects(visit('plain.js', policy("'self'")), /Security.Policy/);
     });
+
+    for (const [place, script] of [
+      ['a page', 'threads.js'],
+      ['a worker', 'threads-in-worker.js'],
+    ]) {
+      test(`${place} that is isolated has threads`, async () => {
+        assert.deepEqual((await visit(script, isolate)).outcome, SHARED);
+      });
+
+      test(`${place} that is not has one thread, or an error that names the headers`, async () => {
+        const { chosen, refusal } = (await visit(script)).outcome;
+        assert.equal(chosen, 1);
+        assert.match(refusal, /cannot have 2 threads: .*Cross-Origin-Embedder-Policy/);
+      });
+    }
+
+    const isolatedWith = (workers) => (request, response) => {
+      isolate(request, response);
+      policy(`'self' 'wasm-unsafe-eval'; worker-src ${workers}`)(request, response);
+    };
+
+    for (const workers of ["'self'", 'blob:']) {
+      test(`a policy with worker-src ${workers} is enough for threads`, async () => {
+        assert.deepEqual((await visit('threads.js', isolatedWith(workers))).outcome, SHARED);
+      });
+    }
+
+    test('a policy against workers gives one thread, or an error that says so', async () => {
+      const { chosen, refusal } = (await visit('threads.js', isolatedWith("'none'"))).outcome;
+      assert.equal(chosen, 1);
+      assert.match(refusal, /a worker cannot start: .*security.policy/i);
+    });
+
+    for (const entry of ['reduce', 'pool']) {
+      test(`poolpack/${entry} fetches its own module`, async () => {
+        const server = await serve(folder, scriptPages);
+        try {
+          assert.equal(await outcomeOf(browser, `${server.url}/page/plain-entry.js?${entry}`), 1);
+          assert.deepEqual(
+            server.requests.filter((url) => url.endsWith('.wasm')),
+            [`/node_modules/poolpack/dist/${entry}/wasm/relaxed-simd.wasm`],
+          );
+        } finally {
+          server.close();
+        }
+      });
+    }
 
     test('ImageData and Float16Array go in and come out', async () => {
       assert.deepEqual((await visit('web-arrays.js')).outcome, {

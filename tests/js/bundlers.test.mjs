@@ -1,5 +1,6 @@
 // The packed tarball through each bundler, minified, and then in Chromium.
 import assert from 'node:assert/strict';
+import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { promisify } from 'node:util';
@@ -7,6 +8,7 @@ import { promisify } from 'node:util';
 import * as esbuild from 'esbuild';
 
 import { browsers, launch, outcomeOf } from './support/browsers.mjs';
+import { isolate, ISOLATION, SHARED } from './support/isolation.mjs';
 import { needs } from './support/needs.mjs';
 import { computed, installedProject, scriptPages } from './support/project.mjs';
 import { serve } from './support/server.mjs';
@@ -30,33 +32,103 @@ describe('bundlers', needs(browsers.chromium, 'chromium'), () => {
     }
   }
 
-  test("Vite's dev server, with no configuration", async () => {
+  /** Gives the name of a page that runs a script. */
+  async function pageFor(script) {
+    const page = script.replace(/js$/, 'html');
+    await writeFile(
+      join(folder, page),
+      `<!doctype html><script type="module" src="/${script}"></script>`,
+    );
+    return page;
+  }
+
+  /** Each bundles a script into a folder, and gives the path that runs it from there. */
+  const bundlers = {
+    async Vite(script, outDir) {
+      const { build } = await importTool('vite');
+      const input = join(folder, await pageFor(script));
+      await build({ root: folder, logLevel: 'error', build: { outDir, rollupOptions: { input } } });
+      return `/${await pageFor(script)}`;
+    },
+    async webpack(script, output) {
+      const stats = await promisify(requireTool('webpack'))({
+        mode: 'production',
+        performance: false,
+        context: folder,
+        entry: `./${script}`,
+        output: { path: join(folder, output) },
+      });
+      assert.deepEqual([stats.compilation.errors, stats.compilation.warnings], [[], []]);
+      return '/classic/main.js';
+    },
+  };
+
+  async function isolatedOutcome(output, path, policy) {
+    const server = await serve(join(folder, output), (request, response) => {
+      isolate(request, response);
+      if (policy) response.setHeader('Content-Security-Policy', policy);
+      scriptPages(request, response);
+    });
+    return outcomeOf(browser, server.url + path).finally(server.close);
+  }
+
+  /** The modules anywhere in a folder, by their contents. */
+  async function modulesIn(path) {
+    const names = (await readdir(path, { recursive: true })).filter((x) => x.endsWith('.wasm'));
+    return (await Promise.all(names.map((name) => readFile(join(path, name))))).sort(
+      Buffer.compare,
+    );
+  }
+
+  for (const [name, bundle] of Object.entries(bundlers)) {
+    test(`${name}, with no configuration`, async () => {
+      await assertComputes(name, await bundle('bundled.js', name), 'relaxed-simd', 1);
+    });
+
+    test(`${name} has threads, in a page and in a worker`, async () => {
+      const path = await bundle('bundled-threads-page.js', `${name}-threads`);
+      for (const policy of [undefined, "worker-src 'self'"]) {
+        assert.deepEqual(await isolatedOutcome(`${name}-threads`, path, policy), [SHARED, SHARED]);
+      }
+    });
+
+    for (const entry of ['reduce', 'pool']) {
+      test(`${name} emits only the modules of poolpack/${entry}`, async () => {
+        const output = `${name}-${entry}`;
+        assert.equal(await isolatedOutcome(output, await bundle(`bundled-${entry}.js`, output)), 1);
+        const emitted = await modulesIn(join(folder, output));
+        const own = await modulesIn(join(folder, 'node_modules/poolpack/dist', entry));
+        assert.deepEqual(
+          emitted.map((module, i) => module.equals(own[i])),
+          [true, true, true],
+        );
+      });
+    }
+  }
+
+  test("Vite's dev server, with no configuration but the headers", async () => {
     const { createServer } = await importTool('vite');
-    const server = await createServer({ root: folder, logLevel: 'error', server: { port: 0 } });
+    const outcomes = {
+      [await pageFor('bundled.js')]: computed('relaxed-simd'),
+      [await pageFor('bundled-threads-page.js')]: [SHARED, SHARED],
+      [await pageFor('bundled-reduce.js')]: 1,
+      [await pageFor('bundled-pool.js')]: 1,
+    };
+    const server = await createServer({
+      root: folder,
+      logLevel: 'error',
+      server: { port: 0, headers: ISOLATION },
+      // Else it would also search the other tests' output.
+      optimizeDeps: { entries: Object.keys(outcomes) },
+    });
     try {
       const [url] = (await server.listen()).resolvedUrls.local;
-      assert.deepEqual(await outcomeOf(browser, url), computed('relaxed-simd'));
+      for (const [page, outcome] of Object.entries(outcomes)) {
+        assert.deepEqual(await outcomeOf(browser, url + page), outcome);
+      }
     } finally {
       await server.close();
     }
-  });
-
-  test("Vite's build, with no configuration", async () => {
-    const { build } = await importTool('vite');
-    await build({ root: folder, logLevel: 'error' });
-    await assertComputes('dist', '/', 'relaxed-simd', 1);
-  });
-
-  test('webpack, with no configuration', async () => {
-    const stats = await promisify(requireTool('webpack'))({
-      mode: 'production',
-      performance: false,
-      context: folder,
-      entry: './bundled.js',
-      output: { path: join(folder, 'webpack') },
-    });
-    assert.deepEqual([stats.compilation.errors, stats.compilation.warnings], [[], []]);
-    await assertComputes('webpack', '/classic/main.js', 'relaxed-simd', 1);
   });
 
   async function bundleWithEsbuild(entry, output, options) {

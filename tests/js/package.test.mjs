@@ -3,7 +3,6 @@ import assert from 'node:assert/strict';
 import { copyFile, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { gzipSync } from 'node:zlib';
 
 import { root } from '../../scripts/lib/paths.mjs';
 import { capture, findProgram } from '../../scripts/lib/programs.mjs';
@@ -34,6 +33,31 @@ for (const entry of ['poolpack', 'poolpack/inline']) {
   }
 }
 
+const ENTRY_POINTS = {
+  reduce:
+    'reduceMax reduceMin reduceMean reduceSum reduceVariance reduceStd argMax argMin topK softmax ' +
+    'logSoftmax topP envelope',
+  pool:
+    'maxPool minPool averagePool l2Pool argMaxPool argMinPool maxUnpool adaptiveMaxPool ' +
+    'adaptiveMinPool adaptiveAveragePool opening closing fill pad',
+};
+
+for (const [entry, operators] of Object.entries(ENTRY_POINTS)) {
+  for (const way of ['await import', 'require']) {
+    test(`${way} of poolpack/${entry} and of its inline form gives just its operators`, async () => {
+      const script = `(async () => {
+        const instances = [
+          await (${way}('poolpack/${entry}')).load(),
+          (${way}('poolpack/${entry}/inline')).loadSync(),
+        ];
+        console.log(JSON.stringify(instances.map((pp) => Object.keys(pp).sort())));
+      })()`;
+      const keys = `${operators} info threads dispose memory alloc view prepare`.split(' ').sort();
+      assert.deepEqual(await runNode(folder, '--eval', script), [keys, keys]);
+    });
+  }
+}
+
 test('importing does nothing, and loading adds no global or listener', async () => {
   assert.deepEqual(await runNode(folder, 'no-side-effects.js'), []);
 });
@@ -51,14 +75,14 @@ test('it has no dependencies and no install script', async () => {
 });
 
 // The download has no budget. Twice its documented size catches an accident, such as debug names.
-for (const target of ['scalar', 'simd', 'relaxed-simd']) {
-  test(`the script and the ${target} module are at most 1,160 KB gzipped`, async (t) => {
-    const gzipped = async (path) => gzipSync(await installed(path), { level: 9 }).length;
-    const bytes = (await gzipped('dist/browser.js')) + (await gzipped(`dist/wasm/${target}.wasm`));
-    t.diagnostic(`${bytes} bytes`);
-    assert.ok(bytes <= 1_160_000, `${bytes} bytes`);
-  });
-}
+test('no download is twice what docs/loading.md says', async () => {
+  const sizesIn = (text) => text.match(/[\d,]+(?= KB \|)/g).map((size) => size.replace(',', ''));
+  const documented = sizesIn(await readFile(join(root, 'docs/loading.md'), 'utf8'));
+  const dist = join(folder, 'node_modules/poolpack/dist');
+  const measured = sizesIn(await capture(process.execPath, ['bench/sizes.js', dist]));
+  assert.equal(measured.length, documented.length);
+  measured.forEach((size, i) => assert.ok(size < 2 * documented[i], `${size} KB`));
+});
 
 test('the types hold under node16, for import and require, and under bundler', async () => {
   await copyFile(join(folder, 'types.ts'), join(folder, 'types.cts'));
@@ -78,7 +102,15 @@ test('publint finds nothing', async () => {
 });
 
 test('Are the Types Wrong finds nothing', async () => {
-  const entries = ['--entrypoints', '.', './inline'];
+  const entries = [
+    '--entrypoints',
+    '.',
+    './inline',
+    './reduce',
+    './pool',
+    './reduce/inline',
+    './pool/inline',
+  ];
   await runTool(
     'tests/js/tools/node_modules/.bin/attw',
     tarball,

@@ -21,7 +21,7 @@ for (const environment of ['node', 'jsdom']) {
     const testEnvironment = requireTool.resolve(`jest-environment-${environment}`);
     const config = JSON.stringify({ testEnvironment, cacheDirectory: join(folder, 'cache') });
     const jest = [requireTool.resolve('jest/bin/jest'), '--config', config, '--no-color'];
-    assert.match(await capture(process.execPath, jest, { cwd: folder }), /Tests: +2 passed/);
+    assert.match(await capture(process.execPath, jest, { cwd: folder }), /Tests: +4 passed/);
   });
 }
 
@@ -54,6 +54,24 @@ for (const [format, bundle] of [
     await assertBundleComputes(bundle);
   });
 }
+
+test("esbuild's bundle for a server has threads, and the smaller entry points", async () => {
+  const contents = `
+    import { load } from 'poolpack';
+    import * as pool from 'poolpack/pool';
+    import * as reduce from 'poolpack/reduce';
+    const [whole, ...parts] = [await load({ threads: 2 }), await pool.load(), await reduce.load()];
+    const x = Int8Array.of(4, 9);
+    console.log([whole.threads, parts[0].fill(x, { value: 1 })[0], parts[1].reduceMax(x)]);`;
+  await esbuild.build({
+    stdin: { contents, resolveDir: folder },
+    outfile: join(deployed, 'entries.mjs'),
+    format: 'esm',
+    bundle: true,
+    platform: 'node',
+  });
+  assert.deepEqual(await runNode(deployed, 'entries.mjs'), [2, 1, 1]);
+});
 
 /** Bundles a worker as Wrangler does, runs its `test` handler, and gives what that logs. */
 async function inWorkerd(worker) {
@@ -96,7 +114,7 @@ test('a package that was never built says so', async () => {
   const copy = join(unbuilt, 'node_modules/poolpack');
   await cp(join(folder, 'node_modules/poolpack'), copy, { recursive: true });
   await rm(join(copy, 'dist'), { recursive: true });
-  for (const args of [['bundled.js'], ['--eval', "require('poolpack')"]]) {
+  for (const args of [['bundled.js'], ['bundled-pool.js'], ['--eval', "require('poolpack')"]]) {
     await assert.rejects(runNode(unbuilt, ...args), /Error: poolpack is not built/);
   }
 });

@@ -13,4 +13,5 @@ export function moduleUrl(target: Target): URL {
   }
 }
 
-export const workerUrl = () => new URL('./worker.js', import.meta.url);
+/** The query stops Vite from making so small a file a `data:` URL, which cannot share memory. */
+export const workerUrl = () => new URL('./worker.js?no-inline', import.meta.url);

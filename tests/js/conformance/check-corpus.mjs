@@ -49,6 +49,12 @@ function call(pp, way, one, turn) {
   }
 }
 
+/** In the order of the corpus's answers. */
+const MEMBERS = 'values indices coordinates min max minIndices maxIndices mean rms count'.split(
+  ' ',
+);
+const membersOf = (result) => MEMBERS.flatMap((key) => result[key] ?? []);
+
 function check(pp, way, one, turn) {
   const mustRefuse = one.answer.length === 0;
   let result;
@@ -59,7 +65,7 @@ function check(pp, way, one, turn) {
     return refused && mustRefuse ? undefined : `threw ${error}`;
   }
   if (mustRefuse) return 'accepted a call that must be refused';
-  const outputs = one.answer.length === 1 ? [result] : Object.values(result);
+  const outputs = one.answer.length === 1 ? [result] : membersOf(result);
   for (const [i, expected] of one.answer.entries()) {
     const found = difference(outputs[i], expected);
     if (found) return `output ${i}: ${found}`;

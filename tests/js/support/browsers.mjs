@@ -29,7 +29,10 @@ export function launch(name, { args = [] } = {}) {
 export async function outcomeOf(browser, url) {
   const page = await browser.newPage();
   try {
-    const failure = new Promise((_, reject) => page.on('pageerror', reject));
+    // Firefox reports a worker that a policy refuses as an error, even if the script handles it.
+    const failure = new Promise((_, reject) =>
+      page.on('pageerror', (error) => /\(worker-src\)/.test(error.message) || reject(error)),
+    );
     const success = page
       .goto(url, { timeout: 120_000 })
       .then(() => page.waitForFunction(() => 'outcome' in globalThis, { polling: 20 }))

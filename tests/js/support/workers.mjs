@@ -67,7 +67,6 @@ const floats = Float32Array.from({ length: 601 * 517 }, () => random.unit() * 16
 const bytes = Uint8Array.from({ length: 4 * floats.length + 1 }, () => random.int(0, 255));
 
 const plane = { data: floats, shape: SHAPE, dtype: 'float32' };
-/** Its first byte is not on a word, which takes the copies another way. */
 const mask = { data: bytes.subarray(1), shape: [1202, 1034], dtype: 'uint8' };
 const same = (size) => ({ window: [size, size], padding: 'same' });
 

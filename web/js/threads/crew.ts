@@ -16,7 +16,7 @@ const PATIENCE = 1 / 4;
  * times as long as the caller's own share took.
  */
 const LOST_MS = 10_000;
-const LOST_SHARES = 100;
+const LOST_SHARES = 20;
 /** A longer gap between two looks at the clock means that the caller was not running either. */
 const NAP_MS = 100;
 

@@ -86,3 +86,4 @@ self.onmessage = ({ data }: MessageEvent<Orders>) => {
     self.postMessage(messageOf(error));
   }
 };
+self.onmessageerror = () => self.postMessage('the module or its memory did not reach it');
