@@ -95,6 +95,11 @@ struct Divisors {
   uint32_t even = 1;
   /// No divisor is larger.
   uint32_t most = 1;
+  /// Only for the kernels whose counts are always `int32_t`. Unless it `divides`, a sum stays as it
+  /// is. A divisor below `least` gives `no_result`.
+  bool divides = true;
+  uint32_t least = 0;
+  double no_result = 0;
 };
 
 /// Adds up rows of sums in order, or takes the second of two less the first. Then divides, and
@@ -139,13 +144,13 @@ struct PassKernels {
 struct WindowExtremeKernels {
   const PassKernels* max;
   const PassKernels* min;
-  /// Null unless the elements are floats that are folded as integer keys of their size. Keys order
-  /// as the floats do, -0 below +0, and a NaN's is the best. Both may work in place.
+  /// Null unless the elements are folded as signed integer keys of their size. Keys order as the
+  /// elements do, -0 below +0, and a NaN's is the best. Both may work in place.
   void (*to_keys)(const Lines&, Order) = nullptr;
   void (*from_keys)(const Lines&) = nullptr;
 };
 
-/// For one element type, and one type of sums. Halves are widened before they are summed.
+/// For one element type, and one type of sums. Halves and 64-bit integers are converted first.
 struct SumPassKernels {
   const PassKernels* passes = nullptr;
   DivideKernel divide = nullptr;
@@ -156,7 +161,7 @@ struct WindowSumKernels {
   SumPassKernels in_shorts;
   /// The same, but with prefix sums in `int32_t`.
   const PassKernels* widening = nullptr;
-  /// Integers of up to 16 bits in `int32_t`; float32 and float16 in floats.
+  /// Integers of up to 16 bits in `int32_t`; float32 and the halves in floats.
   SumPassKernels in_words;
   /// For float32 and float64: whether an element is finite, but so large that a sum could overflow.
   bool (*has_huge)(const Lines&) = nullptr;
@@ -165,9 +170,25 @@ struct WindowSumKernels {
 /// For all types but bytes.
 struct DoubleSumKernels {
   SumPassKernels in_doubles;
-  /// For float32 and float16: their squares, which are exact, and the root of a sum of those.
+  /// For float32 and the halves: their squares, which are exact, and the root of a sum of those.
   const PassKernels* squares = nullptr;
   void (*root)(const Lines&) = nullptr;
+  /// For results of float32 and float64, with counts of `int32_t`: from sums of `int32_t`, from
+  /// those that float32 holds or need no division, and from one row of floats or of doubles.
+  DivideKernel of_words = nullptr;
+  DivideKernel of_small_words = nullptr;
+  DivideKernel of_floats = nullptr;
+  DivideKernel of_doubles = nullptr;
+};
+
+/// For one element type. Marks and flags are dense bytes of 0 or 1, with `line_slack`.
+struct CensusKernels {
+  /// As `ElementKernels::replace`, but not in place, and with a mark of 0 for each element that
+  /// matches. Returns whether any did.
+  bool (*sift)(const Lines&, uint64_t ignored, uint64_t substitute, void* marks);
+  /// Flags the counts of `int16_t` or `int32_t` that are at least `least`.
+  void (*flag_shorts)(const void* counts, size_t length, uint32_t least, void* flags);
+  void (*flag_words)(const void* counts, size_t length, uint32_t least, void* flags);
 };
 
 }  // namespace poolpack::detail

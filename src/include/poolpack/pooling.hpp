@@ -177,7 +177,7 @@ struct UnpoolOptions {
   /// The spatial size before pooling.
   List<int64_t> output_size{};
   /// The options given to `arg_max_pool`. Only `layout`, `indexing` and `ignore` matter, unless
-  /// the indexing is `window`. Given `ignore`, the index -1 is skipped.
+  /// the indexing is `window`. Given `ignore` or `min_count`, the index -1 is skipped.
   PoolOptions pool{};
   double fill = 0;
 };

@@ -13,12 +13,13 @@ POOLPACK_KERNEL Care best_of_any_rows(const Rows& given) {
   const Rows job = given;  // A copy, which stores cannot alias.
   Watch<Best> watch;
   const size_t second = job.accumulate ? 0 : 1;
+  const Tail tail = Sums<Best> && job.accumulate ? Tail::exact : Tail::overlap;
 
   for_each_line<T>(job, [&](size_t line, size_t offset, T* output) {
     const void* const* const rows = rows_of(job, line);
     const void* const* const end = rows + job.taps;
     const T* head = job.accumulate ? output : advance<T>(rows[0], offset);
-    for_each_stretch<T>(job.length, Tail::overlap, [&]<class S>(S stretch) {
+    for_each_stretch<T>(job.length, tail, [&]<class S>(S stretch) {
       Best best[S::vectors];
       Vec<T> x[S::vectors];
       POOLPACK_UNROLL(v, S::vectors) best[v].start(x[v] = stretch.get(head, v));

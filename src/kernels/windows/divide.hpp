@@ -18,10 +18,8 @@ template <class T, class Lane, size_t N>
 POOLPACK_INLINE void put_results(Stretch<Lane, N> stretch, Stored<T>* output,
                                  const Vec<Lane> (&x)[N]) {
   constexpr size_t per_vector = parts<Stored<T>, Lane>;
-  if constexpr (is<T, Half> && is<Lane, double>) {
-    POOLPACK_UNROLL(v, N) stretch.put(output, v, float_to_half(narrow_low<float>(x[v])));
-  } else if constexpr (is<T, Half>) {
-    POOLPACK_UNROLL(v, N) stretch.put(output, v, float_to_half(x[v]));
+  if constexpr (is_half<T>) {
+    POOLPACK_UNROLL(v, N) stretch.put(output, v, from_numbers<T>(x[v]));
   } else if constexpr (sizeof(T) == 2 && is<Lane, double>) {
     POOLPACK_UNROLL(v, N) stretch.put(output, v, narrow_low<T>(narrow_low<int32_t>(x[v])));
   } else if constexpr (per_vector > 1 && N % per_vector == 0) {
@@ -176,7 +174,9 @@ inline bool divide_integers(const Rows& job, const Divisors& divisors) {
   for (size_t first = 0, next = 0; first != job.lines; first = next) {
     const uint32_t factor = factor_of(divisors, first);
     while (next != job.lines && factor_of(divisors, next) == factor) ++next;
-    divide_by_count<T, Lane, Last>(part(first, next - first, begin, end), factor * divisors.even);
+    // A dilation may step over the whole input. Such a window's result is replaced.
+    const uint32_t count = (factor != 0 ? factor : 1) * divisors.even;
+    divide_by_count<T, Lane, Last>(part(first, next - first, begin, end), count);
   }
   divide_edge(end, job.length);
   return true;

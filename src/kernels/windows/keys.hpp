@@ -1,5 +1,5 @@
-// Floats as integer keys that order as they do, for the types and sets with no float maximum to
-// use.
+// Elements as signed integer keys that order as they do: floats where there is no float maximum to
+// use, and uint64_t, which no set below AVX-512 compares.
 #pragma once
 
 #include "kernels/common/stretch.hpp"
@@ -26,14 +26,32 @@ POOLPACK_KERNEL void flip_negatives(const Lines& job, Bits<T> for_nan) {
   });
 }
 
+template <class Word>
+POOLPACK_KERNEL void flip_top_bits(const Lines& job) {
+  const auto top = held(splat(top_bit<Word>));
+  const size_t length = job.length;
+  for_each_line<Word, Word>(job, [&](size_t, const Word* input, Word* output) {
+    for_each_stretch<Word>(length, Tail::exact, [&]<class Part>(Part stretch) {
+      POOLPACK_UNROLL(v, Part::vectors) stretch.put(output, v, bit_xor(stretch.get(input, v), top));
+    });
+  });
+}
+
 template <class T>
-static void to_keys(const Lines& job, Order order) {
-  flip_negatives<T, true>(job, order == Order::max ? FloatBits<T>::magnitude : FloatBits<T>::sign);
+static void to_keys(const Lines& job, [[maybe_unused]] Order order) {
+  if constexpr (is_float<T>)
+    flip_negatives<T, true>(job,
+                            order == Order::max ? FloatBits<T>::magnitude : FloatBits<T>::sign);
+  else
+    flip_top_bits<Signed<T>>(job);
 }
 
 template <class T>
 static void from_keys(const Lines& job) {
-  flip_negatives<T, false>(job, FloatBits<T>::quiet_nan);
+  if constexpr (is_float<T>)
+    flip_negatives<T, false>(job, FloatBits<T>::quiet_nan);
+  else
+    flip_top_bits<Signed<T>>(job);
 }
 
 }  // namespace poolpack::POOLPACK_ISA

@@ -3,7 +3,8 @@
 
 #include "kernels/common/table.hpp"
 #include "kernels/windows/best_passes.hpp"
-#include "kernels/windows/divide.hpp"
+#include "kernels/windows/census.hpp"
+#include "kernels/windows/float_quotients.hpp"
 #include "kernels/windows/keys.hpp"
 #include "kernels/windows/prefix_sums.hpp"
 
@@ -33,14 +34,16 @@ static constexpr PassKernels widening_passes = [] {
 }();
 
 struct WindowExtremeFamily {
+  static constexpr bool has_every_type = true;
   template <class T>
   static constexpr bool serves = has_lanes_for<T>;
 
   template <class T, Host host>
   static consteval detail::WindowExtremeKernels make() {
-    if constexpr (is_float<T> && !(Real<T> && exact_float_compares)) {
-      return {&best_passes<PlainBest<Bits<T>, Order::max>>,
-              &best_passes<PlainBest<Bits<T>, Order::min>>, to_keys<T>, from_keys<T>};
+    if constexpr (is<T, uint64_t> || (is_float<T> && !(Real<T> && exact_float_compares))) {
+      using Key = Signed<Stored<T>>;
+      return {&best_passes<PlainBest<Key, Order::max>>, &best_passes<PlainBest<Key, Order::min>>,
+              to_keys<T>, from_keys<T>};
     } else {
       return {&best_passes<BestFor<T, Order::max, host>>,
               &best_passes<BestFor<T, Order::min, host>>};
@@ -50,11 +53,16 @@ struct WindowExtremeFamily {
 
 /// Halves are widened before they are summed.
 template <class T>
-using Widened = std::conditional_t<is<T, Half>, float, T>;
+using Widened = std::conditional_t<is_half<T>, float, T>;
+
+/// So are 64-bit integers, and no sum of them is one.
+template <class T>
+inline constexpr bool is_long = Integer<T> && sizeof(Stored<T>) == 8;
 
 struct WindowSumFamily {
+  static constexpr bool has_every_type = true;
   template <class T>
-  static constexpr bool serves = !is_float<T> || exact_float_arithmetic;
+  static constexpr bool serves = !is_long<T> && (!is_float<T> || exact_float_arithmetic);
 
   template <class T, Host host>
   static consteval detail::WindowSumKernels make() {
@@ -73,8 +81,9 @@ struct WindowSumFamily {
 };
 
 struct DoubleSumFamily {
+  static constexpr bool has_every_type = true;
   template <class T>
-  static constexpr bool serves = sizeof(Stored<T>) > 1 && has_double_lanes;
+  static constexpr bool serves = sizeof(Stored<T>) > 1 && !is_long<T> && has_double_lanes;
 
   template <class T, Host host>
   static consteval detail::DoubleSumKernels make() {
@@ -83,9 +92,31 @@ struct DoubleSumFamily {
       kernels.squares = &sum_passes<double, float, true>;
       kernels.root = root<T>;
     }
+    if constexpr (Real<T>) {
+      kernels.of_words = divide_to_floats<T, int32_t, double>;
+      kernels.of_small_words = divide_to_floats<T, int32_t>;
+      kernels.of_doubles = divide_to_floats<T, double, double>;
+    }
+    if constexpr (is<T, float>) kernels.of_floats = divide_to_floats<T, float>;
     return kernels;
   }
 };
+
+struct CensusFamily {
+  static constexpr bool has_every_type = true;
+  template <class T>
+  static constexpr bool serves = has_lanes_for<T>;
+
+  template <class T, Host host>
+  static consteval detail::CensusKernels make() {
+    return {sift<T>, flag_enough<int16_t>, flag_enough<int32_t>};
+  }
+};
+
+template <>
+const ByType<detail::CensusKernels>* table(Host host) {
+  return by_type_for<detail::CensusKernels, CensusFamily>(host);
+}
 
 template <>
 const ByType<detail::WindowExtremeKernels>* table(Host host) {

@@ -1,6 +1,6 @@
 #include "operators/base/checks.hpp"
 #include "operators/filling/painter.hpp"
-#include "operators/memory/tensor_access.hpp"
+#include "operators/memory/bordered_access.hpp"
 #include "poolpack/filling.hpp"
 
 namespace poolpack {
@@ -13,11 +13,14 @@ Status find_padded(const Call& call, const Shape& input, const PadOptions& optio
   if (options.padding.overflowed())
     return call.value_error("padding has more than {} entries", {max_rank});
   POOLPACK_TRY(check_count(call, "padding", options.padding.size(), input.size(), "axis"));
+  POOLPACK_TRY(check_border(call, options.border));
   Shape shape = input;
   for (size_t axis = 0; axis < input.size(); ++axis) {
     const Pad& pad = options.padding[axis];
     POOLPACK_TRY(check_range(call, "padding", {pad.before, pad.after}, 0));
     shape[axis] += pad.before + pad.after;
+    if (options.border != Border::none && input[axis] == 0 && shape[axis] != 0)
+      return call.value_error("border cannot extend axis {}, which is empty", {axis});
   }
   POOLPACK_TRY(check_shape(call, "the result", shape));
   output = shape;
@@ -97,6 +100,44 @@ class PadPlan final : public Plan {
   Painter painter_;
 };
 
+class BorderPlan final : public Plan {
+ public:
+  BorderPlan(const Call& call, const ConstTensor& input, const PadOptions& options,
+             const Tensor& output)
+      : tiles_(Grid::of_at_most(
+            cache_budget(tuning::tile_bytes) / static_cast<int64_t>(size_of(input.type)),
+            placed(output.shape, {}))),
+        input_(call, input, placed(input.shape, options.padding), options.border),
+        output_(call, *this, output, tiles_.whole, tiles_.largest()) {
+    share_out(call, tiles_.count());
+  }
+
+ private:
+  /// With a last axis of one element, which has no border.
+  static Box placed(const Shape& shape, const List<Pad>& padding) {
+    Box box{shape.size() + 1, {}};
+    for (size_t axis = 0; axis < shape.size(); ++axis) {
+      const int64_t before = padding.empty() ? 0 : padding[axis].before;
+      box[axis] = {before, before + shape[axis]};
+    }
+    box[shape.size()].end = 1;
+    return box;
+  }
+
+  Status run(const Task& lead) const override {
+    lead.for_each_tile(tiles_, [this](const Task& task, const Box& tile) {
+      const Block block = output_.open(task, tile);
+      input_.copy_to(task, block);
+      output_.close(task, block);
+    });
+    return {};
+  }
+
+  Grid tiles_;
+  BorderedAccess input_;
+  TensorAccess output_;
+};
+
 }  // namespace
 
 Status pad_shape(const Shape& input, const PadOptions& options, Shape& output) {
@@ -109,10 +150,14 @@ Status pad(const ConstTensor& input, const PadOptions& options, const Tensor& ou
   Shape shape;
   POOLPACK_TRY(check_input(call, "the input", input, value_types));
   POOLPACK_TRY(find_padded(call, input.shape, options, shape));
+  const bool has_border = options.border != Border::none;
+  if (has_border && (options.value.number != 0 || !options.value.colour.empty()))
+    return call.type_error("value does not go with a border; give one of them");
   POOLPACK_TRY(check_fill_value(call, options.value, input.type, shape));
   POOLPACK_TRY(check_output(call, "the output", output, input.type, shape, {&input}));
   POOLPACK_TRY(call.start());
   if (element_count(shape) == 0) return {};
+  if (has_border) return plan_and_run<BorderPlan>(call, input, options, output);
   return plan_and_run<PadPlan>(call, input, options, output);
 }
 

@@ -53,6 +53,14 @@ Window Window::trimmed() const {
   return window;
 }
 
+Range Window::inhabited() const {
+  Range found = reaching({0, outputs}, {0, inputs});
+  const auto is_empty = [&](int64_t output) { return taps(output, {0, inputs}).count == 0; };
+  while (!found.empty() && is_empty(found.begin)) ++found.begin;
+  while (!found.empty() && is_empty(found.end - 1)) --found.end;
+  return found;
+}
+
 Window Window::bordered() const {
   Window window = *this;
   window.lead = before;
@@ -88,6 +96,15 @@ Box Geometry::reaching(Box of) const {
     if (!window.adaptive) of[axis] = window.reaching(of[axis], {0, window.inputs});
   }
   return of;
+}
+
+Geometry Geometry::cropped(const Box& to) const {
+  Geometry part = *this;
+  for (const size_t axis : axes::spatial) {
+    part[axis].before -= to[axis].begin * part[axis].stride;
+    part[axis].outputs = to[axis].size();
+  }
+  return part;
 }
 
 Box Geometry::reach(Box of) const {

@@ -84,6 +84,8 @@ struct Window {
   }
   /// Without the taps that lie in the padding for every output.
   [[nodiscard]] Window trimmed() const;
+  /// From the first output that has a tap to the last.
+  [[nodiscard]] Range inhabited() const;
   /// With the padding that it reaches as more inputs. Only ceil-mode overhang stays empty.
   [[nodiscard]] Window bordered() const;
 };
@@ -109,6 +111,8 @@ struct Geometry {
   [[nodiscard]] Box inside() const;
   /// Those of some outputs whose reach meets the input. Only a `min_count` allows any others.
   [[nodiscard]] Box reaching(Box of) const;
+  /// With only these outputs, which then count from 0.
+  [[nodiscard]] Geometry cropped(const Box& to) const;
   /// The inputs that a box of outputs reads.
   [[nodiscard]] Box reach(Box of) const;
   /// The most taps that a window has inside the input.

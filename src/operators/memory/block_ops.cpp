@@ -146,12 +146,6 @@ void blank_block(const Call& call, const Block& block, const uint8_t* flags, uin
   });
 }
 
-Block widen_block(const MoveKernels& kernels, const Block& halves, const Buffer& buffer) {
-  const Block floats = buffer.block(sizeof(float), halves.box);
-  for_lines(halves, floats, kernels.from_halves);
-  return floats;
-}
-
 void gather_block(const MoveKernels& kernels, const Block& input, const Block& output) {
   Box pixels = output.box;
   const size_t size = static_cast<size_t>(pixels[--pixels.rank].size()) * output.item;

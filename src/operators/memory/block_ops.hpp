@@ -51,9 +51,6 @@ void flag_block(const Call& call, const Block& entries, uint8_t* flags);
 /// Writes `bits` over each element of a block whose flag is not set.
 void blank_block(const Call& call, const Block& block, const uint8_t* flags, uint64_t bits);
 
-/// A block of halves as dense floats in `buffer`.
-Block widen_block(const MoveKernels& kernels, const Block& halves, const Buffer& buffer);
-
 /// Copies pixels that lie apart into a dense block, which has `gather_slack` bytes to spare. A
 /// pixel is the last axis.
 void gather_block(const MoveKernels& kernels, const Block& input, const Block& output);

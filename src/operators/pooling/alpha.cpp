@@ -3,7 +3,6 @@
 #include "configs/alpha_kernels.hpp"
 #include "operators/pooling/pool_job.hpp"
 #include "operators/pooling/sum_tiling.hpp"
-#include "operators/windows/folder.hpp"
 
 namespace poolpack::detail {
 namespace {
@@ -15,36 +14,41 @@ class AlphaPlan final : public PoolPlan {
   AlphaPlan(const Call& call, const PoolJob& job)
       : PoolPlan(call, job, Spacing::dense_rows),
         kernels_(call.kernels<AlphaKernels>()),
-        counts_(job.geometry, job.counts_padding),
-        sums_(call, job.geometry, DataType::uint16, max_elements, true),
-        weighted_(call, *this, sums_.tiling, sums_.fold, Spacing::dense) {
-    const Tiling& tiling = sums_.tiling;
-    const Box tile = tiling.tiles.largest();
-    stage(call, tiling.tiles, tiling.largest_chunk());
-    const Fold plain = Fold::sum(call, DataType::uint8, tiling.geometry(), counts_.most());
-    halves_ = !tiling.is_chunked() && tile[axes::depth].end == 1 &&
-              SquareFold::find(call, plain, tiling.geometry(), tile, spacing(), true);
-    if (halves_) return;
+        counts_(job.geometry, job.counts_padding, taps()),
+        sums_(call,
+              {job.geometry, job.taps, DataType::uint16, DataType::uint16, max_elements, true},
+              taps()),
+        weighted_(call, *this, sums_.tiling, sums_.fold, DataType::uint16, Spacing::dense) {
+    const WindowTiling& tiling = sums_.tiling;
+    const Box tile = tiling.tiles().largest();
+    stage(call, tiling.tiles(), tiling.largest_chunk());
+    if (tiling.has_whole_boxes()) {
+      const Geometry& geometry = tiling.boxes()->geometry();
+      const Fold plain = Fold::sum(call, DataType::uint8, geometry, counts_.most());
+      halves_ = tile[axes::depth].end == 1 &&
+                SquareFold::find(call, plain, geometry, tile, spacing(), true);
+      if (halves_) return;
+      opaque_.emplace(call, *this, *tiling.boxes(), plain, spacing(), Folder::Use::averages);
+    }
 
     premultiplied_ = reserve(tiling.largest_chunk().volume(), sizeof(uint16_t), line_slack);
-    if (!tiling.is_chunked()) {
-      opaque_.emplace(call, *this, tiling, plain, spacing(), Folder::Use::averages);
-      kept_sums_ = reserve(tile.volume(), sums_.fold.item(), line_slack);
-    }
+    if (!tiling.is_chunked()) kept_sums_ = reserve(tile.volume(), sums_.fold.item(), line_slack);
     if (tiling.is_chunked() || sums_.fold.sum_type != DataType::int32)
       totals_ = reserve(tile.volume(), sizeof(int64_t));
-    row_counts_ = reserve(tile[axes::width].end * tile[axes::channels].end / rgba, sizeof(int32_t),
-                          line_slack);
+    const int64_t counted =
+        taps_ ? tile.volume() : tile[axes::width].end * tile[axes::channels].end;
+    pixel_counts_ = reserve(counted / rgba, sizeof(int32_t), line_slack);
   }
 
  private:
   void write(const Task& task, const Block& results) const override {
-    if (halves_)
-      halve(input_.read(task, sums_.tiling.reach(results.box)), results);
-    else if (opaque_)
-      average(task, input_.read(task, sums_.tiling.reach(results.box)), results);
+    const auto read = [&](const Box& box) { return premultiplied(task, input_.read(task, box)); };
+    if (sums_.tiling.is_chunked())
+      total(task, read, results);
+    else if (taps_)
+      average(task, read, results);
     else
-      total(task, results);
+      write_boxes(task, input_.read(task, sums_.tiling.boxes()->reach(results.box)), results);
     clamp(task.call(), results);
   }
 
@@ -56,15 +60,18 @@ class AlphaPlan final : public PoolPlan {
                     .channels = rgba_channels});
   }
 
-  void average(const Task& task, const Block& pixels, const Block& results) const {
-    if (!counts_.has_padding(results.box) && is_opaque(pixels)) {
-      note_path("alpha opaque");
-      static_cast<void>(opaque_->average(task, pixels, counts_, results));
-      return;
-    }
+  void write_boxes(const Task& task, const Block& pixels, const Block& results) const {
+    if (halves_) return halve(pixels, results);
+    if (counts_.has_padding(results.box) || !is_opaque(pixels))
+      return average(task, [&](const Box&) { return premultiplied(task, pixels); }, results);
+    note_path("alpha opaque");
+    static_cast<void>(opaque_->average(task, pixels, counts_, results));
+  }
+
+  void average(const Task& task, ReadTerms read, const Block& results) const {
     note_path("alpha weighted");
     const Block sums = task[kept_sums_].block(sums_.fold.item(), results.box);
-    weighted_.run(task, [&](const Box&) { return premultiplied(task, pixels); }, sums);
+    weighted_.run(task, read, sums);
     if (!totals_) {
       return for_each_row(task, sums, results,
                           [&](const WeightedSums& row) { kernels_.unpremultiply(row); });
@@ -75,11 +82,9 @@ class AlphaPlan final : public PoolPlan {
     divide_totals(task, totals, results);
   }
 
-  void total(const Task& task, const Block& results) const {
+  void total(const Task& task, ReadTerms read, const Block& results) const {
     const Block totals = task[totals_].block(sizeof(int64_t), results.box);
-    weighted_.total(
-        task, [&](const Box& box) { return premultiplied(task, input_.read(task, box)); }, totals,
-        DataType::int64);
+    weighted_.total(task, read, totals, DataType::int64);
     divide_totals(task, totals, results);
   }
 
@@ -118,15 +123,25 @@ class AlphaPlan final : public PoolPlan {
     using namespace axes;
     const Box& tile = results.box;
     const size_t per_column = length_of(tile[channels]) / rgba_channels;
-    auto* const counts = task.array<int32_t>(row_counts_);
-    counts_.list(width, tile[width], per_column, DataType::int32, counts);
+    Box pixels = tile;
+    pixels[channels] = {0, static_cast<int64_t>(per_column)};
+    Block counts = Block::dense(task[pixel_counts_].data, sizeof(int32_t), pixels);
+    if (taps_) {
+      fill_block(task.call(), counts, 0);
+      counts_.add_to(counts, 1);
+    } else {
+      counts_.list(width, tile[width], per_column, DataType::int32, counts.data);
+      counts.steps[outer] = counts.steps[depth] = counts.steps[height] = 0;
+    }
     const bool is_dense = results.steps[width] == length_of(tile[channels]);
     Grid{tile, {1, 1, 1, is_dense ? tile[width].size() : 1, tile[channels].size()}}.for_each(
         [&](const Box& row) {
           const uint32_t factor =
-              counts_.at(depth, row[depth].begin) * counts_.at(height, row[height].begin);
-          visit({sums.part(row).data,
-                 counts + static_cast<size_t>(row[width].begin - tile[width].begin) * per_column,
+              taps_ ? 1
+                    : counts_.at(depth, row[depth].begin) * counts_.at(height, row[height].begin);
+          Box counted = row;
+          counted[channels] = pixels[channels];
+          visit({sums.part(row).data, counts.part(counted).as<int32_t>(),
                  static_cast<int32_t>(factor), results.part(row).data,
                  length_of(row[width]) * per_column});
         });
@@ -135,15 +150,16 @@ class AlphaPlan final : public PoolPlan {
   const AlphaKernels& kernels_;
   Counts counts_;
   SumTiling sums_;
-  Folder weighted_;
-  bool halves_;
-  /// Empty if the tiles are chunked.
+  WindowFolder weighted_;
+  bool halves_ = false;
+  /// Only for whole boxes.
   std::optional<Folder> opaque_;
   Slot premultiplied_;
   Slot kept_sums_;
   /// For sums that outgrow 32 bits.
   Slot totals_;
-  Slot row_counts_;
+  /// For one row of boxes, or all of a footprint's.
+  Slot pixel_counts_;
 };
 
 }  // namespace

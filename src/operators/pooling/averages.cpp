@@ -1,11 +1,13 @@
-// Averages. Mostly the last pass of the fold divides. Where counts depend on the data, or sums come
-// in chunks, a tile's sums and counts are kept and then divided.
+// Averages, and sums as averages over counts of 1. Mostly the last pass of the fold divides. Where
+// counts depend on the data or on a footprint, or sums come in chunks, a tile's sums and counts are
+// kept and then divided.
 #include <cmath>
 #include <limits>
 
+#include "operators/memory/conversion.hpp"
 #include "operators/pooling/pool_job.hpp"
 #include "operators/pooling/sum_tiling.hpp"
-#include "operators/windows/folder.hpp"
+#include "operators/windows/census.hpp"
 
 namespace poolpack::detail {
 namespace {
@@ -15,148 +17,181 @@ namespace {
 constexpr double overflow_scale = 0x1p-40;
 
 int64_t integer_at(DataType type, const std::byte* at) {
-  if (type == DataType::float64) return static_cast<int64_t>(load<double>(at));
-  return type == DataType::int64 ? load<int64_t>(at) : key_at(type, at);
+  return type == DataType::float64 ? static_cast<int64_t>(load<double>(at)) : key_at(type, at);
 }
 
 class AveragesPlan final : public PoolPlan {
  public:
-  AveragesPlan(const Call& call, const PoolJob& job)
+  AveragesPlan(const Call& call, const PoolJob& job, bool divides)
       : PoolPlan(call, job),
-        term_type_(type_ == DataType::float16 ? DataType::float32 : type_),
-        ignored_term_(ignored_ && type_ != term_type_ ? widen_half(*ignored_) : ignored_),
-        counts_(job.geometry, job.counts_padding),
-        inside_(job.geometry, false),
-        sums_(call, job.geometry, type_, counts_.most(),
-              is_staged() || ignored_ || clamps() || type_ != term_type_),
-        sum_type_(!is_chunked()     ? sums_.fold.sum_type
-                  : is_float(type_) ? DataType::float64
-                                    : DataType::int64),
-        divide_(!is_chunked()     ? sums_.fold.divide
-                : is_float(type_) ? Fold::sum(call, type_, true).divide
-                                  : nullptr),
-        folder_(call, *this, sums_.tiling, sums_.fold, spacing(),
+        term_type_(term_type_of(type_)),
+        divides_(divides),
+        counts_(divides ? Counts(job.geometry, job.counts_padding, taps())
+                        : Counts::ones(job.geometry)),
+        sums_(call,
+              {job.geometry, job.taps, type_, result_type_, most_counted(),
+               is_staged() || clamps() || type_ != term_type_, ignored_.has_value()},
+              taps()),
+        sum_type_(!sums_.tiling.is_chunked() ? sums_.fold.sum_type
+                  : has_exact_sums(type_)    ? DataType::int64
+                                             : DataType::float64),
+        folder_(call, *this, sums_.tiling, dividing_fold(call, job), term_type_, spacing(),
                 ignored_ ? Folder::Use::both : Folder::Use::averages) {
     const Box chunk = sums_.tiling.largest_chunk();
-    const int64_t outputs = sums_.tiling.tiles.largest().volume();
-    const bool may_overflow = is_float(type_) && sums_.fold.sum_type == type_;
-    stage(call, sums_.tiling.tiles, chunk);
-    if (type_ != term_type_) widened_ = reserve(chunk.volume(), sizeof(float));
-    if (ignored_ || may_overflow) copy_ = reserve(chunk.volume(), size_of(term_type_));
-    if (may_overflow) rescaled_ = reserve(outputs, size_of(type_));
-    if (!ignored_ && !is_chunked()) return;
+    const int64_t outputs = sums_.tiling.tiles().largest().volume();
+    stage(call, sums_.tiling.tiles(), chunk);
+    const bool may_overflow =
+        is_float(type_) && type_ != DataType::float16 && sums_.fold.sum_type == term_type_;
+    if (type_ != term_type_ || (may_overflow && !ignored_))
+      terms_ = reserve(chunk.volume(), size_of(term_type_));
+    if (may_overflow) rescaled_ = reserve(outputs, size_of(result_type_));
+    if (!ignored_ && sums_.tiling.has_whole_boxes()) return;
+
     kept_sums_ = reserve(outputs, size_of(sum_type_), line_slack);
-    kept_counts_ = reserve(outputs, size_of(sum_type_), line_slack);
-    if (ignored_) flags_ = reserve(outputs);
+    count_item_ = std::min(size_of(sum_type_), sizeof(int32_t));
+    if (ignored_) census_.emplace(call, *this, sums_.tiling, type_, *ignored_, count_item_ == 2);
+    kept_counts_ = census_ ? census_->counts() : reserve(outputs, count_item_, line_slack);
+    if (is_float(sum_type_) && !has_wide_float_results())
+      float_counts_ = reserve(outputs, size_of(sum_type_), line_slack);
+    // Totals of `int64` are divided as doubles, or else one by one.
+    if (sum_type_ != DataType::int64 || has_wide_float_results()) {
+      divide_ =
+          division(call, job, sum_type_ == DataType::int64 ? DataType::float64 : sum_type_, true);
+    }
   }
 
  private:
-  struct Tile {
+  struct Tile : Census::Tile {
     const Task& task;
-    /// Its elements as terms, unless they come in chunks.
-    Block held{};
-    bool has_ignored = false;
+    /// Those that were last read.
+    std::optional<Block> terms{};
+    /// Null, or which results are to stay.
+    const uint8_t* flags = nullptr;
   };
 
-  [[nodiscard]] bool is_chunked() const { return sums_.tiling.is_chunked(); }
+  [[nodiscard]] int64_t most_counted() const { return std::max(counts_.most(), inside_.most()); }
+  [[nodiscard]] bool has_wide_float_results() const { return wide_float_types.has(result_type_); }
+
+  /// From sums of a type to the results. The counts have that type too, but those that are `kept`
+  /// for results of float32 or float64 are `int32`.
+  [[nodiscard]] DivideKernel division(const Call& call, const PoolJob& job, DataType sum_type,
+                                      bool kept) const {
+    if (has_wide_float_results() && (kept || sum_type == DataType::int32)) {
+      const DoubleSumKernels& kernels = call.kernels<DoubleSumKernels>(result_type_);
+      if (sum_type == DataType::float32) return kernels.of_floats;
+      if (sum_type == DataType::float64) return kernels.of_doubles;
+      const double most_sum =
+          static_cast<double>(job.geometry.most_taps()) * std::max(highest(type_), -lowest(type_));
+      const bool is_small = !divides_ || (most_sum <= 0x1p24 && most_counted() <= 1 << 24);
+      return is_small ? kernels.of_small_words : kernels.of_words;
+    }
+    if (size_of(sum_type) == 2) return sums_.fold.divide;
+    return sum_type == DataType::float64
+               ? call.kernels<DoubleSumKernels>(result_type_).in_doubles.divide
+               : call.kernels<WindowSumKernels>(result_type_).in_words.divide;
+  }
+
+  [[nodiscard]] Fold dividing_fold(const Call& call, const PoolJob& job) const {
+    Fold fold = sums_.fold;
+    if (result_type_ == term_type_) return fold;
+    fold.divide = division(call, job, fold.sum_type, false);
+    fold.average_item = size_of(result_type_);
+    fold.squares = nullptr;
+    return fold;
+  }
 
   void write(const Task& task, const Block& results) const override {
-    Tile tile{task};
-    if (!is_chunked()) tile.held = read_widened(task, sums_.tiling.reach(results.box));
+    Tile tile{{}, task};
     if (!average(tile, results, false)) mend(tile, results);
     clamp(task.call(), results);
-    if (tile.has_ignored) blank_block(task.call(), results, task.array<uint8_t>(flags_), *ignored_);
-  }
-
-  [[nodiscard]] Block read_widened(const Task& task, const Box& box) const {
-    const Block elements = input_.read(task, box);
-    return widened_ ? widen_block(task.call().moves(), elements, task[widened_]) : elements;
-  }
-
-  [[nodiscard]] Block elements(const Tile& tile, const Box& box) const {
-    return is_chunked() ? read_widened(tile.task, box) : tile.held;
+    if (tile.flags != nullptr) blank_block(task.call(), results, tile.flags, no_result_);
   }
 
   /// The elements, with the identity for those that are ignored.
-  [[nodiscard]] Block terms(Tile& tile, const Box& box, bool rescales) const {
-    Block terms = elements(tile, box);
-    if (!ignored_ && !rescales) return terms;
-    const Block copy = tile.task[copy_].block(terms.item, terms.box);
-    if (ignored_) {
-      tile.has_ignored |= replace_block(tile.task.call(), term_type_, terms, copy, *ignored_term_,
-                                        encode(term_type_, -0.0))
-                              .any;
-      terms = copy;
+  Block read_terms(Tile& tile, const Box& box, bool rescales) const {
+    const Task& task = tile.task;
+    Block terms = input_.read(task, box);
+    if (census_) terms = census_->sift(task, tile, terms, encode(type_, -0.0));
+    if (type_ != term_type_) terms = converted(task.call(), terms, type_, term_type_, task[terms_]);
+    if (rescales) {
+      const Block scaled = terms_ ? task[terms_].block(terms.item, box) : terms;
+      scale_block(terms, scaled, overflow_scale);
+      terms = scaled;
     }
-    if (rescales) scale_block(terms, copy, overflow_scale);
-    return copy;
+    return *(tile.terms = terms);
   }
 
   /// False if a result may be NaN or infinite.
   bool average(Tile& tile, const Block& results, bool rescales) const {
     const Task& task = tile.task;
-    Block whole{};
-    if (!is_chunked()) {
-      whole = terms(tile, {}, rescales);
+    const Call& call = task.call();
+    const bool is_whole = sums_.tiling.has_whole_boxes();
+    if (is_whole) {
+      const Block terms = read_terms(tile, sums_.tiling.boxes()->reach(results.box), rescales);
       if (!tile.has_ignored) {
-        const bool finite = folder_.average(task, whole, counts_, results);
+        const bool finite = folder_.boxes()->average(task, terms, counts_, results);
         // Only the sums tell which way to step off `ignore`, and those have not been kept.
-        if (!has_ignored_average(task.call(), results)) return finite;
+        if (!has_ignored_average(call, results)) return finite;
       }
     }
 
     note_path("kept sums");
     const Block sums = task[kept_sums_].block(size_of(sum_type_), results.box);
-    add_up(task, sums,
-           [&](const Box& box) { return is_chunked() ? terms(tile, box, rescales) : whole; });
+    const auto read = [&](const Box& box) {
+      return is_whole ? *tile.terms : read_terms(tile, box, rescales);
+    };
+    if (sums_.tiling.is_chunked())
+      folder_.total(task, read, sums, sum_type_);
+    else
+      folder_.run(task, read, sums);
     const Block counts = count(tile, results.box);
     if (divide_ == nullptr) {
       divide_exactly(sums, counts, results, false);
       return true;
     }
-    const bool finite = divide(sums, counts, results);
-    if (has_ignored_average(task.call(), results)) divide_exactly(sums, counts, results, true);
+    const bool finite = divide(task, sums, counts, results);
+    if (has_ignored_average(call, results)) divide_exactly(sums, counts, results, true);
     return finite;
   }
 
-  void add_up(const Task& task, const Block& sums, ReadTerms read) const {
-    if (is_chunked())
-      folder_.total(task, read, sums, sum_type_);
-    else
-      folder_.run(task, read, sums);
-  }
-
-  /// The divisors. If elements were ignored, it also flags the windows in which some are left.
-  [[nodiscard]] Block count(const Tile& tile, const Box& outputs) const {
-    const Call& call = tile.task.call();
-    const Block counts = tile.task[kept_counts_].block(size_of(sum_type_), outputs);
+  /// The divisors. It flags the windows that have enough elements, unless the division can tell.
+  Block count(Tile& tile, const Box& outputs) const {
+    const Task& task = tile.task;
     if (!tile.has_ignored) {
-      fill_block(call, counts, 0);
-      counts_.add_to(counts, sum_type_, 1);
+      const Block counts = task[kept_counts_].block(count_item_, outputs);
+      fill_block(task.call(), counts, 0);
+      (divides_ ? counts_ : inside_).add_to(counts, 1);
       return counts;
     }
-    add_up(tile.task, counts, [&](const Box& box) {
-      const Block given = elements(tile, box);
-      const Block ones = tile.task[copy_].block(given.item, given.box);
-      presence_block(call, term_type_, given, ones, *ignored_term_);
-      return ones;
-    });
-    flag_block(call, counts, tile.task.array<uint8_t>(flags_));
-    if (counts_.has_padding(outputs)) {
-      // The real taps go first, so that float32 counts them exactly.
-      inside_.add_to(counts, sum_type_, -1);
-      counts_.add_to(counts, sum_type_, 1);
+    const Block counts =
+        census_->count(task, tile, [&](const Box& box) { return input_.read(task, box); }, outputs);
+    const bool has_padding = counts_.has_padding(outputs);
+    if (has_padding || clamps() || !has_wide_float_results())
+      tile.flags = census_->flag(task, counts, min_count_.value_or(1));
+    if (has_padding) {
+      inside_.add_to(counts, -1);
+      counts_.add_to(counts, 1);
     }
     return counts;
   }
 
-  [[nodiscard]] bool divide(const Block& sums, const Block& counts, const Block& results) const {
+  [[nodiscard]] bool divide(const Task& task, const Block& sums, Block counts,
+                            const Block& results) const {
+    const Call& call = task.call();
+    if (sum_type_ == DataType::int64)
+      for_lines(sums, sums, converter(call, sum_type_, DataType::float64));
+    if (float_counts_)
+      counts = converted(call, counts, DataType::int32, sum_type_, task[float_counts_]);
     bool finite = true;
     for_lines(sums, results, [&](const Lines& lines) {
-      const Divisors divisors{
-          .counts = counts.data + (static_cast<const std::byte*>(lines.input) - sums.data),
-          .counts_step = lines.input_step,
-          .most = static_cast<uint32_t>(counts_.most())};
+      const auto offset =
+          static_cast<size_t>(static_cast<const std::byte*>(lines.input) - sums.data);
+      const Divisors divisors{.counts = counts.data + offset / sums.item * counts.item,
+                              .counts_step = lines.input_step / sums.item * counts.item,
+                              .most = static_cast<uint32_t>(most_counted()),
+                              .divides = divides_,
+                              .least = static_cast<uint32_t>(min_count_.value_or(1)),
+                              .no_result = decode(result_type_, no_result_)};
       finite &= divide_({&lines.input, 1, 0, lines.input_step, lines.output, lines.output_step,
                          lines.length, lines.count, false},
                         false, divisors);
@@ -165,7 +200,7 @@ class AveragesPlan final : public PoolPlan {
   }
 
   [[nodiscard]] bool has_ignored_average(const Call& call, const Block& results) const {
-    return ignored_ && !is_float(type_) &&
+    return ignored_ && !is_float(result_type_) &&
            replace_block(call, type_, results, results, *ignored_, *ignored_).any;
   }
 
@@ -177,10 +212,11 @@ class AveragesPlan final : public PoolPlan {
     size_t at = 0;
     with_word_of(results.item, [&]<class Word>(Word) {
       for_each_pair<Word, Word>(results, results, [&](Word, Word& result) {
-        const size_t offset = sums.item * at++;
+        const size_t index = at++;
         if (only_ignored && result != static_cast<Word>(ignored)) return;
-        const int64_t sum = integer_at(sum_type_, sums.data + offset);
-        const int64_t count = std::max<int64_t>(integer_at(sum_type_, counts.data + offset), 1);
+        const int64_t sum = integer_at(sum_type_, sums.data + index * sums.item);
+        const auto count = static_cast<int64_t>(
+            std::max<uint64_t>(load_bits(counts.data + index * counts.item, counts.item), 1));
         int64_t average =
             only_ignored ? ignored : (sum + (sum < 0 ? -(count / 2) : count / 2)) / count;
         if (average == ignored) average += sum < ignored * count ? -1 : 1;
@@ -192,53 +228,67 @@ class AveragesPlan final : public PoolPlan {
   /// Redoes the sums that have overflowed on the way, and makes NaNs canonical.
   void mend(Tile& tile, const Block& results) const {
     const Call& call = tile.task.call();
-    if (rescaled_ && (is_chunked() || has_huge(call, tile.held))) {
+    if (rescaled_ && tile.terms && (sums_.tiling.is_chunked() || has_huge(call, *tile.terms))) {
       note_path("rescaled");
       const Block rescaled = tile.task[rescaled_].block(results.item, results.box);
       average(tile, rescaled, true);
-      const auto replace_overflows = [&]<class T>(T) {
-        for_each_pair<T, T>(rescaled, results, [](T scaled, T& result) {
-          constexpr T most = std::numeric_limits<T>::max();
-          if (std::isfinite(result)) return;
-          result =
-              std::isfinite(scaled) ? std::clamp(scaled / T{overflow_scale}, -most, most) : scaled;
-        });
-      };
-      type_ == DataType::float32 ? replace_overflows(float{}) : replace_overflows(double{});
+      replace_overflows(rescaled, results);
     }
-    const uint64_t nan = encode(type_, std::numeric_limits<double>::quiet_NaN());
-    replace_block(call, type_, results, results, nan, nan);
+    const uint64_t nan = encode(result_type_, std::numeric_limits<double>::quiet_NaN());
+    replace_block(call, result_type_, results, results, nan, nan);
   }
 
-  [[nodiscard]] bool has_huge(const Call& call, const Block& elements) const {
-    const auto kernel = call.kernels<WindowSumKernels>(type_).has_huge;
+  void replace_overflows(const Block& rescaled, const Block& results) const {
+    const uint64_t infinite = encode(result_type_, infinity);
+    // An average lies among its elements, however it was rounded.
+    const bool is_bounded = divides_ && size_of(result_type_) >= size_of(type_);
+    const double most = is_bounded ? decode(result_type_, infinite - 1) : infinity;
+    with_word_of(results.item, [&]<class Word>(Word) {
+      for_each_pair<Word, Word>(rescaled, results, [&](Word bits, Word& result) {
+        if ((result & infinite) != infinite) return;
+        const double scaled = decode(result_type_, bits);
+        result = std::isfinite(scaled)
+                     ? static_cast<Word>(
+                           encode(result_type_, std::clamp(scaled / overflow_scale, -most, most)))
+                     : bits;
+      });
+    });
+  }
+
+  [[nodiscard]] bool has_huge(const Call& call, const Block& terms) const {
+    const auto kernel = call.kernels<WindowSumKernels>(term_type_).has_huge;
     bool found = false;
-    for_lines(elements, elements, [&](const Lines& lines) { found = found || kernel(lines); });
+    for_lines(terms, terms, [&](const Lines& lines) { found = found || kernel(lines); });
     return found;
   }
 
   DataType term_type_;
-  std::optional<uint64_t> ignored_term_;
+  bool divides_;
+  /// The divisors where no element is ignored.
   Counts counts_;
-  /// The same without padding.
-  Counts inside_;
   SumTiling sums_;
-  /// Of the sums that are kept. Those of `int64` have no kernel to divide them.
+  /// Of the sums that are kept.
   DataType sum_type_;
-  DivideKernel divide_;
-  Folder folder_;
-  Slot widened_;
-  Slot copy_;
+  WindowFolder folder_;
+  std::optional<Census> census_;
+  DivideKernel divide_ = nullptr;
+  size_t count_item_ = 0;
+  /// For terms that are widened, or scaled and have no other copy.
+  Slot terms_;
   Slot rescaled_;
   Slot kept_sums_;
   Slot kept_counts_;
-  Slot flags_;
+  Slot float_counts_;
 };
 
 }  // namespace
 
 Status pool_averages(const Call& call, const PoolJob& job) {
-  return plan_and_run<AveragesPlan>(call, job);
+  return plan_and_run<AveragesPlan>(call, job, true);
+}
+
+Status pool_sums(const Call& call, const PoolJob& job) {
+  return plan_and_run<AveragesPlan>(call, job, false);
 }
 
 }  // namespace poolpack::detail

@@ -1,33 +1,47 @@
 // Maxima and minima. Ignored elements are replaced with the identity. So a window has no element
 // left only if its result is the identity, and that settles it unless the identity is data too.
 #include "operators/pooling/pool_job.hpp"
-#include "operators/windows/folder.hpp"
-#include "operators/windows/footprint_folder.hpp"
+#include "operators/windows/census.hpp"
 
 namespace poolpack::detail {
 namespace {
 
-class ExtremesPlan : public PoolPlan {
- protected:
+class ExtremesPlan final : public PoolPlan {
+ public:
   ExtremesPlan(const Call& call, const PoolJob& job, Order order)
       : PoolPlan(call, job),
         fold_(Fold::best(call, type_, order)),
-        identity_(identity_of(type_, order)) {}
-
-  void stage(const Call& call, const Grid& tiles, const Box& chunk) {
-    PoolPlan::stage(call, tiles, chunk);
-    if (!ignored_) return;
-    copy_ = reserve(chunk.volume(), fold_.item());
-    marks_ = reserve(tiles.largest().volume(), fold_.item());
-    flags_ = reserve(tiles.largest().volume());
+        identity_(identity_of(type_, order)),
+        tiling_(tile(call, job)),
+        folder_(call, *this, tiling_, fold_, type_, spacing()) {
+    const Box chunk = tiling_.largest_chunk();
+    const int64_t outputs = tiling_.tiles().largest().volume();
+    stage(call, tiling_.tiles(), chunk);
+    if (job.needs_census()) {
+      census_.emplace(call, *this, tiling_, type_, *ignored_, inside_.most() <= INT16_MAX);
+    } else if (ignored_) {
+      copy_ = reserve(chunk.volume(), fold_.item());
+      marks_ = reserve(outputs, fold_.item());
+      flags_ = reserve(outputs);
+    }
   }
 
-  virtual void fold(const Task& task, ReadTerms read, const Block& results) const = 0;
-
-  Fold fold_;
-
  private:
+  [[nodiscard]] WindowTiling tile(const Call& call, const PoolJob& job) const {
+    const size_t item = fold_.item();
+    if (taps_) {
+      return job.needs_census() ? FootprintTiling::for_sums(*taps_, std::max<size_t>(item, 2))
+                                : FootprintTiling::for_extremes(*taps_, item);
+    }
+    const size_t copies =
+        (input_.is_staged() ? 1 : 0) + (ignored_ ? 1 : 0) + (fold_.keys != nullptr ? 1 : 0);
+    const TileNeeds needs{item, item, copies * item, ignored_ ? 2 * item + 1 : item,
+                          copies != 0 || is_staged() || clamps()};
+    return Tiling(call, job.geometry, job.needs_census() ? Census::adding_to(needs) : needs);
+  }
+
   void write(const Task& task, const Block& results) const override {
+    if (census_) return write_with_census(task, results);
     const Call& call = task.call();
     Replaced met{.any = ignored_ == identity_, .ambiguous = false};
     const auto read = [&](const Box& box) {
@@ -38,7 +52,7 @@ class ExtremesPlan : public PoolPlan {
       met = {met.any || some.any, met.ambiguous || some.ambiguous};
       return copy;
     };
-    fold(task, read, results);
+    folder_.run(task, read, results);
     if (!met.any) return clamp(call, results);
     if (!met.ambiguous && !clamps()) {
       replace_block(call, type_, results, results, identity_, *ignored_);
@@ -63,64 +77,35 @@ class ExtremesPlan : public PoolPlan {
       if (identity_ != 0) replace_block(task.call(), type_, copy, copy, 0, identity_);
       return copy;
     };
-    fold(task, read, marks);
+    folder_.run(task, read, marks);
   }
 
+  void write_with_census(const Task& task, const Block& results) const {
+    Census::Tile tile;
+    const auto read = [&](const Box& box) { return input_.read(task, box); };
+    folder_.run(
+        task, [&](const Box& box) { return census_->sift(task, tile, read(box), identity_); },
+        results);
+    clamp(task.call(), results);
+    if (!tile.has_ignored) return;
+    const Block counts = census_->count(task, tile, read, results.box);
+    blank_block(task.call(), results, census_->flag(task, counts, *min_count_), no_result_);
+  }
+
+  Fold fold_;
   uint64_t identity_;
+  WindowTiling tiling_;
+  WindowFolder folder_;
+  std::optional<Census> census_;
   Slot copy_;
   Slot marks_;
   Slot flags_;
 };
 
-class BoxExtremesPlan final : public ExtremesPlan {
- public:
-  BoxExtremesPlan(const Call& call, const PoolJob& job, Order order)
-      : ExtremesPlan(call, job, order),
-        tiling_(call, job.geometry, needs()),
-        folder_(call, *this, tiling_, fold_, spacing()) {
-    stage(call, tiling_.tiles, tiling_.largest_chunk());
-  }
-
- private:
-  [[nodiscard]] TileNeeds needs() const {
-    const size_t item = fold_.item();
-    const size_t copies =
-        (input_.is_staged() ? 1 : 0) + (ignored_ ? 1 : 0) + (fold_.keys != nullptr ? 1 : 0);
-    return {item, item, copies * item, ignored_ ? 2 * item + 1 : item,
-            copies != 0 || is_staged() || clamps()};
-  }
-
-  void fold(const Task& task, ReadTerms read, const Block& results) const override {
-    folder_.run(task, read, results);
-  }
-
-  Tiling tiling_;
-  Folder folder_;
-};
-
-class FootprintExtremesPlan final : public ExtremesPlan {
- public:
-  FootprintExtremesPlan(const Call& call, const PoolJob& job, Order order, const TapSet& taps)
-      : ExtremesPlan(call, job, order), folder_(call, *this, taps, fold_, type_) {
-    stage(call, folder_.tiles(), folder_.largest_chunk());
-  }
-
- private:
-  void fold(const Task& task, ReadTerms read, const Block& results) const override {
-    folder_.run(task, read, results);
-  }
-
-  FootprintFolder folder_;
-};
-
 }  // namespace
 
 Status pool_extremes(const Call& call, const PoolJob& job, Order order) {
-  return plan_and_run<BoxExtremesPlan>(call, job, order);
-}
-
-Status pool_extremes(const Call& call, const PoolJob& job, Order order, const TapSet& taps) {
-  return plan_and_run<FootprintExtremesPlan>(call, job, order, taps);
+  return plan_and_run<ExtremesPlan>(call, job, order);
 }
 
 }  // namespace poolpack::detail

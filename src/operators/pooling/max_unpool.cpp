@@ -3,6 +3,7 @@
 // scattered.
 #include <atomic>
 
+#include "configs/platform.hpp"
 #include "operators/base/element_bits.hpp"
 #include "operators/geometry/spatial.hpp"
 #include "operators/memory/block_ops.hpp"
@@ -31,6 +32,8 @@ Status find_unpooling(const Call& call, const Shape& values, const UnpoolOptions
     return call.value_error("window, strides, dilations or padding has more than {} entries",
                             {max_rank});
   }
+  if (pool.border != Border::none)
+    return call.type_error("border is only for the poolings without indices");
   if (pool.indexing != Indexing::window) return {};
 
   if (!pool.window.empty())
@@ -63,7 +66,8 @@ class UnpoolPlan final : public Plan {
         spatial_axes(spatial.count),
         fill(encode(given_values.type, options.fill)),
         is_unsigned(given_indices.type == DataType::uint32),
-        least(ignored_bits(given_values.type, options.pool.ignore) ? -1 : 0),
+        least(ignored_bits(given_values.type, options.pool.ignore) || options.pool.min_count ? -1
+                                                                                             : 0),
         pooled(as_images(given_values.shape, spatial, options.pool.indexing)),
         tiles{as_images(given_output.shape, spatial, options.pool.indexing), {}},
         limit(tiles.whole[1].end),
@@ -138,13 +142,13 @@ class UnpoolPlan final : public Plan {
 class BadIndex {
  public:
   void report(int64_t index) {
-    if (!found_.test_and_set()) index_ = index;
+    if (take_ticket(reports_) == 0) index_ = index;
   }
-  [[nodiscard]] bool found() const { return found_.test(); }
+  [[nodiscard]] bool found() const { return reports_ != 0; }
   [[nodiscard]] int64_t index() const { return index_; }
 
  private:
-  std::atomic_flag found_;
+  std::atomic<size_t> reports_ = 0;
   int64_t index_ = 0;
 };
 
@@ -351,7 +355,7 @@ Status max_unpool(const ConstTensor& values, const ConstTensor& indices,
   Spatial spatial;
   POOLPACK_TRY(find_unpooling(call, values.shape, options, spatial));
   POOLPACK_TRY(check_input(call, "values", values, value_types, spatial.slices()));
-  POOLPACK_TRY(check_input(call, "indices", indices, index_types, spatial.slices()));
+  POOLPACK_TRY(check_auxiliary(call, "indices", indices, index_types, spatial.slices()));
   if (indices.shape != values.shape)
     return call.value_error("indices has the shape {}; it needs that of values, {}",
                             {indices.shape, values.shape});

@@ -1,4 +1,6 @@
 // The public poolings: their checks, and the choice of a plan.
+#include <cmath>
+
 #include "configs/alpha_kernels.hpp"
 #include "operators/geometry/options.hpp"
 #include "operators/pooling/winners.hpp"
@@ -10,7 +12,7 @@ namespace {
 
 using namespace detail;
 
-enum class Pool : uint8_t { max, min, average, l2 };
+enum class Pool : uint8_t { max, min, average, sum, l2 };
 
 Status check_clamp(const Call& call, DataType type, const Clamp& clamp) {
   if (!(clamp.low <= clamp.high))
@@ -21,8 +23,11 @@ Status check_clamp(const Call& call, DataType type, const Clamp& clamp) {
 }
 
 Status check_alpha(const Call& call, const ConstTensor& input, const Spatial& spatial,
-                   const PoolOptions& options) {
+                   const PoolOptions& options, const Tensor& output) {
   if (options.ignore) return call.type_error("alpha does not go with ignore; give one of them");
+  if (input.type == DataType::uint8 && output.type != input.type)
+    return call.type_error("alpha gives uint8, and does not go with a result of {}",
+                           {name_of(output.type)});
   if (input.type == DataType::uint8 && spatial.channels_last &&
       input.shape[input.shape.size() - 1] == int64_t{rgba_channels})
     return {};
@@ -31,38 +36,114 @@ Status check_alpha(const Call& call, const ConstTensor& input, const Spatial& sp
       {name_of(input.type), input.shape, spatial.channels_last ? "" : ", not channels last"});
 }
 
-Status pool_windows(Call& call, Pool pool, const ConstTensor& input, const Spatial& spatial,
+Takes options_of(Pool pool) {
+  if (pool == Pool::sum) return {.footprint = true};
+  if (pool == Pool::l2) return {.ignore = false, .count_padding = true};
+  return {.footprint = true, .clamp = true, .count_padding = true, .alpha = pool == Pool::average};
+}
+
+TypeSet result_types(Pool pool, DataType input) {
+  if (pool != Pool::sum && pool != Pool::average) return {input};
+  const bool keeps_type = pool == Pool::average && (is_float(input) || has_exact_sums(input));
+  return keeps_type ? wide_float_types.with(input) : wide_float_types;
+}
+
+/// Whether a border adds to each box only copies of elements that it has anyway.
+bool only_repeats_taps(const Spatial& spatial) {
+  if (spatial.border == Border::wrap) return false;
+  return std::ranges::all_of(
+      std::span(spatial.windows.data(), spatial.count), [&](const Window& window) {
+        const int64_t overhang =
+            std::max(window.before, window.reach({0, window.outputs}).end - window.inputs);
+        const int64_t copied = spatial.border == Border::edge
+                                   ? 1
+                                   : overhang + (spatial.border == Border::mirror ? 1 : 0);
+        return overhang <= 0 || (window.dilation == 1 && overhang + copied <= window.size);
+      });
+}
+
+/// For a call in which no window has enough taps.
+class BlankPlan final : public Plan {
+ public:
+  BlankPlan(const Call& call, const PoolJob& job, const Tensor* indices)
+      : no_result_(job.no_result), values_(call, job.output, job.whole, job.live) {
+    values_.stage(*this, Box::of(1, {}));
+    if (indices != nullptr)
+      indices_.emplace(call, *indices, job.whole, job.live).stage(*this, Box::of(1, {}));
+  }
+
+ private:
+  Status run(const Task& task) const override {
+    values_.fill_margins(task, no_result_);
+    if (indices_) indices_->fill_margins(task, no_index);
+    return {};
+  }
+
+  uint64_t no_result_;
+  PoolOutput values_;
+  std::optional<PoolOutput> indices_;
+};
+
+/// Its geometry lacks the outputs at the ends of an axis that have no tap. If no window has enough,
+/// none is live.
+PoolJob make_job(const ConstTensor& input, const Spatial& spatial, const PoolOptions& options,
+                 uint64_t no_result, const Tensor& output) {
+  PoolJob job{.input = input,
+              .output = output,
+              .geometry = spatial.geometry(),
+              .clamp = options.clamp,
+              .ignored = ignored_bits(input.type, options.ignore),
+              .min_count = options.min_count,
+              .no_result = no_result,
+              .counts_padding = options.count_padding};
+  if (!options.min_count) return job;
+  for (const size_t axis : axes::spatial) job.live[axis] = job.geometry[axis].inhabited();
+  if (job.live.empty() || *options.min_count > job.geometry.most_taps())
+    job.live = Box::of(axes::count, {});
+  else
+    job.geometry = job.geometry.cropped(job.live);
+  return job;
+}
+
+Status run_job(const Call& call, Pool pool, const PoolJob& job, bool alpha) {
+  if (pool == Pool::l2) return pool_norms(call, job);
+  if (pool == Pool::sum) return pool_sums(call, job);
+  if (pool == Pool::average) return (alpha ? pool_averages_with_alpha : pool_averages)(call, job);
+  return pool_extremes(call, job, pool == Pool::max ? Order::max : Order::min);
+}
+
+Status pool_windows(Call& call, Pool pool, const ConstTensor& input, Spatial& spatial,
                     const PoolOptions& options, const Tensor& output) {
   POOLPACK_TRY(check_input(call, "the input", input,
                            pool == Pool::l2 ? narrow_float_types : value_types, spatial.slices()));
-  const bool is_l2 = pool == Pool::l2;
-  POOLPACK_TRY(refuse_options(call, options,
-                              {.ignore = !is_l2,
-                               .footprint = pool == Pool::max || pool == Pool::min,
-                               .clamp = !is_l2,
-                               .count_padding = true,
-                               .alpha = pool == Pool::average}));
-  if (options.alpha) POOLPACK_TRY(check_alpha(call, input, spatial, options));
-  if (options.clamp) POOLPACK_TRY(check_clamp(call, input.type, *options.clamp));
-  POOLPACK_TRY(check_output(call, "the output", output, input.type, spatial.output_shape(),
+  POOLPACK_TRY(refuse_options(call, options, options_of(pool)));
+  POOLPACK_TRY(check_type(call, "the output", output.type, result_types(pool, input.type)));
+  if (options.alpha) POOLPACK_TRY(check_alpha(call, input, spatial, options, output));
+  if (options.clamp) POOLPACK_TRY(check_clamp(call, output.type, *options.clamp));
+  uint64_t no_result = encode(output.type, pool == Pool::sum ? std::nan("") : 0);
+  if (pool != Pool::sum)
+    POOLPACK_TRY(find_no_result(call, options, input.type, output.type, no_result));
+  POOLPACK_TRY(check_output(call, "the output", output, output.type, spatial.output_shape(),
                             {&input}, spatial.slices()));
   POOLPACK_TRY(call.start());
   FootprintTaps footprint;
   POOLPACK_TRY(footprint.read(call, spatial, options, output));
   if (element_count(output.shape) == 0) return {};
 
-  const PoolJob job{input,
-                    output,
-                    footprint.taps() ? spatial.geometry() : spatial.geometry().simplified(),
-                    options.clamp,
-                    ignored_bits(input.type, options.ignore),
-                    options.count_padding};
-  if (pool == Pool::l2) return pool_norms(call, job);
-  if (pool == Pool::average)
-    return (options.alpha ? pool_averages_with_alpha : pool_averages)(call, job);
-  const Order order = pool == Pool::max ? Order::max : Order::min;
-  return footprint.taps() ? pool_extremes(call, job, order, *footprint.taps())
-                          : pool_extremes(call, job, order);
+  const bool is_extreme = pool == Pool::max || pool == Pool::min;
+  if (spatial.border != Border::none && is_extreme && footprint.taps() == nullptr &&
+      !options.min_count && only_repeats_taps(spatial))
+    spatial.border = Border::none;
+  PoolJob job = make_job(input, spatial, options, no_result, output);
+  if (job.live.empty()) return plan_and_run<BlankPlan>(call, job, nullptr);
+  std::optional<TapSet> taps;
+  if (footprint.taps() != nullptr) {
+    job.taps = &taps.emplace(footprint.taps()->on(job.geometry));
+  } else if (job.live.contains(job.whole)) {
+    job.geometry = job.geometry.simplified();
+    job.live = job.whole = job.geometry.outputs();
+  }
+  return run_job(call, pool, job, options.alpha);
 }
 
 Status run_windows(const char* name, Pool pool, const ConstTensor& input,
@@ -109,15 +190,14 @@ Status arg_pool(const char* name, Order order, const ConstTensor& input, const P
       check_output(call, "the output for values", values, input.type, shape, {&input}, slices));
   POOLPACK_TRY(check_output(call, "the output for indices", indices, DataType::int32, shape,
                             {&input, &written}, slices));
+  uint64_t no_result = 0;
+  POOLPACK_TRY(find_no_result(call, options, input.type, input.type, no_result));
   POOLPACK_TRY(call.start());
   if (element_count(shape) == 0) return {};
 
-  const Geometry geometry = spatial.geometry();
-  return pool_winners(call,
-                      {{input, values, geometry, {}, ignored_bits(input.type, options.ignore)},
-                       indices,
-                       order,
-                       {geometry, options.indexing}});
+  const PoolJob job = make_job(input, spatial, options, no_result, values);
+  if (job.live.empty()) return plan_and_run<BlankPlan>(call, job, &indices);
+  return pool_winners(call, {job, indices, order, {job.geometry, options.indexing}});
 }
 
 }  // namespace
@@ -142,6 +222,11 @@ Status min_pool(const ConstTensor& input, const PoolOptions& options, const Tens
 Status average_pool(const ConstTensor& input, const PoolOptions& options, const Tensor& output,
                     const Context& context) {
   return run_windows("average_pool", Pool::average, input, options, output, context);
+}
+
+Status sum_pool(const ConstTensor& input, const PoolOptions& options, const Tensor& output,
+                const Context& context) {
+  return run_windows("sum_pool", Pool::sum, input, options, output, context);
 }
 
 Status l2_pool(const ConstTensor& input, const PoolOptions& options, const Tensor& output,

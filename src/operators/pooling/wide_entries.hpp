@@ -15,7 +15,9 @@ class WideCoder {
       : type_(type),
         item_(traits_of(type).size),
         order_(order),
-        nan_key_(is_float(type) ? nan_key(type) : INT64_MIN) {}
+        is_float_(is_float(type)),
+        nan_key_(nan_key(type)),
+        key_of_zero_(static_cast<uint64_t>(key_of(type, 0))) {}
 
   [[nodiscard]] bool pack(const Packing& job) const {
     const int64_t ignored = key_of(type_, job.ignored);
@@ -29,7 +31,7 @@ class WideCoder {
           const WideEntry entry{ranked(key), (last_label - label) << 1 |
                                                  static_cast<int64_t>(bits >> (8 * item_ - 1))};
           store(to, job.ignores && key == ignored ? WideEntry{INT64_MIN, INT64_MIN} : entry);
-          has_nan |= key == nan_key_;
+          has_nan |= is_nan(key);
         });
     return has_nan;
   }
@@ -46,9 +48,9 @@ class WideCoder {
                                  job.offsets[line * job.offset_step / sizeof(uint32_t) + i];
           const auto bits = static_cast<uint64_t>(key);
           store_bits(to, item_,
-                     entry.ticket < 0  ? job.nothing
-                     : is_float(type_) ? (key < 0 ? 0 - bits : bits) | sign
-                                       : bits);
+                     entry.ticket < 0 ? job.nothing
+                     : is_float_      ? (key < 0 ? 0 - bits : bits) | sign
+                                      : bits ^ key_of_zero_);
           job.indices[line * job.index_step / sizeof(uint32_t) + i] =
               entry.ticket < 0 ? UINT32_MAX : index;
         });
@@ -57,9 +59,11 @@ class WideCoder {
  private:
   static constexpr int64_t last_label = UINT32_MAX;
 
+  [[nodiscard]] bool is_nan(int64_t key) const { return is_float_ && key == nan_key_; }
+
   /// From an element's key to one that is greatest for the best, and back. A NaN always is.
   [[nodiscard]] int64_t ranked(int64_t key) const {
-    return order_ == Order::max || key == nan_key_ ? key : ~key;
+    return order_ == Order::max || is_nan(key) ? key : ~key;
   }
 
   static void for_each_element(const Lines& lines, size_t from_item, size_t to_item, auto visit) {
@@ -74,7 +78,9 @@ class WideCoder {
   DataType type_;
   size_t item_;
   Order order_;
+  bool is_float_;
   int64_t nan_key_;
+  uint64_t key_of_zero_;
 };
 
 }  // namespace poolpack::detail

@@ -5,7 +5,7 @@
 
 #include "operators/pooling/wide_entries.hpp"
 #include "operators/pooling/winners.hpp"
-#include "operators/windows/folder.hpp"
+#include "operators/windows/census.hpp"
 
 namespace poolpack::detail {
 namespace {
@@ -47,26 +47,26 @@ Steps table_steps(const Box& box) {
   return steps;
 }
 
-class EntrySearchPlan final : public PoolPlan {
+class EntrySearchPlan final : public WinnerPlan {
  public:
   EntrySearchPlan(const Call& call, const WinnerJob& job)
-      : PoolPlan(call, job),
-        geometry_(job.geometry),
-        weights_(job.weights),
+      : WinnerPlan(call, job),
         order_(job.order),
         wide_(type_, order_),
-        indices_(call, job.indices, geometry_.outputs()),
-        tiling_(choose_entries(call)),
+        tiling_(choose_entries(call, job)),
         kernels_(call.kernels<EntryKernels>(type_).widths[std::countr_zero(entry_ / 4)]),
-        folder_(call, *this, tiling_, Fold::best_entry(call, kernels_.max), Spacing::dense) {
+        folder_(call, *this, *tiling_.boxes(), Fold::best_entry(call, kernels_.max),
+                Spacing::dense) {
     const Box chunk = tiling_.largest_chunk();
-    const Box tile = tiling_.tiles.largest();
-    stage(call, tiling_.tiles, chunk);
+    const Box tile = tiling_.tiles().largest();
+    stage(call, tiling_.tiles(), chunk);
     indices_.stage(*this, tile);
     entries_ = reserve(chunk.volume(), entry_, line_slack);
     winners_ = reserve(tile.volume(), entry_, line_slack);
     table_ = reserve(std::max(chunk.volume(), tile.volume()) / tile[outer].end, sizeof(uint32_t),
                      line_slack);
+    if (job.needs_census())
+      census_.emplace(call, *this, tiling_, type_, *ignored_, inside_.most() <= INT16_MAX);
   }
 
  private:
@@ -92,10 +92,11 @@ class EntrySearchPlan final : public PoolPlan {
   }
 
   /// Sets `entry_` to the narrowest entry that has room for its tiles' labels.
-  Tiling choose_entries(const Call& call) {
+  Tiling choose_entries(const Call& call, const WinnerJob& job) {
     const size_t item = size_of(type_);
     for (entry_ = std::max<size_t>(2 * item, 4);; entry_ *= 2) {
-      Tiling tiling(call, geometry_, {entry_, entry_, item + entry_ + 4, item + entry_ + 4, true});
+      const TileNeeds needs{entry_, entry_, item + entry_ + 4, item + entry_ + 4, true};
+      Tiling tiling(call, geometry_, job.needs_census() ? Census::adding_to(needs) : needs);
       double most = 0;
       for (const size_t axis : spatial) most += most_label(axis, tiling.tiles.cell[axis]);
       const int bits =
@@ -108,7 +109,7 @@ class EntrySearchPlan final : public PoolPlan {
     }
   }
 
-  void write(const Task& task, const Block& values) const override {
+  void search(const Task& task, const Block& values, const Block& indices) const override {
     note_path(entry_ == sizeof(WideEntry) ? "wide entries" : "entries");
     const Box corner = geometry_.reach(values.box);
     Block held{};
@@ -120,10 +121,15 @@ class EntrySearchPlan final : public PoolPlan {
           return pack(task, held = input_.read(task, box), corner, lost_payloads);
         },
         winners);
-    const Block indices = indices_.open(task, values.box);
     unpack(task, winners, corner, values, indices);
     if (lost_payloads) fetch_nans(task, held, values, indices);
-    indices_.close(task, indices);
+    if (!census_) return;
+    Census::Tile tile;
+    const Block counts = census_->count(
+        task, tile, [&](const Box& box) { return input_.read(task, box); }, values.box);
+    const uint8_t* const flags = census_->flag(task, counts, *min_count_);
+    blank_block(task.call(), values, flags, no_result_);
+    blank_block(task.call(), indices, flags, no_index);
   }
 
   Block pack(const Task& task, const Block& elements, const Box& corner,
@@ -212,16 +218,14 @@ class EntrySearchPlan final : public PoolPlan {
     });
   }
 
-  Geometry geometry_;
-  IndexWeights weights_;
   Order order_;
   WideCoder wide_;
-  TensorAccess indices_;
   /// The bytes of an entry.
   size_t entry_ = 0;
-  Tiling tiling_;
+  WindowTiling tiling_;
   const EntryKernels::Width& kernels_;
   Folder folder_;
+  std::optional<Census> census_;
   Slot entries_;
   Slot winners_;
   /// The labels of a chunk's plane, and later the offsets of a tile's.

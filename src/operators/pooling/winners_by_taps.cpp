@@ -15,14 +15,11 @@ bool is_narrow(const Call& call, const WinnerJob& job) {
   return job.geometry[channels].inputs < call.lanes(size_of(job.input.type));
 }
 
-class TapSearchPlan final : public PoolPlan {
+class TapSearchPlan final : public WinnerPlan {
  public:
   TapSearchPlan(const Call& call, const WinnerJob& job, const Tiling& tiling)
-      : PoolPlan(call, job),
-        geometry_(job.geometry),
-        weights_(job.weights),
+      : WinnerPlan(call, job),
         kernels_(call.kernels<SearchKernels>(type_)[job.order]),
-        indices_(call, job.indices, geometry_.outputs()),
         phases_(is_narrow(call, job) ? geometry_[width].stride : 1),
         tiling_(tiling) {
     const Box tile = tiling_.tiles.largest();
@@ -70,11 +67,10 @@ class TapSearchPlan final : public PoolPlan {
     return source;
   }
 
-  void write(const Task& task, const Block& values) const override {
+  void search(const Task& task, const Block& values, const Block& indices) const override {
     note_path("winners by taps");
     const Box& tile = values.box;
     const Source source = read(task, tile);
-    const Block indices = indices_.open(task, tile);
     // One run may span a row's pixels and their channels, so a table has what those add to an
     // index.
     auto* ramp = task.array<uint32_t>(ramp_);
@@ -93,16 +89,15 @@ class TapSearchPlan final : public PoolPlan {
     };
     for_each_alike(depth, [&] {
       for_each_alike(height, [&] {
-        for_each_alike(width,
-                       [&] { search(task, source, values.part(region), indices.part(region)); });
+        for_each_alike(
+            width, [&] { search_alike(task, source, values.part(region), indices.part(region)); });
       });
     });
-    indices_.close(task, indices);
   }
 
   /// For outputs whose windows are cut alike.
-  void search(const Task& task, const Source& source, const Block& values,
-              const Block& indices) const {
+  void search_alike(const Task& task, const Source& source, const Block& values,
+                    const Block& indices) const {
     const Box& region = values.box;
     const Block& input = source.block;
     // The first output's taps, one axis after another.
@@ -115,6 +110,7 @@ class TapSearchPlan final : public PoolPlan {
       const Window& window = geometry_[axis];
       const int64_t phases = axis == width ? phases_ : 1;
       const Taps taps = window.taps(region[axis].begin, input.box[axis]);
+      if (taps.count == 0) return;
       for (size_t known = count; known-- > 0;) {
         for (int64_t t = taps.count; t-- > 0;) {
           const int64_t position = taps.position + t * window.dilation;
@@ -156,10 +152,7 @@ class TapSearchPlan final : public PoolPlan {
         });
   }
 
-  Geometry geometry_;
-  IndexWeights weights_;
   const ArgKernels& kernels_;
-  TensorAccess indices_;
   int64_t phases_;
   Tiling tiling_;
   Slot gathered_;

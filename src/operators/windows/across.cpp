@@ -105,7 +105,7 @@ void Across::lay_out(const Call& call, ScratchLayout& layout, int64_t lines, int
     counts_ = layout.take(static_cast<int64_t>(counted_lines_) * outputs * channels, item);
   if (route_ == Route::pixels) spans_ = layout.take(outputs, sizeof(Span));
   if (!has_margins()) {
-    const int64_t line = outputs * channels + call.lanes(item);
+    const int64_t line = outputs * channels + static_cast<int64_t>(fold_.kernels->later->lanes);
     states_ = layout.take(divides || !reads_terms_ ? lines * line : 0, item);
     return;
   }

@@ -1,5 +1,7 @@
 #include "operators/windows/fold.hpp"
 
+#include <bit>
+
 #include "configs/entry_kernels.hpp"
 #include "configs/fold_kernels.hpp"
 #include "operators/base/element_bits.hpp"
@@ -27,17 +29,8 @@ int64_t most_terms(DataType type, int bits) {
 Fold sum_of_bytes(const Call& call, DataType type, const Geometry& geometry, int64_t most_counted) {
   Fold fold = Fold::sum(call, type, false);
   const Across::Route route = Across(fold, geometry).route();
-  const SumPassKernels& shorts = call.kernels<WindowSumKernels>(type).in_shorts;
   const int64_t most = most_terms(type, 16);
-  if (route != Across::Route::runs && most_counted <= most) {
-    return {.kernels = shorts.passes,
-            .algebra = Fold::Algebra::exact,
-            .squares = &SquareKernels::average,
-            .square_type = type,
-            .sum_type = lowest(type) < 0 ? DataType::int16 : DataType::uint16,
-            .divide = shorts.divide,
-            .average_item = 1};
-  }
+  if (route != Across::Route::runs && most_counted <= most) return Fold::sum_in_shorts(call, type);
   fold.widens = route == Across::Route::prefix_sums &&
                 geometry[axes::depth].most_taps() * geometry[axes::height].most_taps() <= most;
   if (fold.widens) fold.kernels = call.kernels<WindowSumKernels>(type).widening;
@@ -52,11 +45,11 @@ Fold Fold::best(const Call& call, DataType type, Order order) {
             .algebra = Algebra::idempotent,
             .keys = extremes.to_keys != nullptr ? &extremes : nullptr,
             .order = order};
-  if (fold.keys != nullptr && fold.item() == 8) {
-    fold.identity = order == Order::max ? INT64_MIN : INT64_MAX;
-    return fold;
+  if (fold.keys != nullptr) {
+    type = fold.item() == 2   ? DataType::int16
+           : fold.item() == 4 ? DataType::int32
+                              : DataType::int64;
   }
-  if (fold.keys != nullptr) type = fold.item() == 2 ? DataType::int16 : DataType::int32;
   fold.identity = identity_of(type, order);
   fold.runs_of_terms = fold.runs_of_states = call.kernels<ExtremeKernels>(type)[order].runs;
   fold.squares = order == Order::max ? &SquareKernels::max : &SquareKernels::min;
@@ -75,7 +68,6 @@ Fold Fold::best_entry(const Call& call, const PassKernels* kernels) {
 }
 
 Fold Fold::sum(const Call& call, DataType type, bool wide) {
-  const DataType term = type == DataType::float16 ? DataType::float32 : type;
   const DataType sum_type = wide ? DataType::float64 : traits_of(type).sum;
   const SumPassKernels& sums = sum_type == DataType::float64
                                    ? call.kernels<DoubleSumKernels>(type).in_doubles
@@ -86,7 +78,7 @@ Fold Fold::sum(const Call& call, DataType type, bool wide) {
             .sum_type = sum_type,
             .divide = sums.divide,
             .average_item = size_of(type)};
-  if (sum_type == traits_of(term).sum) fold.runs_of_terms = call.kernels<SumKernels>(term).sum.runs;
+  if (sum_type == traits_of(type).sum) fold.runs_of_terms = call.kernels<SumKernels>(type).sum.runs;
   if (is_float(sum_type)) fold.runs_of_states = call.kernels<SumKernels>(sum_type).sum.runs;
   if (sum_type == type) fold.squares = &SquareKernels::average;
   fold.square_type = type;
@@ -104,9 +96,32 @@ Fold Fold::sum(const Call& call, DataType type, const Geometry& geometry, int64_
   return suffices ? narrow : sum(call, type, true);
 }
 
-Fold Fold::sum_of_squares(const Call& call, DataType type) {
-  Fold fold = sum(call, type, true);
-  fold.kernels = call.kernels<DoubleSumKernels>(type).squares;
+Fold Fold::sum(const Call& call, DataType type, const TapSet& taps, const Box& part,
+               int64_t most_counted) {
+  if (size_of(type) == 1 && most_counted <= most_terms(type, 16)) return sum_in_shorts(call, type);
+  if (type != DataType::float32) return sum(call, type, false);
+  // Each run joins the sum in powers of two, and the sum is doubled up to the longest of those.
+  int64_t roundings = std::bit_width(length_of(part[axes::width]));
+  const bool suffices = most_counted <= 1 << 24 && taps.for_each_run(part, [&](const Box& run) {
+    return (roundings += std::popcount(length_of(run[axes::width]))) <= most_roundings;
+  });
+  return sum(call, type, !suffices);
+}
+
+Fold Fold::sum_in_shorts(const Call& call, DataType type) {
+  const SumPassKernels& shorts = call.kernels<WindowSumKernels>(type).in_shorts;
+  return {.kernels = shorts.passes,
+          .algebra = Algebra::exact,
+          .squares = &SquareKernels::average,
+          .square_type = type,
+          .sum_type = lowest(type) < 0 ? DataType::int16 : DataType::uint16,
+          .divide = shorts.divide,
+          .average_item = 1};
+}
+
+Fold Fold::sum_of_squares(const Call& call) {
+  Fold fold = sum(call, DataType::float32, true);
+  fold.kernels = call.kernels<DoubleSumKernels>(DataType::float32).squares;
   return fold;
 }
 

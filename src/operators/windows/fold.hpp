@@ -9,6 +9,8 @@
 
 namespace poolpack::detail {
 
+class TapSet;
+
 /// A way to combine taps, with its kernels: a maximum, a minimum or a sum.
 struct Fold {
   /// What may be done with the taps.
@@ -25,12 +27,20 @@ struct Fold {
   static Fold best(const Call& call, DataType type, Order order);
   /// Of entries, with the `max` of an `EntryKernels::Width`.
   static Fold best_entry(const Call& call, const PassKernels* kernels);
+  // The `type` of a sum is neither a half nor a 64-bit integer, which are converted first.
+
   /// In the narrowest lanes that are exact enough for these windows, and for divisors up to
   /// `most_counted`.
   static Fold sum(const Call& call, DataType type, const Geometry& geometry, int64_t most_counted);
+  /// The same for a part of a footprint, of up to 2^15 taps.
+  static Fold sum(const Call& call, DataType type, const TapSet& taps, const Box& part,
+                  int64_t most_counted);
+  /// Of bytes, in lanes of 16 bits.
+  static Fold sum_in_shorts(const Call& call, DataType type);
   /// In lanes of 32 bits or, if it must be `wide`, in doubles.
   static Fold sum(const Call& call, DataType type, bool wide);
-  static Fold sum_of_squares(const Call& call, DataType type);
+  /// Of float32, in doubles.
+  static Fold sum_of_squares(const Call& call);
 
   [[nodiscard]] size_t term_item() const { return kernels->term_item; }
   [[nodiscard]] size_t item() const { return kernels->item; }
@@ -48,7 +58,7 @@ struct Fold {
   SquareLayouts SquareKernels::* squares = nullptr;
   DataType square_type{};
 
-  /// For extremes of floats that are folded as keys.
+  /// For extremes that are folded as keys.
   const WindowExtremeKernels* keys = nullptr;
   Order order = Order::max;
 

@@ -24,7 +24,7 @@ class Folder {
   Folder(const Call& call, Plan& plan, const Tiling& tiling, const Fold& fold, Spacing spacing,
          Use use = Use::states);
 
-  /// Writes a tile's states, or its extremes. The tiling may be chunked only for those.
+  /// Writes a tile's states, or its extremes. The tiling may be chunked only if they are exact.
   void run(const Task& task, ReadTerms read, const Block& results) const;
   /// For a tiling with no chunks. False if an average may be NaN or infinite.
   [[nodiscard]] bool average(const Task& task, const Block& terms, const Counts& counts,

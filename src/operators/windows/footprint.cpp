@@ -17,7 +17,7 @@ Status check_footprint(const Call& call, const PoolOptions& options, const Tenso
         {window});
   }
   const ConstTensor& mask = options.footprint.mask;
-  POOLPACK_TRY(check_input(call, "footprint", mask, integer_types));
+  POOLPACK_TRY(check_auxiliary(call, "footprint", mask, integer_types));
   if (mask.shape != window && mask.shape != Shape{taps}) {
     return call.value_error(
         "footprint has the shape {}; it needs {}, the window's, or one axis of as many entries",
@@ -65,11 +65,12 @@ Status FootprintTaps::FlagsPlan::run(const Task& task) const {
 }
 
 Status FootprintTaps::read(const Call& call, const Spatial& spatial, const PoolOptions& options,
-                           const Tensor& output) {
+                           const Tensor& output, bool mirrored) {
   if (options.footprint.rule == Footprint::Rule::all) return {};
   POOLPACK_TRY(check_footprint(call, options, output));
   if (options.footprint.rule != Footprint::ellipse)
     POOLPACK_TRY(mask_.emplace(call, options.footprint.mask).run_once(call));
+  if (mask_ && mirrored) std::ranges::reverse(mask_->flags);
   taps_.emplace(spatial.geometry(), mask_ ? mask_->flags : std::span<uint8_t>());
 
   Sizes ones;

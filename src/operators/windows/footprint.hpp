@@ -14,7 +14,7 @@ class FootprintTaps {
   /// Checks the footprint, if there is one, and reads its mask. The call has started, and `output`
   /// is checked, but may be empty. Without a `min_count`, each window must have a tap.
   Status read(const Call& call, const Spatial& spatial, const PoolOptions& options,
-              const Tensor& output);
+              const Tensor& output, bool mirrored = false);
 
   /// Null without a footprint. Its geometry is the `Spatial`'s, not simplified.
   [[nodiscard]] const TapSet* taps() const { return taps_ ? &*taps_ : nullptr; }

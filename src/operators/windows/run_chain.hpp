@@ -21,9 +21,12 @@ class RunChain {
   using Kernel = void (*)(const Rows&);
 
   /// A run's taps are `spacing` elements apart, and there are `longest` at most. No call will ask
-  /// for more than `most_outputs`.
-  RunChain(Plan& plan, size_t item, int64_t spacing, int64_t longest, int64_t most_outputs)
+  /// for more than `most_outputs`. One step widens its result `fan` times at most. If that and all
+  /// lengths are powers of two, no tap counts twice.
+  RunChain(Plan& plan, size_t item, int64_t spacing, int64_t longest, int64_t most_outputs,
+           size_t fan)
       : item_(item),
+        fan_(fan),
         spacing_(static_cast<size_t>(spacing)),
         overhang_((longest - 1) * spacing),
         piece_(
@@ -35,7 +38,7 @@ class RunChain {
   /// The elements beyond its outputs that a fold works on.
   [[nodiscard]] int64_t overhang() const { return overhang_; }
 
-  /// Output i is the best of the window whose corner is element i of the input. The runs are in
+  /// Output i is the fold of the window whose corner is element i of the input. The runs are in
   /// order of falling length.
   void fold(const Task& task, Kernel kernel, std::span<const Run> runs, const std::byte* input,
             std::byte* output, int64_t count, bool accumulate) const {
@@ -80,12 +83,12 @@ class RunChain {
 
       std::swap(earlier, line);
       owed = width;
-      width = std::max<size_t>(run != runs.end() ? run->length : 1,
-                               (owed + tuning::run_chain_fan - 1) / tuning::run_chain_fan);
+      width = std::max<size_t>(run != runs.end() ? run->length : 1, (owed + fan_ - 1) / fan_);
     }
   }
 
   size_t item_;
+  size_t fan_;
   size_t spacing_;
   int64_t overhang_;
   int64_t piece_;

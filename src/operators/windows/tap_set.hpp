@@ -24,6 +24,9 @@ class TapSet {
     flags_ = copy;
   }
 
+  /// The same taps, for a geometry whose windows have the same sizes.
+  [[nodiscard]] TapSet on(const Geometry& geometry) const { return {geometry, flags_}; }
+
   [[nodiscard]] const Geometry& geometry() const { return geometry_; }
 
   /// Calls `visit(run)` for the runs, cut to `part`, for as long as it returns true. Returns false

@@ -55,7 +55,8 @@ TileFold::TileFold(const Call& call, const Fold& fold, const Geometry& given, co
   if (transposed_ != 0) {
     lanes_ = call.lanes(fold.term_item());
     transposed_terms_ = layout_.take(transposed_ * plane_size(geometry.inputs()), fold.term_item());
-    transposed_results_ = layout_.take(transposed_ * plane_size(tile), fold.result_item());
+    transposed_results_ = layout_.take(transposed_ * plane_size(tile),
+                                       std::max(fold.result_item(), fold.average_item));
     geometry[outer] = {};
     geometry[channels] = Window::kept(transposed_ * geometry[channels].inputs);
     tile = geometry.outputs();

@@ -1,6 +1,7 @@
 // What the steps of one tile's fold share.
 #pragma once
 
+#include "operators/windows/axis_windows.hpp"
 #include "operators/windows/counts.hpp"
 #include "operators/windows/fold.hpp"
 

@@ -80,7 +80,7 @@ bool Tiling::fits(const TileNeeds& needs) const {
                        volume_of(tiles.cell) * static_cast<double>(per_output) +
                        Passes::most_scratch(geometry_, tiles.cell, extents_, needs.state);
   return taps <= static_cast<double>(needs.most_taps) &&
-         bytes <= static_cast<double>(memory_budget(most_tile_bytes));
+         bytes <= static_cast<double>(memory_budget(most_tile_bytes / needs.sharers));
 }
 
 /// More halo still costs less than chunks do.

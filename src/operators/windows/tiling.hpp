@@ -22,6 +22,8 @@ struct TileNeeds {
   bool copies;
   /// The most taps that it can fold at once.
   int64_t most_taps = max_elements;
+  /// How many tilings share the working memory.
+  int64_t sharers = 1;
 };
 
 /// One piece of a tile's windows.
