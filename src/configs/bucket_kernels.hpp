@@ -61,7 +61,8 @@ struct MomentKernels {
   /// From some sums, whose counts and units lie so many bytes after them, to the statistic's type.
   using Finish = void (*)(const Lines&, size_t to_counts, size_t to_units);
 
-  /// For one column, with no gaps. Its sums have another order than those of `of_rows`.
+  /// For one column, with no gaps in it or in its results. Its sums have another order than those
+  /// of `of_rows`.
   Sum of_runs;
   Sum of_rows;
   Finish mean;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/buckets/buckets.hpp"
-#include "kernels/buckets/moments.hpp"
+#include "kernels/buckets/run_moments.hpp"
 #include "kernels/common/table.hpp"
 
 namespace poolpack::POOLPACK_ISA {

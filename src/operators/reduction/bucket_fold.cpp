@@ -19,7 +19,7 @@ BucketFold::BucketFold(const Call& call, Plan& plan, const EnvelopeJob& job, con
   moments_ = plan.reserve(moment_planes, moment_bytes_);
   if (!ignored_) return;
   copy_ = plan.reserve(limits.elements, item_);
-  unused_ = plan.reserve(limits.columns, sizeof(double));
+  unused_ = plan.reserve(2 * limits.results, sizeof(double));
 }
 
 uint64_t BucketFold::empty(size_t plane) const {
@@ -87,9 +87,11 @@ void BucketFold::find_moments(const Task& task, const Buckets& job, Sums sums,
   const Replaced found = replace_block(call, type_, given, copy, *ignored_, encode(type_, -0.0));
   sum(copied, places.data(), moments);
   if (!found.any) return;
-  const BucketResults unused{task[unused_].data, 0, 0};
+  const size_t row_bytes = job.columns * sizeof(double);
+  const BucketResults unused{task[unused_].data, 0, row_bytes};
+  const BucketResults lengths{unused.data + moment_bytes_, 0, row_bytes};
   presence_block(call, type_, given, copy, *ignored_);
-  sum(copied, nullptr, {moments.counts, unused, unused, unused});
+  sum(copied, nullptr, {moments.counts, unused, lengths, unused});
 }
 
 void BucketFold::finish(const Call& call, EnvelopeJob::Output statistic, Lines lines) const {

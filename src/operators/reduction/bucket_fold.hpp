@@ -22,10 +22,9 @@ class BucketFold {
 
   static Order order_of(size_t plane) { return plane == 0 ? Order::min : Order::max; }
 
-  /// A batch has at most so many elements and columns, and a tile so many results.
+  /// A batch has at most so many elements, and a tile so many results.
   struct Limits {
     int64_t elements;
-    int64_t columns;
     int64_t results;
   };
   BucketFold(const Call& call, Plan& plan, const EnvelopeJob& job, const Limits& limits);
@@ -63,7 +62,7 @@ class BucketFold {
   const MomentKernels* moment_kernels_ = nullptr;
   size_t moment_bytes_ = 0;
   Slot moments_;
-  /// For `ignore`: a batch with other elements, and a row for results that are of no use.
+  /// For `ignore`: a batch with other elements, and room for results that are of no use.
   Slot copy_;
   Slot unused_;
 };

@@ -16,7 +16,7 @@ int64_t lines_of(const EnvelopeJob& job) {
 class EnvelopeBatchPlan final : public Plan {
  public:
   EnvelopeBatchPlan(const Call& call, const EnvelopeJob& job, int64_t lines)
-      : fold_(call, *this, job, {lines * job.buckets.length, 1, lines * job.buckets.count}),
+      : fold_(call, *this, job, {lines * job.buckets.length, lines * job.buckets.count}),
         bounds_(*this, job.buckets, job.buckets.count),
         ignored_(job.ignored.value_or(0)) {
     const size_t item = size_of(job.input.type);

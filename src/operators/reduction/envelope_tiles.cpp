@@ -19,7 +19,7 @@ class EnvelopePlan final : public Plan {
         ignored_(job.ignored),
         tiling_(tiling_for(job)),
         chunk_(tiling_.largest_chunk()),
-        fold_(call, *this, job, {chunk_.volume(), chunk_[2].end, tiling_.tiles.largest().volume()}),
+        fold_(call, *this, job, {chunk_.volume(), tiling_.tiles.largest().volume()}),
         planes_(fold_.planes()),
         bounds_(*this, job.buckets, tiling_.tiles.cell[1]),
         input_(call, *this, job.input, with_axis(tiling_.axes.whole, {0, job.buckets.length}),
