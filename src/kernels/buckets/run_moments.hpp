@@ -173,7 +173,8 @@ class FloatMoments {
 };
 
 /// Sums integers of up to 16 bits, two to a product. That is exact, and so may have any order.
-template <class T, class Short = std::conditional_t<sizeof(T) <= 2, int16_t, T>>
+/// `Short` depends on T since the scalar set has no such products.
+template <class T, class Short = std::conditional_t<Integer<T>, int16_t, T>>
 class ShortMoments {
   static constexpr size_t width = lanes<Short>;
   /// What is taken from each element, to make it signed.
