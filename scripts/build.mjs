@@ -1,5 +1,5 @@
 // Builds the npm package into dist/. Only what has changed is compiled again.
-import { copyFile, mkdir, readFile, writeFile } from 'node:fs/promises';
+import { copyFile, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 
@@ -59,11 +59,18 @@ async function ownTarget() {
   return targets.TARGETS.find(targets.canRun);
 }
 
-/** @type {(entry: string, dist: string) => Promise<void>} */
-async function copyTypes(entry, dist) {
-  const types = await readFile(join(root, 'web', `${entry}.d.ts`), 'utf8');
-  await writeFile(join(dist, `${entry}.d.ts`), types);
-  await writeFile(join(dist, `${entry}.d.cts`), types.replace(/(from '\.\/\w+)\.js'/g, "$1.cjs'"));
+/**
+ * Copies the declarations of some entry points and those that they share, for both module formats.
+ * @type {(entries: string[], dist: string) => Promise<void>}
+ */
+async function copyTypes(entries, dist) {
+  const shared = (await readdir(join(root, 'web', 'types'))).map((name) => join('types', name));
+  await mkdir(join(dist, 'types'), { recursive: true });
+  for (const name of [...entries.map((entry) => `${entry}.d.ts`), ...shared]) {
+    const types = await readFile(join(root, 'web', name), 'utf8');
+    await writeFile(join(dist, name), types);
+    await writeFile(join(dist, name.replace(/ts$/, 'cts')), types.replaceAll(".js';", ".cjs';"));
+  }
 }
 
 await main(async () => {
@@ -99,5 +106,5 @@ await main(async () => {
   }
 
   for (const entry of entries) await bundle(folderOf(entry), glues[entry], entry === 'poolpack');
-  for (const entry of new Set(['poolpack', ...entries])) await copyTypes(entry, dist);
+  await copyTypes(entries, dist);
 });

@@ -1,32 +1,33 @@
-// `poolpack/pool`: the operators that pool and fill.
-import type * as Whole from './poolpack.js';
+// `poolpack/pool`: the poolings, `fill` and `pad`.
+import type { Instance, Operators } from './types/instance.js';
+import type { LoadSyncOptions, ModuleOptions, Target } from './types/loading.js';
+import type { FillingSignatures } from './types/filling.js';
+import type { PoolingSignatures } from './types/pooling.js';
 
-export * from './poolpack.js';
+export type * from './types/common.js';
+export type { FillOptions, PadOptions } from './types/filling.js';
+export type {
+  AdaptivePoolOptions,
+  AlphaOption,
+  ArgMaxPoolOptions,
+  AveragePoolOptions,
+  ExtremePoolOptions,
+  MaxUnpoolOptions,
+  MorphologyOptions,
+  PoolOptions,
+  WindowOptions,
+} from './types/pooling.js';
 
-type Operators =
-  | 'maxPool'
-  | 'minPool'
-  | 'averagePool'
-  | 'l2Pool'
-  | 'argMaxPool'
-  | 'argMinPool'
-  | 'maxUnpool'
-  | 'adaptiveMaxPool'
-  | 'adaptiveMinPool'
-  | 'adaptiveAveragePool'
-  | 'opening'
-  | 'closing'
-  | 'fill'
-  | 'pad';
-
-export type Poolpack = Whole.Only<Operators>;
-export type LoadOptions = Omit<Whole.LoadOptions, 'threads'>;
+export type OperatorName =
+  keyof PoolingSignatures<never, never> | keyof FillingSignatures<never, never>;
+export type LoadOptions = ModuleOptions;
+export interface Poolpack extends Instance<OperatorName>, Operators<OperatorName> {}
 
 /** Starts an independent instance of the best module that this engine can run. */
 export function load(options?: LoadOptions): Promise<Poolpack>;
 
 /** Starts an instance with no `await`, for worklets and edge runtimes. */
-export function loadSync(options?: Whole.LoadSyncOptions): Poolpack;
+export function loadSync(options?: LoadSyncOptions): Poolpack;
 
-// The rest is not exported.
-export {};
+/** The target that `load` would try first. */
+export function detectTarget(): Target;

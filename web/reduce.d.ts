@@ -1,31 +1,27 @@
-// `poolpack/reduce`: the operators along an axis, but for the median and the quantiles.
-import type * as Whole from './poolpack.js';
+// `poolpack/reduce`: the operators along an axis, but for medians and quantiles.
+import type { Instance, Operators } from './types/instance.js';
+import type { LoadSyncOptions, ModuleOptions, Target } from './types/loading.js';
+import type { AxisSignatures } from './types/reduction.js';
 
-export * from './poolpack.js';
+export type * from './types/common.js';
+export type {
+  ArgOptions,
+  EnvelopeOptions,
+  ReduceOptions,
+  SoftmaxOptions,
+  TopKOptions,
+  TopPOptions,
+} from './types/reduction.js';
 
-type Operators =
-  | 'reduceMax'
-  | 'reduceMin'
-  | 'reduceMean'
-  | 'reduceSum'
-  | 'reduceVariance'
-  | 'reduceStd'
-  | 'argMax'
-  | 'argMin'
-  | 'topK'
-  | 'softmax'
-  | 'logSoftmax'
-  | 'topP'
-  | 'envelope';
-
-export type Poolpack = Whole.Only<Operators>;
-export type LoadOptions = Omit<Whole.LoadOptions, 'threads'>;
+export type OperatorName = keyof AxisSignatures<never, never>;
+export type LoadOptions = ModuleOptions;
+export interface Poolpack extends Instance<OperatorName>, Operators<OperatorName> {}
 
 /** Starts an independent instance of the best module that this engine can run. */
 export function load(options?: LoadOptions): Promise<Poolpack>;
 
 /** Starts an instance with no `await`, for worklets and edge runtimes. */
-export function loadSync(options?: Whole.LoadSyncOptions): Poolpack;
+export function loadSync(options?: LoadSyncOptions): Poolpack;
 
-// The rest is not exported.
-export {};
+/** The target that `load` would try first. */
+export function detectTarget(): Target;
