@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "operators/base/element_bits.hpp"
+#include "plain_array.hpp"
 
 // In imports.js. It may throw: web/js/heap.ts recovers what the unwound call held.
 extern "C" void poolpack_create_result(size_t slot);
@@ -15,10 +16,16 @@ namespace {
 
 using Form = Description::Form;
 
+/// They outlive the call, as a prepared plan that points to them does.
+constinit std::array<PlainArray, slot_count> plain_arrays;
+
+const double* option_after(const double* entry) {
+  return entry + 2 + std::abs(static_cast<int>(entry[1]));
+}
+
 /// Where an option's length is, which its values follow. Null if it is absent.
 const double* find(Key key) {
-  for (const double* entry = frame.options.data(); *entry != 0;
-       entry += 2 + std::abs(static_cast<int>(entry[1]))) {
+  for (const double* entry = frame.options.data(); *entry != 0; entry = option_after(entry)) {
     if (*entry == key.hash) return entry + 1;
   }
   return nullptr;
@@ -87,13 +94,19 @@ List<Pad> Arguments::pads(Key key) {
   return list;
 }
 
+std::span<const double> Arguments::all_options() {
+  const double* end = frame.options.data();
+  while (*end != 0) end = option_after(end);
+  return {frame.options.data(), end};
+}
+
 template <class AnyTensor>
 AnyTensor Arguments::described(size_t slot) {
   const Description& description = frame.tensors[slot];
   AnyTensor tensor{.data = description.address, .type = description.type};
   if (tensor.data == nullptr) {
-    plain_arrays_[slot] = PlainArray(slot);
-    tensor.data = remotes_.add(plain_arrays_[slot]);
+    plain_arrays[slot] = PlainArray(slot);
+    tensor.data = remotes_.add(plain_arrays[slot]);
   }
   for (size_t axis = 0; axis < description.rank; ++axis) {
     tensor.shape.push_back(description.shape[axis]);
@@ -126,7 +139,7 @@ void Arguments::hand_over(size_t which, const ConstTensor& owned) {
   const size_t count = element_count(owned.shape);
   const Tensor output = result(which, owned.shape);
   if (frame.tensors[slot].address == nullptr) {
-    plain_arrays_[slot].move_run(0, count, owned.data, false);
+    plain_arrays[slot].move_run(0, count, owned.data, false);
   } else if (count != 0) {
     std::memcpy(output.data, owned.data, count * size_of(owned.type));
   }

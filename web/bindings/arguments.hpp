@@ -10,7 +10,6 @@
 
 #include "frame.hpp"
 #include "operators/base/remote.hpp"
-#include "plain_array.hpp"
 #include "poolpack/status.hpp"
 #include "poolpack/tensor.hpp"
 
@@ -37,6 +36,9 @@ class Arguments {
   [[nodiscard]] static List<int64_t> integers(Key key);
   /// From a flat list of before, after, before, after…
   [[nodiscard]] static List<Pad> pads(Key key);
+
+  /// Every option, as the frame lists them.
+  [[nodiscard]] static std::span<const double> all_options();
 
   /// A flag, or an enumerator by its position.
   template <class Choice>
@@ -74,8 +76,10 @@ class Arguments {
   };
 
   detail::Remotes remotes_;
-  std::array<PlainArray, slot_count> plain_arrays_;
   std::unique_ptr<void, Free> list_memory_;
 };
+
+/// Calls an operator on what is in the frame.
+using Binding = Status (*)(Arguments&);
 
 }  // namespace poolpack::web

@@ -11,6 +11,7 @@
 #include "arguments.hpp"
 #include "instance.hpp"
 #include "operators/base/call.hpp"
+#include "short_way.hpp"
 
 namespace poolpack::web {
 
@@ -37,19 +38,20 @@ consteval bool is_wanted([[maybe_unused]] std::string_view name) {
 #endif
 }
 
-/// Calls an operator on what is in the frame.
-using Binding = Status (*)(Arguments&);
-
+/// Does the call that is in the frame, or plans it into the `Prepared` at an address other than 0.
 /// Returns a `StatusCode`, and leaves the message of a failure in the frame.
-int answer(Binding binding);
+int answer(Binding binding, uintptr_t prepared);
+int answer(Binding binding, uintptr_t prepared, const ShortWay& short_way);
 
-/// Exports `call(arguments, compute...)`, if the build wants it.
-template <Name name, auto call, auto... compute>
+/// Exports `call(arguments, compute)`, if the build wants it.
+template <Name name, auto call, auto compute, auto... find_short_way>
 void offer() {
   if constexpr (is_wanted(name.letters)) {
     emscripten::function(
-        name.letters,
-        +[] { return answer([](Arguments& given) { return call(given, compute...); }); });
+        name.letters, +[](uintptr_t prepared) {
+          return answer([](Arguments& given) { return call(given, compute); }, prepared,
+                        find_short_way(prepared != 0)...);
+        });
   }
 }
 

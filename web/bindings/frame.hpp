@@ -48,6 +48,7 @@ struct alignas(64) Room {
 };
 
 struct Frame {
+  /// If the results leave a slot, the one after them is absent.
   std::array<Description, slot_count> tensors;
   /// For each option: its `Key`, its length or -1 for a number, and its values. Then a 0.
   std::array<double, 128> options;

@@ -10,7 +10,8 @@ namespace poolpack::web {
 /// The elements of a slot's tensor, where they are outside the Wasm memory.
 class PlainArray final : public detail::Remote {
  public:
-  explicit PlainArray(size_t slot = 0) : slot_(slot) {}
+  constexpr PlainArray() = default;
+  explicit PlainArray(size_t slot) : slot_(slot) {}
 
   void read(const detail::Transfer& transfer) override;
   void write(const detail::Transfer& transfer) override;
@@ -20,7 +21,7 @@ class PlainArray final : public detail::Remote {
   void move_run(int32_t offset, size_t count, const void* staging, bool inward) const;
 
  private:
-  size_t slot_;
+  size_t slot_ = 0;
 };
 
 }  // namespace poolpack::web

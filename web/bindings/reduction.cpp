@@ -27,9 +27,13 @@ Status arg_reduce(Arguments& given, decltype(arg_max) compute) {
   return run(given, options, arg_shape, compute);
 }
 
-template <ShortWay way, auto call>
-Status shortly(Arguments& given, auto compute) {
-  return take_short_way(way) ? Status{} : call(given, compute);
+template <detail::Order order>
+ShortWay to_extreme(bool is_checked) {
+  return ShortWay::to_extreme(is_checked, order);
+}
+template <detail::Order order>
+ShortWay to_position(bool is_checked) {
+  return ShortWay::to_position(is_checked, order);
 }
 
 Status normalise(Arguments& given, decltype(softmax) compute) {
@@ -79,28 +83,23 @@ Status bucket(Arguments& given, decltype(envelope_statistics) compute) {
                                 .mean = result_if("mean"),
                                 .rms = result_if("rms"),
                                 .count = result_if("count")};
-  if (which == 2) return envelope(input, options, outputs.min, outputs.max, context());
-  if (which == 4 && outputs.min_indices)
-    return arg_envelope(input, options, outputs.min, outputs.max, *outputs.min_indices,
-                        *outputs.max_indices, context());
   return compute(input, options, outputs, context());
 }
 
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(reduction) {
-  using Reduce = decltype(&reduce_max);
-  using Search = decltype(&arg_max);
-  offer<"reduceMax", shortly<ShortWay::max, reduce, Reduce>, reduce_max>();
-  offer<"reduceMin", shortly<ShortWay::min, reduce, Reduce>, reduce_min>();
-  offer<"reduceMean", shortly<ShortWay::mean, reduce, Reduce>, reduce_mean>();
-  offer<"reduceSum", reduce, reduce_sum>();
+  using detail::Order;
+  offer<"reduceMax", reduce, reduce_max, to_extreme<Order::max>>();
+  offer<"reduceMin", reduce, reduce_min, to_extreme<Order::min>>();
+  offer<"reduceMean", reduce, reduce_mean, ShortWay::to_mean>();
+  offer<"reduceSum", reduce, reduce_sum, ShortWay::to_sum>();
   offer<"reduceVariance", reduce, reduce_variance>();
   offer<"reduceStd", reduce, reduce_std>();
   offer<"reduceMedian", reduce, reduce_median>();
   offer<"reduceQuantile", reduce, reduce_quantile>();
-  offer<"argMax", shortly<ShortWay::arg_max, arg_reduce, Search>, arg_max>();
-  offer<"argMin", shortly<ShortWay::arg_min, arg_reduce, Search>, arg_min>();
+  offer<"argMax", arg_reduce, arg_max, to_position<Order::max>>();
+  offer<"argMin", arg_reduce, arg_min, to_position<Order::min>>();
   offer<"topK", rank, top_k>();
   offer<"topP", find_nucleus, top_p>();
   offer<"softmax", normalise, softmax>();

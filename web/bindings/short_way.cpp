@@ -1,69 +1,101 @@
 #include "short_way.hpp"
 
-#include "configs/fold_kernels.hpp"
+#include "arguments.hpp"
 #include "configs/search_kernels.hpp"
-#include "frame.hpp"
+#include "configs/subset.hpp"
 #include "instance.hpp"
 #include "operators/base/call.hpp"
-#include "operators/base/element_bits.hpp"
+#include "operators/memory/conversion.hpp"
 
 namespace poolpack::web {
 namespace {
 
-using detail::Order;
-
 /// So few elements are one chunk to the operators, and so one run.
 constexpr size_t most_bytes = detail::most_summed_integers;
 
-bool mean(const detail::Call& call, detail::Lines run, DataType type, DataType result) {
-  void* const output = run.output;
-  const DataType sum_type = detail::traits_of(type).sum;
-  double sum = 0;
-  double quotient = 0;
-  run.output = &sum;
-  call.kernels<detail::SumKernels>(type).sum.runs(run);
-  // The operator knows what to do about a sum that may have overflowed.
-  if (!call.kernels<detail::MeanKernels>(sum_type).divide(&sum, &quotient, 1, run.length))
-    return false;
-  if (result == DataType::float16)
-    call.moves().to_halves({&quotient, 0, output, 0, 1, 1});
-  else
-    std::memcpy(output, &quotient, size_of(result));
-  return true;
+constexpr const Description& input = frame.tensors[input_slot];
+constexpr const Description& result = frame.tensors[first_result_slot];
+
+size_t element_count(const Description& tensor) {
+  size_t count = 1;
+  for (size_t axis = 0; axis < tensor.rank; ++axis) count *= tensor.shape[axis];
+  return count;
+}
+
+/// The call as one run. Its length is 0 if it is not that.
+detail::Lines only_run(bool is_checked) {
+  using enum Description::Form;
+  const bool folds_all = is_checked ? result.address != nullptr && element_count(result) == 1 &&
+                                          !Arguments::number("ignore")
+                                    : result.form == number && frame.options[0] == 0;
+  if (!folds_all || Arguments::has_extra() || input.form == strided || input.address == nullptr ||
+      !detail::is_built(input.type))
+    return {};
+  const size_t count = element_count(input);
+  if (count > most_bytes / size_of(input.type)) return {};
+  return {input.address, 0, result.address, size_of(result.type), count, 1};
 }
 
 }  // namespace
 
-bool take_short_way(ShortWay way) {
-  using enum Description::Form;
-  const Description& input = frame.tensors[input_slot];
-  const Description& result = frame.tensors[first_result_slot];
-  const bool has_options = frame.options[0] != 0 || frame.tensors[extra_slot].form != absent;
-  if (result.form != number || has_options || input.form == strided || input.address == nullptr ||
-      !detail::value_types.has(input.type))
-    return false;
-  size_t count = 1;
-  for (size_t axis = 0; axis < input.rank; ++axis) count *= input.shape[axis];
-  if (count == 0 || count > most_bytes / size_of(input.type)) return false;
+ShortWay ShortWay::to_extreme(bool is_checked, detail::Order order) {
+  ShortWay way;
+  way.run_ = only_run(is_checked);
+  if (way.run_.length == 0) return way;
+  way.fold_ = detail::Call("", context()).kernels<detail::ExtremeKernels>(input.type)[order].runs;
+  way.way_ = fold;
+  return way;
+}
 
+ShortWay ShortWay::to_position(bool is_checked, detail::Order order) {
+  ShortWay way;
+  way.run_ = only_run(is_checked);
+  if (way.run_.length == 0 || result.type != DataType::int32) return way;
+  way.fold_ = detail::Call("", context()).kernels<detail::SearchKernels>(input.type)[order].runs;
+  way.way_ = fold;
+  return way;
+}
+
+ShortWay ShortWay::to_sum(bool is_checked) {
+  return to_quotient(is_checked, detail::statistic_type(input.type), false);
+}
+
+ShortWay ShortWay::to_mean(bool is_checked) {
+  return to_quotient(is_checked, detail::is_float(input.type) ? input.type : DataType::float64,
+                     true);
+}
+
+ShortWay ShortWay::to_quotient(bool is_checked, DataType type, bool is_mean) {
+  ShortWay way;
+  way.run_ = only_run(is_checked);
+  // The operator may add inexact sums axis by axis.
+  const bool has_own_order = input.rank > 1 && !detail::has_exact_sums(input.type) &&
+                             static_cast<size_t>(input.shape[input.rank - 1]) != way.run_.length;
+  if (way.run_.length == 0 || result.type != type || has_own_order) return way;
   const detail::Call call("", context());
-  const detail::Lines run{input.address, 0, result.address, size_of(result.type), count, 1};
-  if (way == ShortWay::mean) {
-    const DataType usual = detail::is_float(input.type) ? input.type : DataType::float64;
-    if (result.type != usual || input.type == DataType::bfloat16 || input.type == DataType::int64 ||
-        input.type == DataType::uint64)
-      return false;
-    // The operator may sum floats axis by axis.
-    return (input.rank <= 1 || !detail::is_float(input.type)) &&
-           mean(call, run, input.type, result.type);
-  }
-  const Order order = way == ShortWay::max || way == ShortWay::arg_max ? Order::max : Order::min;
-  if (way == ShortWay::max || way == ShortWay::min) {
-    call.kernels<detail::ExtremeKernels>(input.type)[order].runs(run);
-    return true;
-  }
-  if (result.type != DataType::int32) return false;
-  call.kernels<detail::SearchKernels>(input.type)[order].runs(run);
+  way.fold_ = call.kernels<detail::SumKernels>(input.type).sum.runs;
+  way.divide_ = call.kernels<detail::MeanKernels>(detail::traits_of(input.type).sum).divide;
+  if (is_mean) way.divisor_ = way.run_.length;
+  if (detail::is_half(type)) way.narrow_ = detail::converter(call, DataType::float32, type);
+  way.way_ = divide;
+  return way;
+}
+
+bool ShortWay::fold(const ShortWay& way) {
+  way.fold_(way.run_);
+  return true;
+}
+
+bool ShortWay::divide(const ShortWay& way) {
+  double sum = 0;
+  detail::Lines run = way.run_;
+  run.output = &sum;
+  way.fold_(run);
+  float mean = 0;
+  // The operator knows what to do about a sum that may have overflowed.
+  if (!way.divide_(&sum, way.narrow_ != nullptr ? &mean : way.run_.output, 1, way.divisor_))
+    return false;
+  if (way.narrow_ != nullptr) way.narrow_({&mean, 0, way.run_.output, 0, 1, 1});
   return true;
 }
 

@@ -1,11 +1,13 @@
-// Decides where everything above the static data lies: resident tensors, and the working memory of
-// a call. Each change is one step, so a stack overflow or a timeout cannot leave half of one.
+// Decides where everything above the static data lies: resident tensors, prepared calls, and the
+// working memory of a call. Each change is one step, so a stack overflow or a timeout cannot leave
+// half of one.
 
 export interface Block {
   readonly address: number;
   readonly bytes: number;
-  /** Any other block belongs to the running call, or is gone. */
   isResident: boolean;
+  /** Whether a prepared call has it. A block that is neither is borrowed by the running call, or gone. */
+  isKept: boolean;
 }
 
 const CACHE_LINE = 64;
@@ -13,6 +15,8 @@ const MEMORY_LIMIT = 2 ** 31;
 
 /** Rounds up, and gives even an empty block an address of its own. */
 const spaced = (bytes: number) => Math.ceil((bytes || 1) / CACHE_LINE) * CACHE_LINE;
+
+const isBorrowed = (block: Block) => !block.isResident && !block.isKept;
 
 export class Blocks {
   /** In order of address. */
@@ -28,19 +32,29 @@ export class Blocks {
     this.#reach = reach;
   }
 
-  get count(): number {
-    return this.#list.length;
+  get residents(): Block[] {
+    return this.#list.filter((block) => block.isResident);
+  }
+
+  get borrowed(): Block[] {
+    return this.#list.filter(isBorrowed);
+  }
+
+  /** Makes the memory reach so many bytes beyond the last block, if it can. */
+  leaveRoom(bytes: number): boolean {
+    return this.#fits(this.#endBefore(this.#list.length) + bytes);
   }
 
   /**
    * Takes the lowest place that fits, so that repeating a call needs no more memory. The memory
-   * then reaches at least `headroom` bytes beyond the block.
+   * then reaches at least `headroom` bytes beyond every block.
    */
   add(bytes: number, headroom = 0): Block | undefined {
     const index = this.#firstFit(spaced(bytes));
-    const block = { address: this.#endBefore(index), bytes, isResident: false };
-    if (!this.#fits(block.address + spaced(bytes) + headroom)) return undefined;
-    if (index === this.#list.length) this.#list.push(block);
+    const block = { address: this.#endBefore(index), bytes, isResident: false, isKept: false };
+    const isLast = index === this.#list.length;
+    if (!this.leaveRoom(isLast ? spaced(bytes) + headroom : headroom)) return undefined;
+    if (isLast) this.#list.push(block);
     else this.#list.splice(index, 0, block);
     return block;
   }
@@ -56,9 +70,9 @@ export class Blocks {
     this.#list.splice(index, 1);
   }
 
-  keepOnlyResidents(): void {
+  dropBorrowed(): void {
     this.#gapBound = MEMORY_LIMIT;
-    this.#list = this.#list.filter((block) => block.isResident);
+    this.#list = this.#list.filter((block) => !isBorrowed(block));
   }
 
   /** The last block that starts at or below an address. */
@@ -67,7 +81,8 @@ export class Blocks {
   }
 
   #indexAt(address: number): number {
-    let [low, high] = [0, this.#list.length];
+    let low = 0;
+    let high = this.#list.length;
     while (low < high) {
       const middle = (low + high) >> 1;
       if (this.#list[middle].address <= address) low = middle + 1;

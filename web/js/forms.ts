@@ -69,6 +69,12 @@ export class TensorReader {
 
   /** Runs the user's getters, so the operand must still be located afterwards. */
   read(value: unknown, name: string, role: Role): Operand {
+    const operand = this.#read(value, name, role);
+    operand.given = value;
+    return operand;
+  }
+
+  #read(value: unknown, name: string, role: Role): Operand {
     if (!check.isObject(value) || ArrayBuffer.isView(value) || Array.isArray(value)) {
       const operand = this.#elements(value, NO_MEMBERS, name, '', role);
       operand.isBare = true;
@@ -116,7 +122,9 @@ export class TensorReader {
     }
     this.#checkRole(kind, name, role, data === value);
     checkLength(data, name);
-    return new Operand(name, kind, data, [data.length]);
+    const operand = new Operand(name, kind, data, [data.length]);
+    if (data !== value) operand.bytes = value as Elements;
+    return operand;
   }
 
   #list(value: unknown, stated: unknown, name: string, member: string, role: Role): Operand {
@@ -129,9 +137,11 @@ export class TensorReader {
       );
     }
     checkLength(value, name);
-    const { kind, data } = fromList(value, stated, name + member, role, this.types);
+    const { kind, data, copy } = fromList(value, stated, name + member, role, this.types);
     this.#checkRole(kind, name, role, false);
-    return new Operand(name, kind, data, [data.length]);
+    const operand = new Operand(name, kind, data, [data.length]);
+    operand.copyList = copy;
+    return operand;
   }
 
   #kindOfUint16(stated: unknown, name: string, role: Role): Kind {

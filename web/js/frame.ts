@@ -5,13 +5,15 @@ import { show, translate } from './errors.js';
 import type { Facts } from './glue.js';
 import type { Heap } from './heap.js';
 import { Operand } from './operand.js';
-import { transfer } from './transfer.js';
+import { Passage } from './transfer.js';
 
-const enum Slot {
+export const enum Slot {
   input,
   extra,
   firstResult,
 }
+
+const SLOT_COUNT = Slot.firstResult + 7;
 
 const enum Form {
   absent,
@@ -58,8 +60,11 @@ function hashOf(key: string): number {
 export class Frame {
   readonly #heap: Heap;
   readonly #facts: Facts;
-  /** By slot: the arrays that the core reads or writes by transfers, until the call ends. */
-  readonly #remote: (Operand | undefined)[] = [];
+  /** By slot: the ways to the arrays that the core reads or writes by transfers, until the call ends. */
+  readonly #passages = new Array<Passage | undefined>(SLOT_COUNT).fill(undefined);
+  #hasPassages = false;
+  /** By slot: the new results that are too large for their rooms, until they are taken. */
+  readonly #large: (Elements | undefined)[] = [];
   /** By slot: the kinds of new results. */
   readonly #kinds: Kind[] = [];
   /** By slot: the latest view on its room, since making one takes as long as a small kernel. */
@@ -72,10 +77,19 @@ export class Frame {
   }
 
   /** The operands must be located. An input that `isWritten` is never copied whole. */
-  begin(options: Checked, input: Operand, extra: Operand | undefined, isWritten: boolean): void {
+  begin(
+    options: Checked,
+    input: Operand,
+    extra: Operand | undefined,
+    isWritten: boolean,
+    results: number,
+  ): void {
+    const { words } = this.#heap.views;
+    const after = Slot.firstResult + results;
+    if (after < SLOT_COUNT) words[this.#wordOf(after) + Member.form] = Form.absent;
     this.#writeOptions(options);
     if (this.#describe(Slot.input, input, !isWritten)) this.#copyIn(Slot.input, input);
-    if (!extra) this.#heap.views.words[this.#wordOf(Slot.extra) + Member.form] = Form.absent;
+    if (!extra) words[this.#wordOf(Slot.extra) + Member.form] = Form.absent;
     else if (this.#describe(Slot.extra, extra, true)) this.#copyIn(Slot.extra, extra);
   }
 
@@ -92,42 +106,50 @@ export class Frame {
     this.#describe(Slot.firstResult + which, out, true);
   }
 
-  /** Throws the core's failure as `operator`'s. */
-  run(operator: string, binding: () => number): void {
-    this.#operator = operator;
-    const status = this.#heap.enter(binding);
-    this.#remote[Slot.input] = this.#remote[Slot.extra] = undefined;
-    if (status === 0) return;
-    this.#remote.length = 0;
-    // The core speaks ASCII, and worklets have no `TextDecoder`.
-    const { bytes } = this.#heap.views;
-    const { message } = this.#facts;
-    const text = String.fromCharCode(...bytes.subarray(message, bytes.indexOf(0, message)));
-    throw new (status === INVALID_TYPE ? TypeError : RangeError)(translate(operator, text));
+  /** Gives the next run its way to an array outside the Wasm memory. */
+  attach(slot: number, passage: Passage): void {
+    this.#heap.views.words[this.#wordOf(slot) + Member.isShared] = passage.isShared ? 1 : 0;
+    this.#hasPassages = true;
+    this.#passages[slot] = passage;
   }
 
-  takeNew(which: number): Result {
+  /** Throws the core's failure as `operator`'s. */
+  run(operator: string, binding: (argument: number) => number, argument: number): void {
+    this.#operator = operator;
+    const status = this.#heap.enter(binding, argument);
+    if (this.#hasPassages) this.#passages.fill(undefined);
+    this.#hasPassages = false;
+    if (status !== 0) this.#fail(status);
+  }
+
+  /** Unless it `isFilled`, the result is left zero. */
+  takeNew(which: number, isFilled: boolean): Result {
     const slot = Slot.firstResult + which;
     const kind = this.#kinds[slot];
-    if (!this.#isInRoom(slot)) {
-      const { data, shape } = this.#remote[slot]!;
-      this.#remote[slot] = undefined;
-      return { data, shape, dtype: kind.name };
-    }
     const shape = this.#shapeOf(slot);
-    const data = new kind.Class(elementCount(shape));
-    this.#copyOut(slot, kind, data);
+    let data;
+    if (this.#isInRoom(slot)) {
+      data = new kind.Class(elementCount(shape));
+      if (isFilled) this.#copyOut(slot, kind, data);
+    } else {
+      data = this.#large[slot]!;
+      this.#large[slot] = undefined;
+    }
     return { data, shape, dtype: kind.name };
   }
 
+  /** Where a result that is a number lies, until the memory grows. */
+  numberRoom(kind: Kind): Elements {
+    return this.#room(Slot.firstResult, kind, 1);
+  }
+
   takeNumber(kind: Kind): number {
-    return firstNumber(this.#room(Slot.firstResult, kind, 1), kind);
+    return firstNumber(this.numberRoom(kind), kind);
   }
 
   takeOut(which: number, out: Operand): void {
     const slot = Slot.firstResult + which;
     if (this.#isInRoom(slot)) this.#copyOut(slot, out.kind, out.data);
-    this.#remote[slot] = undefined;
   }
 
   // The bindings' imports.
@@ -142,11 +164,21 @@ export class Frame {
       const message = `${this.#operator}: out of memory for a result of shape ${show(shape)}`;
       throw new RangeError(message, { cause });
     }
-    this.#remote[slot] = new Operand('', kind, data, shape);
+    this.#large[slot] = data;
+    this.attach(slot, new Passage(new Operand('', kind, data, shape), data));
   }
 
   transfer(slot: number, address: number, inward: number): void {
-    transfer(this.#remote[slot]!, this.#heap.views, address, inward !== 0);
+    this.#passages[slot]!.transfer(this.#heap.views, address, inward !== 0);
+  }
+
+  #fail(status: number): never {
+    this.#large.length = 0;
+    // The core speaks ASCII, and worklets have no `TextDecoder`.
+    const { bytes } = this.#heap.views;
+    const { message } = this.#facts;
+    const text = String.fromCharCode(...bytes.subarray(message, bytes.indexOf(0, message)));
+    throw new (status === INVALID_TYPE ? TypeError : RangeError)(translate(this.#operator, text));
   }
 
   /** Takes the options that are numbers, flags or lists. */
@@ -176,12 +208,11 @@ export class Frame {
     let address = 0;
     if (usesRoom) address = this.#roomAt(slot);
     else if (operand.address) address = operand.address + operand.offset * kind.size;
-    else this.#remote[slot] = operand;
 
     const form = strides ? Form.strided : operand.isBare ? Form.bare : Form.dense;
     const at = this.#writeHead(slot, form, kind, address, shape.length);
     const { words } = this.#heap.views;
-    if (!address && operand.isShared) words[at + Member.isShared] = 1;
+    if (!address) this.attach(slot, new Passage(operand, operand.data));
     for (let axis = 0; axis < shape.length; axis++) {
       words[at + Member.shape + axis] = shape[axis];
       if (strides) words[at + Member.strides + axis] = strides[axis];
@@ -194,7 +225,6 @@ export class Frame {
     const at = this.#wordOf(slot);
     words[at + Member.form] = form;
     words[at + Member.type] = kind.code;
-    words[at + Member.isShared] = 0;
     words[at + Member.address] = address;
     words[at + Member.rank] = rank;
     return at;

@@ -1,13 +1,9 @@
 // Emscripten's glue. scripts/build.mjs resolves this import to the generated file.
-import type { Host, Poolpack } from '../poolpack.js';
+import type { Host } from '../poolpack.js';
 import type { Frame } from './frame.js';
 import type { Heap } from './heap.js';
+import type { Bindings } from './operators.js';
 import type { Crew } from './threads/crew.js';
-
-export type OperatorName = Exclude<
-  keyof Poolpack,
-  'info' | 'memory' | 'alloc' | 'view' | 'threads' | 'dispose' | symbol
->;
 
 /** A row of the core's table of element types. */
 export interface TypeRow {
@@ -34,8 +30,8 @@ export interface Facts {
   readonly roomBytes: number;
 }
 
-/** What web/bindings exports. An operator returns the core's `StatusCode`. */
-export interface Glue extends Record<OperatorName, () => number> {
+/** What web/bindings exports. */
+export interface Glue extends Bindings {
   readonly wasmMemory: WebAssembly.Memory;
   readonly wasmTable: WebAssembly.Table;
   open(host: number): Facts;

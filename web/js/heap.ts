@@ -33,7 +33,7 @@ export class Heap {
   /** The earlier buffers of a shared memory, whose views stay in use. */
   readonly #outgrown = new WeakSet<ArrayBufferLike>();
   /**
-   * Set while anything but resident tensors holds memory. No user code runs then, so to find it
+   * Set while a call has borrowed memory. No user code runs then, so to find it
    * set is to find work that was cut short. A `finally` would not do: a timeout skips it.
    */
   #isBusy = false;
@@ -53,7 +53,7 @@ export class Heap {
 
   get residentCount(): number {
     this.#recover();
-    return this.#blocks.count;
+    return this.#blocks.residents.length;
   }
 
   view(Class: ElementsClass, address: number, length: number): Elements {
@@ -66,6 +66,10 @@ export class Heap {
     if (data.byteOffset < this.#start) return false;
     const { buffer } = data;
     return buffer === this.views.buffer || this.#outgrown.has(buffer);
+  }
+
+  blockAt(address: number): Block | undefined {
+    return this.#blocks.at(address);
   }
 
   /** Whether a view on this memory lies within one resident tensor. */
@@ -94,11 +98,32 @@ export class Heap {
   }
 
   /** Calls into the module. */
-  enter(binding: () => number): number {
+  enter(binding: (argument: number) => number, argument: number): number {
     this.#begin();
-    const status = binding();
+    const status = binding(argument);
     this.#isBusy = false;
     return status;
+  }
+
+  /**
+   * Adds to `kept` what the call that has just returned left borrowed. Returns whether there is still
+   * room for calls beside the resident tensors.
+   */
+  keepBorrowed(kept: Block[]): boolean {
+    const blocks = this.#blocks;
+    for (const block of blocks.borrowed) {
+      kept.push(block);
+      block.isKept = true;
+    }
+    return blocks.residents.length === 0 || blocks.leaveRoom(WORKING_BYTES);
+  }
+
+  /** Frees blocks that were kept, and any that a call left borrowed. */
+  forget(kept: readonly Block[]): void {
+    this.#begin();
+    for (const block of kept) block.isKept = false;
+    this.#blocks.dropBorrowed();
+    this.#isBusy = false;
   }
 
   /** The core's `malloc`. */
@@ -127,7 +152,7 @@ export class Heap {
     if (!this.#isBusy) return;
     this.#glue.crew?.settle();
     this.#glue.stackRestore(this.#stackTop);
-    this.#blocks.keepOnlyResidents();
+    this.#blocks.dropBorrowed();
     this.#isBusy = false;
   }
 }

@@ -63,13 +63,20 @@ export function fromList(list: List, stated: unknown, name: string, role: Role, 
   const { listAs } = role;
   if (!listAs)
     throw new TypeError(`${name} must be a typed array to be written to, got a plain array`);
-  let type = { mask: 'uint8', indices: 'int32', length: 'float64' }[listAs as string];
-  type ??= valueType(stated, listAs, name, types);
+  const type =
+    { mask: 'uint8', indices: 'int32', length: 'float64' }[listAs as string] ??
+    valueType(stated, listAs, name, types);
   const kind = types.named(type);
   const data = new kind.Class(list.length) as Writable;
-  if (listAs === 'mask') copyMask(list, data, name);
-  else if (isBigInt(kind)) copyBigInts(list, data as unknown as BigInt64Array, name, type);
-  else if (kind.isInteger) copyIntegers(list, data, name, type);
-  else if (listAs !== 'length') copyFloats(list, data, name);
-  return { kind, data };
+  function copy(): void {
+    if (list.length !== data.length) {
+      throw new TypeError(`${name} was resized from ${data.length} entries to ${list.length}`);
+    }
+    if (listAs === 'mask') copyMask(list, data, name);
+    else if (isBigInt(kind)) copyBigInts(list, data as unknown as BigInt64Array, name, type);
+    else if (kind.isInteger) copyIntegers(list, data, name, type);
+    else if (listAs !== 'length') copyFloats(list, data, name);
+  }
+  copy();
+  return { kind, data, copy };
 }

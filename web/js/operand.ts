@@ -7,6 +7,10 @@ import type { Heap } from './heap.js';
 export const disposed = (name: string) =>
   new TypeError(`${name} is disposed; it must be a live tensor`);
 
+/** The first test is quick, and the second knows other realms. */
+export const isShared = (buffer: ArrayBufferLike) =>
+  !(buffer instanceof ArrayBuffer) && className(buffer) !== 'ArrayBuffer';
+
 function isDetached(data: Elements): boolean {
   try {
     data.keys();
@@ -32,7 +36,14 @@ export class Operand {
   address = 0;
   /** That of `data`, when it was read. */
   readonly length: number;
+  /** The user's argument. */
+  given: unknown = undefined;
+  /** The user's array, if that is of bytes which `data` reads as another type. */
+  bytes: Elements | undefined = undefined;
+  /** If `data` is the copy of a plain array, this brings it up to date. */
+  copyList: (() => void) | undefined = undefined;
   #buffer: ArrayBufferLike | undefined = undefined;
+  #isShared: boolean | undefined = undefined;
 
   /** `name` starts its messages. */
   constructor(
@@ -51,8 +62,7 @@ export class Operand {
 
   /** Whether other threads can see its buffer. */
   get isShared(): boolean {
-    // The first test is quick, and the second knows other realms.
-    return !(this.buffer instanceof ArrayBuffer) && className(this.buffer) !== 'ArrayBuffer';
+    return (this.#isShared ??= isShared(this.buffer));
   }
 
   /** Whether its elements are just those of `data`, in order. */
@@ -68,12 +78,23 @@ export class Operand {
       this.address = block.address;
     } else if (data.length !== this.length) {
       throw new TypeError(`${name} was detached or resized while the arguments were read`);
-    } else if (heap.contains(data) && this.length > 0) {
-      if (!heap.isLive(data)) {
-        throw new TypeError(`${name} is a view of a disposed tensor; it must be of a live one`);
-      }
-      this.address = data.byteOffset;
+    } else {
+      this.address = this.addressOf(data, heap);
     }
+  }
+
+  /** Where an array given for it starts in this instance's memory, or 0 if it is elsewhere. */
+  addressOf(data: Elements, heap: Heap): number {
+    if (!heap.contains(data) || this.length === 0) return 0;
+    if (heap.isLive(data)) return data.byteOffset;
+    throw new TypeError(`${this.name} is a view of a disposed tensor; it must be of a live one`);
+  }
+
+  /** The same tensor in another array, which is located. */
+  over(data: Elements, address: number): Operand {
+    const { strides, offset, isBare, length } = this;
+    const other = new Operand(this.name, this.kind, data, this.shape);
+    return Object.assign(other, { strides, offset, isBare, length, address });
   }
 
   static checkAttached(data: Elements, name: string): void {

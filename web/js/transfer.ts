@@ -1,7 +1,8 @@
 // Copies between a plain array and the core's staging area, bit for bit.
 import { copyShared } from './copy.js';
+import type { Elements } from './elements.js';
 import type { Views } from './heap.js';
-import type { Operand } from './operand.js';
+import { isShared, type Operand } from './operand.js';
 
 /** From this many bytes, `set` repays the view that it needs of each row: Node 20, Zen 5. */
 const LONG_ROW = 160;
@@ -42,40 +43,84 @@ function copyPieces(
   }
 }
 
-/** Carries out the core's `Transfer` at an address. */
-export function transfer(operand: Operand, views: Views, address: number, inward: boolean): void {
-  const { words } = views;
-  const { data, kind } = operand;
-  const { Class, size } = kind;
-  const at = address >> 2;
-  const first = operand.offset + words[at];
-  const length = words[at + 1];
-  const rows = words[at + 2];
-  const stride = words[at + 3];
-  const staging = words[at + 4];
-  const stagedStep = words[at + 5];
+/** Makes views of runs of bytes in a buffer. A prepared call keeps them, for it asks for the same. */
+export class Spans {
+  readonly #buffer: ArrayBufferLike;
+  /** By length, and then by start. */
+  readonly #kept: Map<number, Map<number, Uint8Array>> | undefined;
 
-  const { buffer } = operand;
-  const rowBytes = length * size;
-  const start = data.byteOffset + first * size;
-  const pitch = stride * size;
-  if (rowBytes >= LONG_ROW || rows === 1) {
-    // Between arrays of one class, `set` is a `memmove`.
-    for (let row = 0; row < rows; row++) {
-      const staged = staging + row * stagedStep;
-      if (views.isShared && rowBytes >= LONG_ROW) {
-        const here = new Uint8Array(views.buffer, staged, rowBytes);
-        const there = new Uint8Array(buffer, start + row * pitch, rowBytes);
-        copyShared(inward ? here : there, inward ? there : here);
-      } else if (inward)
-        views.bytes.set(new Uint8Array(buffer, start + row * pitch, rowBytes), staged);
-      else data.set(new Class(views.buffer, staged, length), first + row * stride);
-    }
-    return;
+  constructor(buffer: ArrayBufferLike, keeps: boolean) {
+    this.#buffer = buffer;
+    this.#kept = keeps ? new Map() : undefined;
   }
 
-  const plain = new DataView(buffer);
-  const heap = views.unaligned;
-  if (inward) copyPieces(plain, start, pitch, heap, staging, stagedStep, rows, rowBytes);
-  else copyPieces(heap, staging, stagedStep, plain, start, pitch, rows, rowBytes);
+  at(start: number, length: number): Uint8Array {
+    if (!this.#kept) return new Uint8Array(this.#buffer, start, length);
+    let spans = this.#kept.get(length);
+    if (!spans) this.#kept.set(length, (spans = new Map<number, Uint8Array>()));
+    let span = spans.get(start);
+    if (!span) spans.set(start, (span = new Uint8Array(this.#buffer, start, length)));
+    return span;
+  }
+}
+
+/** The way between an array and the staging area. */
+export class Passage {
+  readonly isShared: boolean;
+  /** Where the array starts in its buffer. */
+  readonly #start: number;
+  /** The tensor's first element, and the size of one. */
+  readonly #offset: number;
+  readonly #size: number;
+  readonly #spans: Spans;
+  readonly #unaligned: DataView;
+  /** The whole array, unless it has more bytes than some engines can count. */
+  readonly #bytes: Uint8Array | undefined;
+
+  /** `array` holds the operand's elements. With the spans of the `staging` area, it keeps its own. */
+  constructor(
+    { offset, kind }: Operand,
+    array: Elements,
+    readonly staging?: Spans,
+  ) {
+    const { buffer, byteOffset, byteLength } = array;
+    this.isShared = isShared(buffer);
+    this.#start = byteOffset;
+    this.#offset = offset;
+    this.#size = kind.size;
+    this.#spans = new Spans(buffer, !!staging);
+    this.#unaligned = new DataView(buffer);
+    this.#bytes = byteLength < 2 ** 31 ? new Uint8Array(buffer, byteOffset, byteLength) : undefined;
+  }
+
+  /** Carries out the core's `Transfer` at an address. */
+  transfer(views: Views, address: number, inward: boolean): void {
+    const { words } = views;
+    const at = address >> 2;
+    const start = this.#start + (this.#offset + words[at]) * this.#size;
+    const rowBytes = words[at + 1] * this.#size;
+    const rows = words[at + 2];
+    const pitch = words[at + 3] * this.#size;
+    const staged = words[at + 4];
+    const step = words[at + 5];
+
+    if (rowBytes >= LONG_ROW) {
+      for (let row = 0; row < rows; row++) {
+        this.#copyRow(views, start + row * pitch, staged + row * step, rowBytes, inward);
+      }
+    } else if (inward) {
+      copyPieces(this.#unaligned, start, pitch, views.unaligned, staged, step, rows, rowBytes);
+    } else {
+      copyPieces(views.unaligned, staged, step, this.#unaligned, start, pitch, rows, rowBytes);
+    }
+  }
+
+  #copyRow(views: Views, start: number, staged: number, bytes: number, inward: boolean): void {
+    // Between plain arrays of one class, `set` is a `memmove`.
+    if (inward && !views.isShared) return views.bytes.set(this.#spans.at(start, bytes), staged);
+    const here = this.staging?.at(staged, bytes) ?? new Uint8Array(views.buffer, staged, bytes);
+    if (this.#bytes && !views.isShared) return this.#bytes.set(here, start - this.#start);
+    const there = this.#spans.at(start, bytes);
+    copyShared(inward ? here : there, inward ? there : here);
+  }
 }
