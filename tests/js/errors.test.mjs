@@ -18,13 +18,13 @@ function refuses(name, rows) {
 }
 
 test('the conversion that an error advises works, and gives a type that the operator takes', () => {
-  const values = (data) => pp.pad(data, { padding: [0] }).data;
+  const modes = (data) => pp.modePool(data, halve).data;
   const kept = (mask) => pp.reduceMean(four, { axes: 0, mask }).data;
   const norms = (data) => pp.l2Pool(data, halve).data;
   const chances = (data) => pp.softmax(data).data;
   const places = (indices) => pp.maxUnpool({ values: [7], indices }, { outputSize: [2] }).data;
   for (const [call, data, want] of [
-    [values, BigInt64Array.of(-(2n ** 53n), 16777217n), [-(2 ** 53), 16777217]],
+    [modes, Float64Array.of(-7, 16777217), [-7]],
     [kept, Float32Array.of(0.5, 0, 256, 0), [2]],
     [norms, Int16Array.of(-3, 4), [5]],
     [norms, Uint16Array.of(3, 4), [5]],
@@ -57,7 +57,6 @@ test('no conversion is advised where it would destroy the data', () => {
     () => pp.softmax(shorts),
     () => pp.reduceMax(four, { axes: 0, mask: halves }),
     () => pp.fill([1, 2], { value: 0 }),
-    () => pp.fill(new BigInt64Array(2), { value: 0 }),
   ]) {
     assert.throws(call, ({ name, message }) => name === 'TypeError' && !/convert/.test(message));
   }
@@ -68,7 +67,6 @@ refuses('an unsupported array is named', [
   [() => pp.reduceMax({ data: [[1]] }), /TypeError: .*input\.data\[0\] .*flat/],
   [() => pp.reduceMax(new Uint16Array(2)), /TypeError: .*dtype: 'float16'.*dtype: 'uint16'/],
   [() => pp.reduceMax({ data: new Uint16Array(2) }), /TypeError: .*Uint16Array/],
-  [() => pp.reduceMax(new BigInt64Array(2)), /TypeError: .*'float64'.*got 'int64'/],
   [() => pp.reduceMax(four, { axes: 0, mask: four }), /TypeError: reduceMax: mask .*got 'float32'/],
   [() => pp.reduceMax(four.buffer), /TypeError: .*an array.*got an ArrayBuffer/],
   [() => pp.reduceMax(), /TypeError: reduceMax: input .*got undefined/],
@@ -119,7 +117,7 @@ refuses('a bad option is named, with what it got and what it needs', [
   [() => pp.maxPool(four, { ...halve, strides: 1.5 }), /RangeError: .*strides .*integer.*got 1\.5/],
   [() => pp.maxPool(four, { ...halve, strides: '2' }), /TypeError: .*strides .*integer, got '2'/],
   [() => pp.maxPool(four, { ...halve, strides: 0 }), /RangeError: maxPool: .*strides.*\b0\b/],
-  [() => pp.maxPool(four, { ...halve, padding: 'full' }), /RangeError: .*'same-lower', got 'full'/],
+  [() => pp.maxPool(four, { ...halve, padding: 'full' }), /RangeError: .*'causal', got 'full'/],
   [() => pp.maxPool(four, { ...halve, ceilMode: 1 }), /TypeError: .*true or false, got 1/],
   [() => pp.maxPool(four, { ...halve, clamp: [6, 0] }), /RangeError: maxPool: .*clamp/],
   [() => pp.argMax(square, 1), /TypeError: argMax: options must be an object .*axis.*got 1/],
@@ -128,7 +126,7 @@ refuses('a bad option is named, with what it got and what it needs', [
   [() => pp.topK(four, { k: 5 }), /RangeError: topK: .*k.*5/],
   [() => pp.envelope(four, {}), /TypeError: envelope: .*buckets.*bucketSize/],
   [() => pp.pad(new Uint8Array(1), { padding: [1], value: 0.5 }), /RangeError: pad: .*value/],
-  [() => pp.alloc('int64', [1]), /RangeError: alloc: dtype .*'int32'.*got 'int64'/],
+  [() => pp.alloc('int4', [1]), /RangeError: alloc: dtype .*'int32'.*got 'int4'/],
   [() => pp.reduceMax(four, { ignore: '0' }), /TypeError: reduceMax: ignore must be a number/],
   [() => pp.maxPool(four, { ...halve, footprint: 'disc' }), /RangeError: .*'ellipse', got 'disc'/],
   [() => pp.envelope(four, { edges: [1] }), /RangeError: envelope: edges .*2 or more.*got 1/],
@@ -154,6 +152,7 @@ test('an unknown option names the one that means the same', () => {
     argMax: { dim: 'axis', axes: 'axis', dtype: 'indexType', output: 'out' },
     findPeaks: { k: 'limit', treshold: 'threshold', widnow: 'window' },
     adaptiveMaxPool: { size: 'outputSize' },
+    pad: { mode: 'border' },
   };
   for (const [operator, slips] of Object.entries(meanings)) {
     for (const [typed, meant] of Object.entries(slips)) {
@@ -172,7 +171,7 @@ test('an unknown option that none means lists them all', () => {
     ['softmax', 'skipNaN', /'temperature'/],
     ['softmax', 'max', /'axis'/],
     ['findPeaks', 'minDistance', /'window'/],
-    ['pad', 'mode', /'padding', 'value' or 'out'$/],
+    ['pad', 'reflectType', /'padding', 'border', 'value' or 'out'$/],
     ['maxPool', 'paddingValue', /'footprint'/],
   ]) {
     const call = () => pp[operator](four, { [typed]: 1 });

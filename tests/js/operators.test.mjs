@@ -16,7 +16,7 @@ onEveryVariant((pp) => {
   test('has these operators and no others', () => {
     assert.deepEqual(
       Object.keys(pp).sort(),
-      [...OPERATORS, 'alloc', 'info', 'memory', 'view'].sort(),
+      [...OPERATORS, 'alloc', 'dispose', 'info', 'memory', 'prepare', 'threads', 'view'].sort(),
     );
   });
 

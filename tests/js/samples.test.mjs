@@ -14,6 +14,7 @@ import { installedProject } from './support/project.mjs';
 const PAGES = [
   'README.md',
   'docs/javascript.md',
+  'docs/operators.md',
   'docs/semantics.md',
   'docs/other-libraries.md',
   'docs/loading.md',

@@ -1,7 +1,7 @@
 // Random valid calls of every operator, for the tests and for the benchmark's sweep. They have no
 // elements yet, and can be written as JSON.
 /** @import { Random } from './random.mjs' */
-import { isFloat, LIMITS, product } from './elements.mjs';
+import { isBigInt, isFloat, LIMITS, product } from './elements.mjs';
 
 /**
  * @typedef {object} Call
@@ -21,19 +21,26 @@ import { isFloat, LIMITS, product } from './elements.mjs';
 /** @typedef {Random & Scope & { operator: string, dtype: string }} Draft */
 /** @typedef {(draft: Draft) => Pick<Call, 'shape' | 'options'>} Maker */
 
-const FLOATS = ['float32', 'float16'];
+const FLOATS = ['float32', 'float16', 'bfloat16'];
 export const TYPES = [...FLOATS, 'float64', ...Object.keys(LIMITS)];
 
 /** @param {string} operator */
-const needsFloats = (operator) => /^(l2Pool|softmax|logSoftmax|labelMap)$/.test(operator);
+const needsFloats = (operator) => /^(l2Pool|softmax|logSoftmax|topP|labelMap)$/.test(operator);
 /** @param {string} operator */
-export const takesIgnore = (operator) => !needsFloats(operator) && !/^(pad|fill)$/.test(operator);
+export const takesIgnore = (operator) =>
+  !/^(l2Pool|softmax|logSoftmax|labelMap|pad|fill)$/.test(operator);
 
 /**
  * One that the type holds exactly.
  * @type {(random: Random, dtype: string) => number}
  */
-export function drawNumber({ int }, dtype) {
+export function drawNumber({ int, pick }, dtype) {
+  if (isBigInt(dtype)) {
+    // Either half of its bits may decide a comparison.
+    const high = dtype === 'int64' ? int(-(2 ** 31), 2 ** 31 - 1) : int(0, 2 ** 32 - 1);
+    return pick([high, high >>> 30]) * 2 ** 32 + int(0, 2 ** 21 - 1) * 2 ** 11;
+  }
+  if (dtype === 'bfloat16') return int(-200, 200) / 16;
   if (dtype === 'float64') return int(-400, 400) / 32 + int(0, 1) * 2 ** -40;
   return isFloat(dtype) ? int(-400, 400) / 32 : int(...LIMITS[dtype]);
 }
@@ -79,17 +86,45 @@ function tapsFor({ chance, forTests, int, pick, upTo }, spatial, size) {
 /** @param {number} size */
 const odd = (size) => size - 1 + (size % 2);
 
+const BORDERS = ['edge', 'symmetric', 'mirror', 'wrap'];
+
+/**
+ * The options that say which statistic an operator gives, and in what type.
+ * @type {(draft: Draft) => { resultType?: string, method?: string }}
+ */
+function statistic({ maybe, int, operator, pick, unit }) {
+  return {
+    ...(/variance|std/i.test(operator) && { ddof: int(0, 1) }),
+    ...(/quantile/i.test(operator) && { q: pick([0, 0.25, 0.9, 1, unit(), unit()]) }),
+    ...(/quantile|median/i.test(operator) &&
+      maybe(0.4, { method: pick(['linear', 'lower', 'higher']) })),
+    ...(/average|mean|sum|variance|std|quantile|median/i.test(operator) &&
+      maybe(0.25, { resultType: pick(['float32', 'float64']) })),
+  };
+}
+
+/**
+ * Integers have no NaN to stand for a missing result.
+ * @type {(draft: Draft, options: { resultType?: string }) => object}
+ */
+function markForNone({ dtype, operator }, { resultType }) {
+  return isFloat(resultType ?? dtype) || /sum|variance|std/i.test(operator) ? {} : { ignore: 0 };
+}
+
 /**
  * A window spans at most its axis, so that padding of less than a window leaves it a tap. A
- * footprint always has its middle, which padding of at most half a window leaves inside.
+ * footprint always has its middle, which padding of at most half a window leaves inside. With a
+ * border or a least count, any padding will do.
  * @type {Maker}
  */
 function pooling(draft) {
   const { chance, forTests, int, list, maybe, operator, pick, upTo } = draft;
   const { spatial, shape, layout } = images(draft);
-  const isExtreme = /^m..Pool$/.test(operator);
-  const isEllipse = isExtreme && spatial.length === 2 && Math.min(...spatial) >= 3 && chance(0.2);
-  const isMasked = isExtreme && !isEllipse && forTests && chance(0.2);
+  const isArg = /^arg|Unpool$/.test(operator);
+  const takesFootprint = !isArg && !/^(l2|variance|std)Pool$/.test(operator);
+  const isEllipse =
+    takesFootprint && spatial.length === 2 && Math.min(...spatial) >= 3 && chance(0.2);
+  const isMasked = takesFootprint && !isEllipse && forTests && chance(0.2);
   const side = chance(0.5) ? tapsFor(draft, spatial, Math.max(...spatial)) : undefined;
   const window = spatial
     .map((size) => Math.min(side ?? tapsFor(draft, spatial, size), size))
@@ -105,24 +140,37 @@ function pooling(draft) {
     (taps) => ({ tile: taps, short: int(2, 3), any: upTo(2 * taps) })[rule] ?? 1,
   );
   const hasFootprint = isEllipse || isMasked;
-  const share = forTests && !hasFootprint ? 1 : 0.5;
+  const isMorphology = operator === 'opening' || operator === 'closing';
+  const hasBorder = !isArg && !isMorphology && chance(0.25);
+  const hasMinCount = operator !== 'maxUnpool' && !isMorphology && chance(0.2);
+  const isFree = hasBorder || hasMinCount;
+  const share = !forTests ? 0.5 : isFree && chance(0.3) ? 2.5 : hasFootprint ? 0.5 : 1;
   const sides = window.map((taps, i) =>
     list(2, () => int(0, Math.floor(share * (taps - 1) * dilations[i]))),
   );
   const middle = product(window) >> 1;
-  const isArg = /^arg|Unpool$/.test(operator);
-  const options = {
+  const taps = {
     window,
-    strides,
     ...(dilated && { dilations }),
-    padding: pick([0, 0, 'same', 'same', 'same-lower', sides, sides]),
     ...layout,
-    ...(!hasFootprint && maybe(0.2, { ceilMode: true })),
     ...(isEllipse && { footprint: 'ellipse' }),
     ...(isMasked && {
       footprint: list(product(window), (i) => (i === middle ? 1 : pick([0, 0, 2]))),
     }),
-    ...((isExtreme || operator === 'averagePool') && maybe(0.2, { clamp: [2, 9] })),
+  };
+  if (isMorphology) return { shape, options: taps };
+
+  const own = statistic(draft);
+  const trailing = hasFootprint && !isFree ? 'same' : 'causal';
+  const options = {
+    ...taps,
+    strides,
+    padding: pick([0, 0, 'same', 'same', 'same-lower', trailing, sides, sides]),
+    ...own,
+    ...(hasBorder && { border: pick(BORDERS) }),
+    ...(hasMinCount && { minCount: upTo(product(window)), ...markForNone(draft, own) }),
+    ...((!hasFootprint || hasMinCount) && maybe(0.2, { ceilMode: true })),
+    ...(/^(max|min|average)Pool$/.test(operator) && maybe(0.2, { clamp: [2, 9] })),
     ...(operator === 'averagePool' && maybe(0.3, { countPadding: true })),
     ...(isArg && maybe(0.8, { indexing: pick(['plane', 'flat', 'window']) })),
     ...(operator === 'maxUnpool' && { outputSize: spatial, ...maybe(0.5, { fill: 7 }) }),
@@ -137,7 +185,7 @@ function adaptivePooling(draft) {
   const outputSize = spatial.map((size) =>
     pick([upTo(size), int(1, size), Math.ceil(size * 1.5 * unit() + 0.1)]),
   );
-  return { shape, options: { outputSize, ...layout } };
+  return { shape, options: { outputSize, ...layout, ...statistic(draft) } };
 }
 
 /** @type {(draft: Draft) => { shape: number[], axis: number, length: number }} */
@@ -159,7 +207,8 @@ const unlessLast = ({ maybe }, shape, axis) => maybe(axis < shape.length - 1 ? 1
 const keepDims = ({ chance, maybe }) => maybe(0.5, { keepDims: chance(0.5) });
 
 /** @type {(draft: Draft) => object} */
-const widen = ({ dtype, maybe }) => maybe(dtype === 'float16' ? 0.5 : 0, { resultType: 'float32' });
+const widen = ({ dtype, maybe }) =>
+  maybe(dtype.endsWith('float16') ? 0.5 : 0, { resultType: 'float32' });
 
 /** @type {Maker} */
 function reduction(draft) {
@@ -167,7 +216,9 @@ function reduction(draft) {
   const several = [...shape.keys()].filter((other) => other === axis || draft.chance(0.5));
   const masked = { axes: axis, mask: shape.slice(0, axis + 1) };
   const choice = draft.pick([{}, { axes: axis }, { axes: axis }, { axes: several }, masked]);
-  return { shape, options: { ...choice, ...keepDims(draft) } };
+  const mayHaveNone = choice === masked && /Median|Quantile/.test(draft.operator);
+  const options = { ...choice, ...keepDims(draft), ...statistic(draft) };
+  return { shape, options: { ...options, ...(mayHaveNone && markForNone(draft, {})) } };
 }
 
 /** @type {Maker} */
@@ -185,8 +236,11 @@ function envelope(draft) {
   const buckets = chance(0.3)
     ? { edges: list(Math.min(count, 5000) + 1, () => int(0, length)).sort((a, b) => a - b) }
     : pick([{ buckets: count }, { bucketSize: upTo(length + 2) }]);
-  const indices = maybe(0.4, { indices: chance(0.8) });
-  return { shape, options: { ...unlessLast(draft, shape, axis), ...buckets, ...indices } };
+  const more = {
+    ...maybe(0.4, { indices: chance(0.8) }),
+    ...maybe(0.4, { statistics: ['rms', 'count', 'mean'].filter(() => chance(0.6)) }),
+  };
+  return { shape, options: { ...unlessLast(draft, shape, axis), ...buckets, ...more } };
 }
 
 /** @type {Maker} */
@@ -194,6 +248,19 @@ function topK(draft) {
   const { shape, axis, length } = alongAxis(draft);
   const options = { k: draft.upTo(length), largest: draft.chance(0.7) };
   return { shape, options: { ...unlessLast(draft, shape, axis), ...options, ...widen(draft) } };
+}
+
+/**
+ * No sum of a few equal probabilities comes close to its `p`, where rounding would decide.
+ * @type {Maker}
+ */
+function topP({ elements, maybe, pick, upTo }) {
+  const options = {
+    p: pick([0.3137, 0.9013, 0.9013, 1]),
+    ...maybe(0.4, { k: upTo(2 * elements) }),
+    ...maybe(0.4, { temperature: pick([0.7, 3]) }),
+  };
+  return { shape: pick([[elements], [1, elements], [1, 1, elements]]), options };
 }
 
 /** @type {Maker} */
@@ -247,10 +314,17 @@ function paint(draft, last) {
 
 /** @type {Maker} */
 function pad(draft) {
-  const { chance, list, maybe, upTo } = draft;
+  const { chance, list, maybe, pick, upTo } = draft;
   const { shape } = alongAxis(draft);
   const share = Math.min(1, 2 / shape.length);
   const padding = shape.map((size) => list(2, () => (chance(0.6 * share) ? upTo(size / 2) : 0)));
+  if (chance(0.35)) {
+    // A border may repeat.
+    const wide = padding.map((pair, axis) =>
+      pair.map((amount) => (amount && shape[axis] < 4 ? upTo(9) : amount)),
+    );
+    return { shape, options: { padding: wide, border: pick(BORDERS) } };
+  }
   const [before, after] = padding[shape.length - 1];
   const value = paint(draft, before + shape[shape.length - 1] + after);
   return { shape, options: { padding, ...maybe(0.8, { value }) } };
@@ -291,6 +365,20 @@ const MAKERS = {
   labelMap,
   fill,
   pad,
+  opening: pooling,
+  closing: pooling,
+  sumPool: pooling,
+  variancePool: pooling,
+  stdPool: pooling,
+  medianPool: pooling,
+  quantilePool: pooling,
+  modePool: pooling,
+  reduceSum: reduction,
+  reduceVariance: reduction,
+  reduceStd: reduction,
+  reduceMedian: reduction,
+  reduceQuantile: reduction,
+  topP,
 };
 
 export const OPERATORS = Object.keys(MAKERS);
@@ -298,6 +386,6 @@ export const OPERATORS = Object.keys(MAKERS);
 /** @type {(random: Random, operator: string, scope: Scope) => Call} */
 export function drawCall(random, operator, scope) {
   const types = needsFloats(operator) ? ['float32', ...FLOATS] : ['float32', 'uint8', ...TYPES];
-  const dtype = random.pick(types);
+  const dtype = random.pick(operator === 'modePool' ? Object.keys(LIMITS) : types);
   return { operator, dtype, ...MAKERS[operator]({ ...random, ...scope, operator, dtype }) };
 }

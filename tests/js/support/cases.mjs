@@ -65,7 +65,8 @@ function spell({ chance, list, pick }, { operator, shape, options }) {
 function drawArguments(random, operator, elements) {
   const call = drawCall(random, operator, { elements, forTests: true });
   const [input, options] = [drawTensor(random, call), spell(random, call)];
-  if (takesIgnore(operator) && random.chance(0.4)) options.ignore = plantGaps(random, input);
+  if (takesIgnore(operator) && (random.chance(0.4) || 'ignore' in options))
+    options.ignore = plantGaps(random, input);
   if (operator !== 'maxUnpool') return [input, options];
   const pooled = reference.argMaxPool(input, options);
   const [values, indices] = Object.values(pooled).map((x) => tensor(x.dtype, x.shape, x.numbers));
@@ -96,5 +97,8 @@ export function casesOf(operator, { count, elements, seed = 1 }) {
 export const run = (pp, { operator, input, options }) =>
   pp[operator](operator === 'fill' ? structuredClone(input) : input, options);
 
+/** Whether the size of its result depends on the data. */
+export const isUnsized = (operator) => operator === 'findPeaks' || operator === 'topP';
+
 export const takesOut = ({ operator, want }) =>
-  !want.isNumber && operator !== 'fill' && operator !== 'findPeaks';
+  !want.isNumber && operator !== 'fill' && !isUnsized(operator);

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 
 import { ARRAYS, fromHalf } from '../conformance/compare.mjs';
-import { numbersOf, product } from './elements.mjs';
+import { isBigInt, LIMITS, numbersOf, product } from './elements.mjs';
 
 export * from './elements.mjs';
 
@@ -14,8 +14,18 @@ function toHalf(value) {
   return halves.get(Math.abs(value)) | (value < 0 || Object.is(value, -0) ? 0x8000 : 0);
 }
 
+const toBfloat = (value) => new Uint32Array(Float32Array.of(value).buffer)[0] >>> 16;
+const toBigInt = (dtype) => (value) => BigInt(value) - (value === LIMITS[dtype][1] ? 1n : 0n);
+const ENCODERS = {
+  float16: toHalf,
+  bfloat16: toBfloat,
+  int64: toBigInt('int64'),
+  uint64: toBigInt('uint64'),
+};
+
+/** The type must hold the numbers exactly. */
 export function tensor(dtype, shape, numbers) {
-  const data = ARRAYS[dtype].from(dtype === 'float16' ? numbers.map(toHalf) : numbers);
+  const data = ARRAYS[dtype].from(dtype in ENCODERS ? numbers.map(ENCODERS[dtype]) : numbers);
   return { data, shape, dtype };
 }
 
@@ -58,9 +68,9 @@ export function assertMatches(got, want, label) {
     for (const key in want) assertMatches(got[key], want[key], `${label} ${key}`);
     return;
   }
-  if (want.isNumber) assert.equal(typeof got, 'number', label);
+  if (want.isNumber) assert.equal(typeof got, isBigInt(want.dtype) ? 'bigint' : 'number', label);
   else assert.deepEqual([got.dtype, got.shape], [want.dtype, want.shape], label);
-  const numbers = want.isNumber ? [got] : numbersOf(got);
+  const numbers = want.isNumber ? [Number(got)] : numbersOf(got);
   assert.equal(numbers.length, want.numbers.length, label);
   want.numbers.forEach((x, i) =>
     assertNumber(numbers[i], x, want.slack?.[i], () => `${label}, element ${i}`),
