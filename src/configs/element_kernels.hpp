@@ -83,9 +83,6 @@ struct MoveKernels {
   /// Narrows indices below 256.
   void (*to_bytes)(const Lines&);
   IndexRange (*index_range)(const int32_t* indices, size_t count);
-  /// Rounds floats.
-  void (*to_halves)(const Lines&);
-  void (*from_halves)(const Lines&);
   /// For 1, 2, 4 and 8 bytes.
   MaskKernels masks[4];
 };

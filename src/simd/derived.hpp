@@ -87,7 +87,8 @@ inline Mask<T> equal(Vec<T> a, Vec<T> b) {
 }
 template <Twinned T>
 inline Mask<T> greater(Vec<T> a, Vec<T> b) {
-  const Vec<T> top = splat(static_cast<T>(T{1} << (8 * sizeof(T) - 1)));
+  // In plain sight, LLVM would make an unsigned compare of this, which Wasm does lane by lane.
+  const Vec<T> top = opaque(splat(static_cast<T>(T{1} << (8 * sizeof(T) - 1))));
   return as<T>(greater(as<Signed<T>>(bit_xor(a, top)), as<Signed<T>>(bit_xor(b, top))));
 }
 template <class T>

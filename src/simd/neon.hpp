@@ -9,6 +9,7 @@
 #define POOLPACK_HAS_BYTE_SHUFFLE
 #if defined(__aarch64__) || defined(_M_ARM64)
 #define POOLPACK_AARCH64
+#define POOLPACK_HAS_HALF_CONVERSION
 #define POOLPACK_HAS_IEEE_MAXIMUM
 #else
 #include <cmath>
@@ -384,6 +385,13 @@ template <class Narrow>
   requires is<Narrow, float>
 inline F32 narrow(F64 a, F64 b) {
   return vec<float>(vcvt_high_f32_f64(vcvt_f32_f64(f64(a)), f64(b)));
+}
+inline F32 half_to_float(I16 v) {
+  return vec<float>(vcvt_f32_f16(vreinterpret_f16_s16(vget_low_s16(s16(v)))));
+}
+inline I16 float_to_half(F32 v) {
+  const int16x4_t halves = vreinterpret_s16_f16(vcvt_f16_f32(f32(v)));
+  return vec<int16_t>(vcombine_s16(halves, halves));
 }
 inline void shuffle_16_bytes(void* to, const void* from, const uint8_t* order) {
   vst1q_u8(static_cast<uint8_t*>(to),

@@ -8,7 +8,6 @@
 namespace poolpack::POOLPACK_ISA {
 
 struct BucketFamily {
-  static constexpr bool has_every_type = true;
   template <class T>
   static constexpr bool serves = has_lanes_for<T>;
 
@@ -26,7 +25,6 @@ const ByType<detail::BucketKernels>* table(Host /*host*/) {
 }
 
 struct MomentFamily {
-  static constexpr bool has_every_type = true;
   template <class T>
   static constexpr bool serves = has_double_lanes;
 

@@ -54,6 +54,7 @@ static constexpr ByType<Table> by_type = [] {
   };
   enter.template operator()<float, DataType::float32>();
   enter.template operator()<Half, DataType::float16>();
+  enter.template operator()<BFloat, DataType::bfloat16>();
   enter.template operator()<double, DataType::float64>();
   enter.template operator()<uint8_t, DataType::uint8>();
   enter.template operator()<int8_t, DataType::int8>();
@@ -61,11 +62,8 @@ static constexpr ByType<Table> by_type = [] {
   enter.template operator()<int16_t, DataType::int16>();
   enter.template operator()<uint32_t, DataType::uint32>();
   enter.template operator()<int32_t, DataType::int32>();
-  if constexpr (requires { Family::has_every_type; }) {
-    enter.template operator()<BFloat, DataType::bfloat16>();
-    enter.template operator()<uint64_t, DataType::uint64>();
-    enter.template operator()<int64_t, DataType::int64>();
-  }
+  enter.template operator()<uint64_t, DataType::uint64>();
+  enter.template operator()<int64_t, DataType::int64>();
   return table;
 }();
 

@@ -27,14 +27,6 @@ POOLPACK_KERNEL void convert_from(const Lines& job) {
   map_elements<S, Stored<T>>(job, [](Vec<S> x) { return from_numbers<T>(x); });
 }
 
-POOLPACK_KERNEL void to_halves(const Lines& job) {
-  map_elements<float, int16_t>(job, [](F32 x) { return float_to_half(x); });
-}
-
-POOLPACK_KERNEL void from_halves(const Lines& job) {
-  map_elements<int16_t, float>(job, [](I16 x) { return half_to_float(x); });
-}
-
 POOLPACK_KERNEL void to_bytes(const Lines& job) {
   map_elements<int32_t, uint8_t>(job, [](I32 index) { return narrow_low<uint8_t>(index); });
 }

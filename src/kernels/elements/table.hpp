@@ -15,7 +15,6 @@
 namespace poolpack::POOLPACK_ISA {
 
 struct ElementFamily {
-  static constexpr bool has_every_type = true;
   template <class T>
   static constexpr bool serves = has_lanes_for<T>;
 
@@ -31,7 +30,6 @@ const ByType<detail::ElementKernels>* table(Host host) {
 }
 
 struct ConversionFamily {
-  static constexpr bool has_every_type = true;
   template <class T>
   static constexpr bool serves = has_double_lanes;
 
@@ -65,8 +63,6 @@ const detail::MoveKernels* table(Host /*host*/) {
       .deinterleave = {deinterleave<uint32_t>, deinterleave<uint64_t>},
       .to_bytes = to_bytes,
       .index_range = index_range,
-      .to_halves = to_halves,
-      .from_halves = from_halves,
       .masks = {mask_kernels<uint8_t>, mask_kernels<uint16_t>, mask_kernels<uint32_t>,
                 mask_kernels<uint64_t>},
   };

@@ -15,7 +15,6 @@ static consteval detail::FoldKernels extremes() {
 }
 
 struct ExtremeFamily {
-  static constexpr bool has_every_type = true;
   template <class T>
   static constexpr bool serves = has_lanes_for<T>;
 
@@ -34,7 +33,6 @@ const ByType<detail::ExtremeKernels>* table(Host host) {
 }
 
 struct SumFamily {
-  static constexpr bool has_every_type = true;
   template <class T>
   static constexpr bool serves = Integer<Sum<T>> || exact_float_arithmetic;
 

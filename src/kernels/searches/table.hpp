@@ -13,7 +13,6 @@ static consteval detail::ArgKernels arg_kernels() {
 }
 
 struct SearchFamily {
-  static constexpr bool has_every_type = true;
   template <class T>
   static constexpr bool serves = has_lanes_for<T>;
 

@@ -81,7 +81,7 @@ inline uint64_t identity_of(DataType type, Order order) {
 std::optional<uint64_t> ignored_bits(DataType type, std::optional<double> ignore);
 
 /// The float32 with a half's value, or with its NaN payload.
-uint32_t widen_half(uint64_t bits, DataType type = DataType::float16);
+uint32_t widen_half(uint64_t bits, DataType type);
 
 /// Repeats an element to fill 64 bits, for the fill kernel.
 uint64_t pattern_of(size_t item, uint64_t bits);
