@@ -86,6 +86,7 @@ async function stageSite(folders) {
 export async function runInBrowser(name, settings, folders) {
   const { browsers, launch } = await importFile(root, 'tests/js/support/browsers.mjs');
   const { serve } = await importFile(root, 'tests/js/support/server.mjs');
+  const { isolate } = await importFile(root, 'tests/js/support/isolation.mjs');
   if (!browsers[name]) {
     throw new ToolError(
       `Cannot find ${name}. Install it, or set ${name.toUpperCase()} to its path.`,
@@ -93,13 +94,8 @@ export async function runInBrowser(name, settings, folders) {
   }
   await stageSite(folders);
 
-  /** @type {import('node:http').RequestListener} */
-  const isolate = (_, response) => {
-    // An isolated page gets a clock that is tens of times finer.
-    response.setHeader('Cross-Origin-Opener-Policy', 'same-origin');
-    response.setHeader('Cross-Origin-Embedder-Policy', 'require-corp');
-  };
   const browser = await launch(name);
+  // An isolated page gets threads, and a clock that is tens of times finer.
   const server = await serve(root, isolate);
   try {
     const page = await browser.newPage();

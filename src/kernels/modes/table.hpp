@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/common/table.hpp"
+#include "kernels/modes/blocks.hpp"
 #include "kernels/modes/counts.hpp"
 #include "kernels/modes/taps.hpp"
 

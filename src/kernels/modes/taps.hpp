@@ -1,5 +1,4 @@
-// The modes of small windows, one to a lane. Any taps can be compared pair by pair. Four or eight
-// are quicker sorted, which puts equal ones side by side.
+// The modes of small windows, one to a lane, by comparing their taps pair by pair.
 #pragma once
 
 #include "configs/mode_kernels.hpp"
@@ -105,97 +104,6 @@ static void modes_of_taps(const Lines& job, const TapOffsets& taps, const Ballot
   POOLPACK_ASSERT(taps.count <= detail::most_mode_taps && ballot.least <= taps.count);
   (ballot.ignores ? elect_among_taps<Lane, true> : elect_among_taps<Lane, false>)(job, taps,
                                                                                   ballot);
-}
-
-template <class Lane>
-POOLPACK_INLINE void put_in_order(Vec<Lane>& low, Vec<Lane>& high) {
-  const Vec<Lane> a = low;
-  if constexpr (sizeof(Lane) == 8) {  // Few sets have such a minimum.
-    const Mask<Lane> swaps = greater(a, high);
-    low = select(swaps, high, a);
-    high = select(swaps, a, high);
-  } else {
-    low = min(a, high);
-    high = max(a, high);
-  }
-}
-
-template <class Lane>
-POOLPACK_INLINE void sort_four(Vec<Lane>* x) {
-  put_in_order(x[0], x[1]);
-  put_in_order(x[2], x[3]);
-  put_in_order(x[0], x[2]);
-  put_in_order(x[1], x[3]);
-  put_in_order(x[1], x[2]);
-}
-
-template <class Lane>
-POOLPACK_INLINE Vec<Lane> mode_by_sorting(Vec<Lane> (&x)[4]) {
-  sort_four(x);
-  const Vec<Lane> upper = select(either(equal(x[1], x[2]), equal(x[2], x[3])), x[2], x[0]);
-  return select(equal(x[0], x[1]), x[0], upper);
-}
-
-template <class Lane>
-POOLPACK_INLINE Vec<Lane> mode_by_sorting(Vec<Lane> (&x)[8]) {
-  // Batcher's merge of the two halves.
-  sort_four(x);
-  sort_four(x + 4);
-  POOLPACK_UNROLL(i, 4) put_in_order(x[i], x[i + 4]);
-  POOLPACK_UNROLL(i, 2) put_in_order(x[i + 2], x[i + 4]);
-  POOLPACK_UNROLL(i, 3) put_in_order(x[2 * i + 1], x[2 * i + 2]);
-
-  // Longer runs overrule shorter ones, and lower ones higher.
-  const auto run = [&](size_t first, size_t length) {
-    return equal(x[first], x[first + length - 1]);
-  };
-  Vec<Lane> mode = select(run(6, 2), x[6], x[0]);
-  mode = select(either(run(4, 2), run(5, 2)), x[5], mode);
-  mode = select(either(run(2, 2), run(3, 2)), x[3], mode);
-  mode = select(either(run(0, 2), run(1, 2)), x[1], mode);
-  mode = select(either(either(run(3, 3), run(4, 3)), run(5, 3)), x[5], mode);
-  mode = select(either(either(run(0, 3), run(1, 3)), run(2, 3)), x[2], mode);
-  // A run of four that starts in the lower three has already won.
-  return select(run(0, 4), x[0], select(either(run(3, 4), run(4, 4)), x[4], mode));
-}
-
-template <class Lane, size_t Taps, bool Ignores>
-POOLPACK_KERNEL void elect_among_pairs(const Lines& job, const size_t* offsets,
-                                       const Ballot& ballot) {
-  constexpr size_t width = lanes<Lane>;
-  const Election<Lane> election(ballot);
-  const Vec<Lane> flip = splat(static_cast<Lane>(ballot.flip));
-  const size_t last = job.length - width;
-  for_each_line<Lane, Lane>(job, [&](size_t, const Lane* input, Lane* output) {
-    const Lane* rows[Taps];
-    POOLPACK_UNROLL(t, Taps) rows[t] = advance<Lane>(input, offsets[t]);
-    for (size_t at = 0;; at = lesser(at + width, last)) {
-      Vec<Lane> x[2 * Taps];
-      POOLPACK_UNROLL(t, Taps) {
-        const Vec<Lane> a = load(rows[t] + 2 * at);
-        const Vec<Lane> b = load(rows[t] + 2 * at + width);
-        x[2 * t] = evens(a, b);
-        x[2 * t + 1] = odds(a, b);
-      }
-      if constexpr (Ignores) {
-        store(output + at, elect<Lane, true>(election, x, 2 * Taps));
-      } else {
-        POOLPACK_UNROLL(i, 2 * Taps) x[i] = bit_xor(x[i], flip);
-        store(output + at, bit_xor(mode_by_sorting(x), flip));
-      }
-      if (at == last) break;
-    }
-  });
-}
-
-template <class Lane>
-static void modes_of_pairs(const Lines& job, const TapOffsets& taps, const Ballot& ballot) {
-  POOLPACK_ASSERT((taps.count == 2 || taps.count == 4) && job.length >= lanes<Lane>);
-  const auto of_two =
-      ballot.ignores ? elect_among_pairs<Lane, 2, true> : elect_among_pairs<Lane, 2, false>;
-  const auto of_four =
-      ballot.ignores ? elect_among_pairs<Lane, 4, true> : elect_among_pairs<Lane, 4, false>;
-  (taps.count == 2 ? of_two : of_four)(job, taps.offsets, ballot);
 }
 
 }  // namespace poolpack::POOLPACK_ISA
