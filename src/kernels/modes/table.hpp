@@ -9,7 +9,6 @@
 namespace poolpack::POOLPACK_ISA {
 
 struct ModeFamily {
-  static constexpr bool has_every_type = true;
   template <class T>
   static constexpr bool serves = !is_float<T> && has_lanes_for<T>;
 

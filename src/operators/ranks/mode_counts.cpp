@@ -86,8 +86,9 @@ class ModeSortingPlan final : public RankPlan {
   ModeSortingPlan(const Call& call, const ModeJob& job)
       : RankPlan(call, job),
         least_(static_cast<size_t>(job.min_count)),
-        window_(reserve(stencil_.extent().volume(), keys().item)),
-        order_(reserve(2 * stencil_.taps, sizeof(uint32_t))) {
+        window_(reserve(stencil_.geometry.most_taps(), keys().item)),
+        order_(
+            reserve(2 * std::min(stencil_.taps, stencil_.geometry.most_taps()), sizeof(uint32_t))) {
     stencil_.own_footprint(*this);
     cut(call, {1, 1, 1, 1, 1});
   }
@@ -95,24 +96,35 @@ class ModeSortingPlan final : public RankPlan {
  private:
   void write(const Task& task, const RankPart& part) const override {
     note_path("modes by sorting");
-    const Block window = task[window_].block(keys().item, part.inputs.box);
-    const bool has_holes = part.source.read(part.inputs, window);
-    auto* const order = task.array<uint32_t>(order_);
+    // A window may be nearly all padding, which takes no room.
+    const Box present = part.source.present(part.inputs);
     with_key_of(keys().item, [&]<class Key>(Key) {
-      const Key* const all = window.as<Key>();
-      size_t count = 0;
-      stencil_.for_each_run(part.source.present(part.inputs), [&](int64_t z, int64_t y,
-                                                                  const Range& run) {
-        const int64_t row = (z * window.box[axes::height].end + y) * window.box[axes::width].end;
-        const auto end = static_cast<uint32_t>(row + run.end);
-        for (auto point = static_cast<uint32_t>(row + run.begin); point != end; ++point) {
-          if (!has_holes || !keys().is_missing(all[point])) order[count++] = point;
-        }
-      });
-      sort_positions(all, order, order + count, count);
-      const Key mode = count < least_ ? keys().missing<Key>() : longest_run(all, {order, count});
+      const Key mode =
+          present.empty() ? keys().missing<Key>() : find_mode<Key>(task, part, present);
       store(part.output.data, static_cast<Key>(mode ^ static_cast<Key>(keys().coding.flip)));
     });
+  }
+
+  template <class Key>
+  [[nodiscard]] Key find_mode(const Task& task, const RankPart& part, const Box& present) const {
+    using namespace axes;
+    const Block window = task[window_].block(sizeof(Key), present);
+    const bool has_holes = part.source.read(part.inputs, window);
+    const Key* const all = window.as<Key>();
+    auto* const order = task.array<uint32_t>(order_);
+    size_t count = 0;
+    stencil_.for_each_run(present, [&](int64_t z, int64_t y, const Range& run) {
+      const int64_t row =
+          (z - present[depth].begin) * present[height].size() + y - present[height].begin;
+      auto point =
+          static_cast<uint32_t>(row * present[width].size() + run.begin - present[width].begin);
+      for (int64_t left = run.size(); left != 0; --left, ++point) {
+        if (!has_holes || !keys().is_missing(all[point])) order[count++] = point;
+      }
+    });
+    if (count < least_) return keys().missing<Key>();
+    sort_positions(all, order, order + count, count);
+    return longest_run(all, {order, count});
   }
 
   /// An element starts a longer run if it equals the one that far on.
@@ -139,6 +151,10 @@ class ModeSortingPlan final : public RankPlan {
 }  // namespace
 
 std::optional<Status> try_mode_counts(const Call& call, const ModeJob& job) {
+  // A plane holds the padding too. Centred windows that span their input are half that on each
+  // axis.
+  if (job.stencil.overlap() == 1 || job.stencil.extent().volume() > 8 * job.geometry.most_taps())
+    return std::nullopt;
   const size_t item = size_of(job.input.type);
   const std::optional<Sizes> part =
       RankedPlane::part_for(job.stencil, item, ModeCountsPlan::point_bytes(item));

@@ -32,7 +32,7 @@ Status mode_pool(const ConstTensor& input, const PoolOptions& options, const Ten
   if (job.stencil.taps < job.min_count)
     return plan_and_run<ConstantPlan>(call, std::span(&output, 1), ConstantPlan::Values{no_result});
   std::optional<Status> status = try_mode_taps(call, job);
-  if (!status && job.stencil.overlap() > 1) status = try_mode_counts(call, job);
+  if (!status) status = try_mode_counts(call, job);
   return status ? *status : sort_for_modes(call, job);
 }
 
