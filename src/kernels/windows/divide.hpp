@@ -18,7 +18,9 @@ template <class T, class Lane, size_t N>
 POOLPACK_INLINE void put_results(Stretch<Lane, N> stretch, Stored<T>* output,
                                  const Vec<Lane> (&x)[N]) {
   constexpr size_t per_vector = parts<Stored<T>, Lane>;
-  if constexpr (is_half<T>) {
+  if constexpr (is<T, Half> && is<Lane, float>) {
+    POOLPACK_UNROLL(v, N) stretch.put(output, v, float_to_half(x[v]));
+  } else if constexpr (is_half<T>) {
     POOLPACK_UNROLL(v, N) stretch.put(output, v, from_numbers<T>(x[v]));
   } else if constexpr (sizeof(T) == 2 && is<Lane, double>) {
     POOLPACK_UNROLL(v, N) stretch.put(output, v, narrow_low<T>(narrow_low<int32_t>(x[v])));

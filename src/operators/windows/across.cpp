@@ -295,6 +295,7 @@ void Across::finish(TileRun& run, const Strip& strip, const LastStep& step, cons
     divisors.even_end = divisors.even_begin + length_of(uncut) * strip.channels;
     divisors.even = uncut.empty() ? 1 : run.counts->full(axes::width);
     divisors.most = static_cast<uint32_t>(run.counts->most());
+    divisors.divides = divisors.most != 1;
   }
   const auto deliver = [&] {
     if (run.counts == nullptr) return fold_states(run, step, job);

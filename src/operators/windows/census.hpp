@@ -14,6 +14,8 @@ class Census {
     needs.per_input += 1 + needs.item;
     needs.per_output += sizeof(int32_t) + 1;
     needs.copies = true;
+    // Copies, marks and counts all want a place in the cache.
+    needs.item *= 2;
     return needs;
   }
 
