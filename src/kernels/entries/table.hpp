@@ -9,7 +9,6 @@
 namespace poolpack::POOLPACK_ISA {
 
 struct EntryFamily {
-  static constexpr bool has_every_type = true;
   template <class T>
   static constexpr bool serves = has_double_lanes;
 

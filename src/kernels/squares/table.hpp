@@ -13,7 +13,6 @@
 namespace poolpack::POOLPACK_ISA {
 
 struct SquareFamily {
-  static constexpr bool has_every_type = true;
   /// The others are folded as keys.
   template <class T>
   static constexpr bool serves = has_lanes_for<T> && !is_half<T> && !is<T, uint64_t>;

@@ -34,7 +34,6 @@ static constexpr PassKernels widening_passes = [] {
 }();
 
 struct WindowExtremeFamily {
-  static constexpr bool has_every_type = true;
   template <class T>
   static constexpr bool serves = has_lanes_for<T>;
 
@@ -60,7 +59,6 @@ template <class T>
 inline constexpr bool is_long = Integer<T> && sizeof(Stored<T>) == 8;
 
 struct WindowSumFamily {
-  static constexpr bool has_every_type = true;
   template <class T>
   static constexpr bool serves = !is_long<T> && (!is_float<T> || exact_float_arithmetic);
 
@@ -81,7 +79,6 @@ struct WindowSumFamily {
 };
 
 struct DoubleSumFamily {
-  static constexpr bool has_every_type = true;
   template <class T>
   static constexpr bool serves = sizeof(Stored<T>) > 1 && !is_long<T> && has_double_lanes;
 
@@ -103,7 +100,6 @@ struct DoubleSumFamily {
 };
 
 struct CensusFamily {
-  static constexpr bool has_every_type = true;
   template <class T>
   static constexpr bool serves = has_lanes_for<T>;
 

@@ -15,15 +15,6 @@ class FootprintFolder {
   /// `type` is that of the terms.
   FootprintFolder(const Call& call, Plan& plan, const FootprintTiling& tiling, const Fold& fold,
                   DataType type);
-  /// For extremes, with a tiling and a copy of the taps of its own.
-  FootprintFolder(const Call& call, Plan& plan, const TapSet& taps, const Fold& fold, DataType type,
-                  int64_t sharers = 1)
-      : FootprintFolder(call, plan,
-                        FootprintTiling::for_extremes(TapSet(plan, taps), fold.item(), sharers),
-                        fold, type) {}
-
-  [[nodiscard]] const Grid& tiles() const { return tiling_.tiles; }
-  [[nodiscard]] Box largest_chunk() const { return tiling_.largest_chunk(); }
 
   /// These two are as in `Folder`.
   void run(const Task& task, ReadTerms read, const Block& results) const;
