@@ -78,7 +78,8 @@ export async function assertExportsOnlyTheApi(library) {
     .split('\n')
     .map(
       (line) =>
-        line.match(/^\w+ T (?:poolpack::(?:OwnedResult::)?|(?=poolpack_))([\w~=]+)(?:\(|$)/)?.[1] ?? line,
+        line.match(/^\w+ T (?:poolpack::(?:OwnedResult::)?|(?=poolpack_))([\w~=]+)(?:\(|$)/)?.[1] ??
+        line,
     );
   assert.deepEqual([...new Set(exported)].sort(), publicNames);
   assert.deepEqual([...declared].sort(), publicNames);

@@ -143,6 +143,11 @@ void check_integers(Probe& probe) {
       EXPECT_LANES(n, shift_right(a, count), x[i] >> count);
     }
   }
+  if constexpr (is<T, uint64_t>) {
+    EXPECT_LANES(n, shift_left<37>(a), x[i] << 37);
+    EXPECT_LANES(n, shift_right<37>(a), x[i] >> 37);
+  }
+  if constexpr (sizeof(T) == 8) EXPECT_LANES(n, to_double(a), static_cast<double>(in.x[i]));
   if constexpr (std::is_signed_v<T> && sizeof(T) > 1)
     EXPECT_LANES(n, sign_fill(a), in.x[i] < 0 ? -1 : 0);
   if constexpr (is<T, int16_t>) {

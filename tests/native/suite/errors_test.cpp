@@ -169,6 +169,34 @@ TEST(Errors, Options) {
          StatusCode::invalid_type);
 }
 
+TEST(Errors, OptionsOfStatistics) {
+  using enum Operator;
+  const Array x(DataType::float32, {6});
+  const auto with = [&](Operator op, PoolOptions options) {
+    options.window = {2};
+    options.strides = 1;
+    return status_of({.op = op, .input = x, .pool = options});
+  };
+  for (const Operator op : {variance_pool, std_pool, reduce_variance, reduce_std}) {
+    EXPECT_TRUE(wrong_type(with(op, {}), {"ddof", "0", "1"}));
+    EXPECT_TRUE(wrong_value(with(op, {.ddof = 2}), {"ddof", "2"}));
+  }
+  for (const Operator op : {quantile_pool, reduce_quantile}) {
+    EXPECT_TRUE(wrong_type(with(op, {}), {"q "}));
+    EXPECT_TRUE(wrong_value(with(op, {.q = 75}), {"q ", "75"}));
+  }
+  EXPECT_TRUE(wrong_type(with(max_pool, {.ddof = 0}), {"ddof"}));
+  EXPECT_TRUE(wrong_type(with(median_pool, {.q = 0.5}), {"q "}));
+  EXPECT_TRUE(wrong_type(with(reduce_sum, {.method = QuantileMethod::lower}), {"method"}));
+  EXPECT_TRUE(wrong_type(with(sum_pool, {.clamp = Clamp{0, 1}}), {"sum_pool: ", "clamp"}));
+  EXPECT_TRUE(wrong_type(with(arg_max_pool, {.border = Border::edge}), {"border"}));
+  EXPECT_TRUE(wrong_value(with(max_pool, {.min_count = 0}), {"min_count", "0"}));
+  EXPECT_TRUE(wrong_type(pooled({.window = {1, 1}, .strides = 1, .min_count = 1}, DataType::uint8),
+                         {"min_count", "ignore"}));
+  EXPECT_TRUE(wrong_value(status_of({.op = top_p, .input = x, .p = 0}), {"top_p: ", "p ", "0"}));
+  EXPECT_TRUE(wrong_value(status_of({.op = top_p, .input = {x.type(), {2, 3}}}), {"[2, 3]"}));
+}
+
 TEST(Errors, IndicesOutOfRangeInEveryTypeAndPosition) {
   const Array values(DataType::float32, {40});
   for (const DataType type : {DataType::int32, DataType::uint32, DataType::int64}) {

@@ -45,6 +45,25 @@ TEST(Harness, WholeNumbersAndNansHaveNoTolerance) {
   EXPECT_NE(difference(doubles(inf), huge), "");
 }
 
+TEST(Harness, DeviationsHaveTheDocumentedToleranceButZeroHasNone) {
+  const auto deviation_of = [](const Array& row) {
+    return reference(
+        {.op = Operator::reduce_std, .input = row, .pool = {.ddof = 0}, .keep_dims = true})[0];
+  };
+  EXPECT_EQ(difference(floats({1 + 0.8e-6}), deviation_of(floats({1, 3}))), "");
+  EXPECT_NE(difference(floats({1 + 1.2e-6}), deviation_of(floats({1, 3}))), "");
+  EXPECT_NE(difference(floats({1e-30}), deviation_of(floats({3, 3}))), "");
+}
+
+TEST(Harness, ANucleusMayEndOnlyWhereItsSumIsInDoubt) {
+  const auto allows = [](double p, int64_t length) {
+    const Answer answer = reference({.op = Operator::top_p, .input = floats({0, 0, 0, 0}), .p = p});
+    return difference(Array(DataType::float32, {length}, 0.25), answer[0]).empty();
+  };
+  EXPECT_TRUE(allows(0.5, 2) && allows(0.5, 3) && allows(0.6, 3));
+  EXPECT_FALSE(allows(0.5, 1) || allows(0.5, 4) || allows(0.6, 2) || allows(0.6, 4));
+}
+
 TEST(Harness, AnInfiniteTermDecidesASum) {
   const auto is_sum = [](double actual, const std::vector<double>& terms) {
     return rows::is_sum(actual, DataType::float64, terms, false, false);

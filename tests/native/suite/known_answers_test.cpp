@@ -1,25 +1,12 @@
-// Answers worked out by hand. They hold the reference to the documented rules, and through it the
-// library.
+// Known answers for the maxima, the averages and the operators that build on them.
 #include <gtest/gtest.h>
 
 #include <vector>
 
-#include "suite/assertions.hpp"
+#include "suite/known.hpp"
 
 namespace poolpack::test {
 namespace {
-
-Array int32s(std::initializer_list<double> values) { return row_of(DataType::int32, values); }
-
-testing::AssertionResult gives(const Case& call, const std::vector<Array>& outputs) {
-  const Answer answer = reference(call);
-  if (answer.size() != outputs.size()) return passes("the reference gives other outputs");
-  for (size_t i = 0; i < outputs.size(); ++i) {
-    const std::string found = difference(outputs[i], answer[i]);
-    if (!found.empty()) return passes(found + ", says the reference");
-  }
-  return agrees(call);
-}
 
 TEST(KnownAnswer, HalvesRoundToNearestEven) {
   const auto half = [](double value) { return encode(DataType::float16, value); };

@@ -37,9 +37,12 @@ TEST(Memory, EveryOperatorAtBothFencesAndEveryAlignment) {
 /// Rehearses a case on a remote input of `shape`, for elements of each width.
 void expect_bounded(const Shape& shape, Case call) {
   // The heap's own overhead and the module's data need some of the 32 MiB.
-  constexpr size_t bound = 30 << 20;
-  for (const DataType type :
-       {DataType::uint8, DataType::float16, DataType::float32, DataType::float64}) {
+  uint64_t bound = 30 << 20;
+  if (is_quantile(call.op) || call.op == Operator::mode_pool) {
+    bound += uint64_t{16} * element_count(call.pool.window);
+  }
+  for (const DataType type : {DataType::uint8, DataType::float16, DataType::float32,
+                              DataType::float64, DataType::int64}) {
     call.input = Array(type, {0});
     if (!takes(call.op, type) || (call.pool.alpha && type != DataType::uint8)) continue;
     const Rehearsal rehearsal = rehearse(call, shape);
@@ -68,17 +71,26 @@ TEST(WorkingMemory, OfWindows) {
       {{40000, 40000}, {.window = {2, 2}, .strides = 9000}},
   };
   for (const auto& [shape, pool] : geometries) {
-    for (const Operator op : {max_pool, average_pool, l2_pool, arg_max_pool, find_peaks}) {
-      if (op == find_peaks && pool.padding.rule != Padding::same) continue;
+    for (const Operator op : {max_pool, average_pool, l2_pool, arg_max_pool, sum_pool, std_pool,
+                              median_pool, mode_pool, opening, find_peaks}) {
+      if (!is_pool(op) && pool.padding.rule != Padding::same) continue;
       Case call{.op = op, .pool = pool, .limit = 10};
+      if (is_spread(op)) call.pool.ddof = 1;
       expect_bounded(shape, call);
-      call.pool.ignore = 0;
-      if (op != l2_pool) expect_bounded(shape, call);
+      if (op != l2_pool) call.pool.ignore = 0;
+      expect_bounded(shape, call);
+      if (!is_pool(op)) continue;
+      call.pool.min_count = 2;
+      if (!is_arg_pool(op)) call.pool.border = Border::wrap;
+      expect_bounded(shape, call);
     }
     if (pool.window.size() == 2 && pool.window[0] % 2 == 1) {
       Case round{.pool = pool};
       round.pool.footprint = Footprint::ellipse;
-      expect_bounded(shape, round);
+      for (const Operator op : {max_pool, average_pool, median_pool, closing}) {
+        round.op = op;
+        if (is_pool(op) || pool.padding.rule == Padding::same) expect_bounded(shape, round);
+      }
     }
   }
 }
@@ -123,7 +135,17 @@ TEST(WorkingMemory, AlongAnAxis) {
   for (const Shape& shape :
        {Shape{1'000'000'000, 2}, Shape{2, 1'000'000'000}, Shape{40000, 40000}}) {
     for (const int64_t axis : {0, 1}) {
-      for (Case& call : calls_along(Array(DataType::float32, {2, 2}), axis)) {
+      std::vector<Case> calls = calls_along(Array(DataType::float32, {2, 2}), axis);
+      calls.push_back({.op = Operator::reduce_sum, .axes = {axis}});
+      calls.push_back({.op = Operator::reduce_std, .pool = {.ddof = 0}, .axes = {axis}});
+      calls.push_back({.op = Operator::reduce_median, .axes = {axis}});
+      calls.push_back({.op = Operator::envelope,
+                       .axis = axis,
+                       .buckets = 1,
+                       .with_mean = true,
+                       .with_rms = true,
+                       .with_count = true});
+      for (Case& call : calls) {
         if (is_pool(call.op)) continue;
         if (call.buckets) call.buckets = shape[static_cast<size_t>(axis)] / 3 + 1;
         expect_bounded(shape, call);
@@ -135,6 +157,10 @@ TEST(WorkingMemory, AlongAnAxis) {
     expect_bounded(shape, {.op = Operator::fill});
     expect_bounded(shape, {.op = Operator::pad, .padding = {0, 0}});
   }
+  expect_bounded({2'000'000'000}, {.op = Operator::top_p, .p = 0.9});
+  expect_bounded(
+      {3, 200'000'000},
+      {.op = Operator::pad, .pool = {.border = Border::mirror}, .padding = {1, 90'000'000}});
 }
 
 }  // namespace

@@ -65,11 +65,14 @@ TEST(Threads, ResultsDoNotDependOnAnExecutor) {
 TEST(Threads, LargeInputsAreSharedOutAtTheRealTileSize) {
   Choices choices(1);
   const Array input = random_array(choices, DataType::float32, {600, 700});
-  for (const Case& call : {Case{.input = input, .pool = {{2, 2}, 2}},
-                           Case{.op = Operator::reduce_mean, .input = input, .axes = {1}},
-                           Case{.op = Operator::arg_max, .input = input, .axis = 1},
-                           Case{.op = Operator::arg_min, .input = input},
-                           Case{.op = Operator::softmax, .input = input}}) {
+  for (const Case& call :
+       {Case{.input = input, .pool = {{2, 2}, 2}},
+        Case{.op = Operator::reduce_mean, .input = input, .axes = {1}},
+        Case{.op = Operator::arg_max, .input = input, .axis = 1},
+        Case{.op = Operator::arg_min, .input = input},
+        Case{.op = Operator::reduce_std, .input = input, .pool = {.ddof = 1}, .axes = {1}},
+        Case{.op = Operator::median_pool, .input = input, .pool = {{3, 3}, 2}},
+        Case{.op = Operator::softmax, .input = input}}) {
     ThreadExecutor executor(4);
     EXPECT_TRUE(passes(check(call, reference(call), {.executor = &executor})));
     EXPECT_GT(executor.parallel_calls(), 0U) << describe(call);
