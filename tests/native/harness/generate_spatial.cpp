@@ -184,9 +184,11 @@ void choose_structure(Choices& choices, const Image& image, Case& call) {
 /// Replaces the case's input with the result of `arg_max_pool` on it.
 void choose_unpool(Choices& choices, const Image& image, Case& call) {
   call.op = Operator::arg_max_pool;
+  choose_rolling_options(choices, call);
   const Answer pooled = reference_pool(call);
   const Array& found = pooled.empty() ? call.input : pooled[1].values;
-  const DataType third = call.pool.ignore ? DataType::int32 : DataType::uint32;
+  const DataType third =
+      call.pool.ignore || call.pool.min_count ? DataType::int32 : DataType::uint32;
   Array indices(choices.pick({DataType::int32, DataType::int64, third}), found.shape());
   const Indexing indexing = call.pool.indexing;
   const size_t range = element_count(indexing == Indexing::flat ? image.shape : image.spatial);
@@ -203,7 +205,10 @@ void choose_unpool(Choices& choices, const Image& image, Case& call) {
   call.size = image.spatial;
   if (choices.one_in(2)) call.value = random_number(choices, type);
   if (anywhere)
-    call.pool = {.layout = call.pool.layout, .indexing = indexing, .ignore = call.pool.ignore};
+    call.pool = {.layout = call.pool.layout,
+                 .indexing = indexing,
+                 .ignore = call.pool.ignore,
+                 .min_count = call.pool.min_count};
 }
 
 /// At or next to an element. One that the element type cannot hold must not be rounded to it.

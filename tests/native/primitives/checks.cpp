@@ -1,4 +1,5 @@
 // Each primitive of simd/simd.hpp beside the scalar code that it stands for.
+#include "kernels/common/conversions.hpp"
 #include "primitives/operands.hpp"
 
 namespace poolpack::POOLPACK_ISA::checks {

@@ -288,7 +288,7 @@ Answer reference_max_unpool(const Case& call) {
 
   Array output(values.type(), shape, call.value);
   for (size_t i = 0; i < values.size(); ++i) {
-    if (indices[i] == -1 && ignored_by(call)) continue;
+    if (indices[i] == -1 && (ignored_by(call) || call.pool.min_count)) continue;
     const std::optional<size_t> target =
         target_of(indices[i], coordinates_of(i, values.shape()), shape, call, *plane, spans);
     if (!target) return {};
