@@ -42,8 +42,22 @@ endfunction()
 poolpack_choose(chosen_operators POOLPACK_OPERATORS operator ${poolpack_operators})
 poolpack_choose(chosen_types POOLPACK_TYPES "element type" ${poolpack_types})
 
-# src/configs/subset.hpp reads these.
+# src/configs/subset.hpp reads this.
 if(POOLPACK_TYPES)
   list(JOIN chosen_types "," names)
   target_compile_definitions(poolpack_internal INTERFACE POOLPACK_TYPES=${names})
+endif()
+
+# And src/operators/base/built.hpp this. web/CMakeLists.txt has its own way.
+if(POOLPACK_OPERATORS AND NOT EMSCRIPTEN)
+  list(JOIN chosen_operators "," names)
+  string(REGEX REPLACE "[A-Z]" "_\\0" names ${names})
+  string(TOLOWER ${names} names)
+  target_compile_definitions(poolpack_internal INTERFACE POOLPACK_NATIVE_OPERATORS="${names}")
+  if(APPLE)
+    target_link_options(poolpack_internal INTERFACE LINKER:-dead_strip)
+  elseif(NOT MSVC)
+    target_compile_options(poolpack_internal INTERFACE -ffunction-sections -fdata-sections)
+    target_link_options(poolpack_internal INTERFACE LINKER:--gc-sections)
+  endif()
 endif()

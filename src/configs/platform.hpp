@@ -9,8 +9,6 @@
 
 namespace poolpack::detail {
 
-inline constexpr bool has_threads = true;
-
 /// Returns `counter++`. The Wasm modules have no atomic instructions, so that one build runs on
 /// shared memory and on plain. There a load or a store of a `std::atomic` is a plain one, which
 /// does for a flag that is read once the threads have joined. Any other operation must use this.

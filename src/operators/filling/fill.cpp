@@ -1,3 +1,4 @@
+#include "operators/base/built.hpp"
 #include "operators/base/checks.hpp"
 #include "operators/filling/painter.hpp"
 #include "operators/memory/tensor_access.hpp"
@@ -73,6 +74,7 @@ class FillPlan final : public Plan {
 }  // namespace
 
 Status fill(const Tensor& tensor, const FillOptions& options, const Context& context) {
+  POOLPACK_REQUIRE_BUILT(fill);
   Call call("fill", context);
   Box box{};
   POOLPACK_TRY(check_input(call, "the input", tensor, value_types));

@@ -1,3 +1,4 @@
+#include "operators/base/built.hpp"
 #include "operators/base/checks.hpp"
 #include "operators/filling/painter.hpp"
 #include "operators/memory/bordered_access.hpp"
@@ -146,6 +147,7 @@ Status pad_shape(const Shape& input, const PadOptions& options, Shape& output) {
 
 Status pad(const ConstTensor& input, const PadOptions& options, const Tensor& output,
            const Context& context) {
+  POOLPACK_REQUIRE_BUILT(pad);
   Call call("pad", context);
   Shape shape;
   POOLPACK_TRY(check_input(call, "the input", input, value_types));

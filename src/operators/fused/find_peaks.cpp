@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "algorithms/radix.hpp"
+#include "operators/base/built.hpp"
 #include "operators/fused/peak_search.hpp"
 #include "operators/geometry/spatial.hpp"
 #include "operators/memory/owned_memory.hpp"
@@ -110,6 +111,7 @@ Status collect_peaks(const Call& call, PeakPlan& plan, const ConstTensor& input,
 
 Status find_peaks(const ConstTensor& input, const PeakOptions& options, Peaks& peaks,
                   const Context& context) {
+  POOLPACK_REQUIRE_BUILT(find_peaks);
   Call call("find_peaks", context);
   Spatial spatial;
   POOLPACK_TRY(check_input(call, "the input", input, value_types));

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "operators/base/built.hpp"
 #include "operators/fused/label_tiles.hpp"
 #include "operators/geometry/spatial.hpp"
 
@@ -65,6 +66,7 @@ Status label_map_shape(const Shape& input, const LabelMapOptions& options, Shape
 
 Status label_map(const ConstTensor& input, const LabelMapOptions& options, const Tensor& labels,
                  const Context& context) {
+  POOLPACK_REQUIRE_BUILT(label_map);
   Call call("label_map", context);
   Spatial spatial;
   Shape shape;

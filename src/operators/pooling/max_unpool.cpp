@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "configs/platform.hpp"
+#include "operators/base/built.hpp"
 #include "operators/base/element_bits.hpp"
 #include "operators/geometry/spatial.hpp"
 #include "operators/memory/block_ops.hpp"
@@ -351,6 +352,7 @@ Status max_unpool_shape(const Shape& values, const UnpoolOptions& options, Shape
 
 Status max_unpool(const ConstTensor& values, const ConstTensor& indices,
                   const UnpoolOptions& options, const Tensor& output, const Context& context) {
+  POOLPACK_REQUIRE_BUILT(max_unpool);
   Call call("max_unpool", context);
   Spatial spatial;
   POOLPACK_TRY(find_unpooling(call, values.shape, options, spatial));

@@ -1,6 +1,7 @@
 // Opening and closing. The tiles are those of the second step. What it would read is made by the
 // first step there and then, in a buffer that stays in the cache, and the halo that a tile shares
 // with the one before is kept.
+#include "operators/base/built.hpp"
 #include "operators/memory/block_ops.hpp"
 #include "operators/pooling/morphology_step.hpp"
 #include "operators/windows/footprint.hpp"
@@ -231,11 +232,13 @@ Status morphology_shape(const Shape& input, const MorphologyOptions& options, Sh
 
 Status opening(const ConstTensor& input, const MorphologyOptions& options, const Tensor& output,
                const Context& context) {
+  POOLPACK_REQUIRE_BUILT(opening);
   return run_morphology("opening", Order::min, input, options, output, context);
 }
 
 Status closing(const ConstTensor& input, const MorphologyOptions& options, const Tensor& output,
                const Context& context) {
+  POOLPACK_REQUIRE_BUILT(closing);
   return run_morphology("closing", Order::max, input, options, output, context);
 }
 

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "configs/alpha_kernels.hpp"
+#include "operators/base/built.hpp"
 #include "operators/geometry/options.hpp"
 #include "operators/pooling/winners.hpp"
 #include "operators/windows/footprint.hpp"
@@ -211,26 +212,31 @@ Status pool_shape(const Shape& input, const PoolOptions& options, Shape& output)
 
 Status max_pool(const ConstTensor& input, const PoolOptions& options, const Tensor& output,
                 const Context& context) {
+  POOLPACK_REQUIRE_BUILT(max_pool);
   return run_windows("max_pool", Pool::max, input, options, output, context);
 }
 
 Status min_pool(const ConstTensor& input, const PoolOptions& options, const Tensor& output,
                 const Context& context) {
+  POOLPACK_REQUIRE_BUILT(min_pool);
   return run_windows("min_pool", Pool::min, input, options, output, context);
 }
 
 Status average_pool(const ConstTensor& input, const PoolOptions& options, const Tensor& output,
                     const Context& context) {
+  POOLPACK_REQUIRE_BUILT(average_pool);
   return run_windows("average_pool", Pool::average, input, options, output, context);
 }
 
 Status sum_pool(const ConstTensor& input, const PoolOptions& options, const Tensor& output,
                 const Context& context) {
+  POOLPACK_REQUIRE_BUILT(sum_pool);
   return run_windows("sum_pool", Pool::sum, input, options, output, context);
 }
 
 Status l2_pool(const ConstTensor& input, const PoolOptions& options, const Tensor& output,
                const Context& context) {
+  POOLPACK_REQUIRE_BUILT(l2_pool);
   return run_windows("l2_pool", Pool::l2, input, options, output, context);
 }
 
@@ -243,26 +249,31 @@ Status adaptive_pool_shape(const Shape& input, const AdaptivePoolOptions& option
 
 Status adaptive_max_pool(const ConstTensor& input, const AdaptivePoolOptions& options,
                          const Tensor& output, const Context& context) {
+  POOLPACK_REQUIRE_BUILT(adaptive_max_pool);
   return run_buckets("adaptive_max_pool", Pool::max, input, options, output, context);
 }
 
 Status adaptive_min_pool(const ConstTensor& input, const AdaptivePoolOptions& options,
                          const Tensor& output, const Context& context) {
+  POOLPACK_REQUIRE_BUILT(adaptive_min_pool);
   return run_buckets("adaptive_min_pool", Pool::min, input, options, output, context);
 }
 
 Status adaptive_average_pool(const ConstTensor& input, const AdaptivePoolOptions& options,
                              const Tensor& output, const Context& context) {
+  POOLPACK_REQUIRE_BUILT(adaptive_average_pool);
   return run_buckets("adaptive_average_pool", Pool::average, input, options, output, context);
 }
 
 Status arg_max_pool(const ConstTensor& input, const PoolOptions& options, const Tensor& values,
                     const Tensor& indices, const Context& context) {
+  POOLPACK_REQUIRE_BUILT(arg_max_pool);
   return arg_pool("arg_max_pool", Order::max, input, options, values, indices, context);
 }
 
 Status arg_min_pool(const ConstTensor& input, const PoolOptions& options, const Tensor& values,
                     const Tensor& indices, const Context& context) {
+  POOLPACK_REQUIRE_BUILT(arg_min_pool);
   return arg_pool("arg_min_pool", Order::min, input, options, values, indices, context);
 }
 

@@ -1,5 +1,6 @@
 // mode_pool's checks, and the choice of a method.
 #include "operators/axes/constant_plan.hpp"
+#include "operators/base/built.hpp"
 #include "operators/geometry/options.hpp"
 #include "operators/ranks/mode_job.hpp"
 #include "operators/windows/footprint.hpp"
@@ -8,6 +9,7 @@ namespace poolpack {
 
 Status mode_pool(const ConstTensor& input, const PoolOptions& options, const Tensor& output,
                  const Context& context) {
+  POOLPACK_REQUIRE_BUILT(mode_pool);
   using namespace detail;
   Call call("mode_pool", context);
   Spatial spatial;

@@ -1,6 +1,7 @@
 // The public medians and quantiles: their checks, and the choice of a method.
 #include "operators/axes/constant_plan.hpp"
 #include "operators/axes/reduced_axes.hpp"
+#include "operators/base/built.hpp"
 #include "operators/geometry/options.hpp"
 #include "operators/ranks/line_selection.hpp"
 #include "operators/ranks/methods.hpp"
@@ -110,21 +111,25 @@ Status reduce_quantiles(const char* name, WhichQuantile which, const ConstTensor
 
 Status quantile_pool(const ConstTensor& input, const PoolOptions& options, const Tensor& output,
                      const Context& context) {
+  POOLPACK_REQUIRE_BUILT(quantile_pool);
   return pool_quantiles("quantile_pool", WhichQuantile::given, input, options, output, context);
 }
 
 Status median_pool(const ConstTensor& input, const PoolOptions& options, const Tensor& output,
                    const Context& context) {
+  POOLPACK_REQUIRE_BUILT(median_pool);
   return pool_quantiles("median_pool", WhichQuantile::median, input, options, output, context);
 }
 
 Status reduce_quantile(const ConstTensor& input, const ReduceOptions& options, const Tensor& output,
                        const Context& context) {
+  POOLPACK_REQUIRE_BUILT(reduce_quantile);
   return reduce_quantiles("reduce_quantile", WhichQuantile::given, input, options, output, context);
 }
 
 Status reduce_median(const ConstTensor& input, const ReduceOptions& options, const Tensor& output,
                      const Context& context) {
+  POOLPACK_REQUIRE_BUILT(reduce_median);
   return reduce_quantiles("reduce_median", WhichQuantile::median, input, options, output, context);
 }
 

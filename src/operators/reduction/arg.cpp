@@ -1,4 +1,5 @@
 #include "operators/axes/reduced_axes.hpp"
+#include "operators/base/built.hpp"
 #include "operators/base/element_bits.hpp"
 #include "operators/reduction/winners.hpp"
 #include "poolpack/reduction.hpp"
@@ -50,11 +51,13 @@ Status arg_shape(const Shape& input, const ArgOptions& options, Shape& output) {
 
 Status arg_max(const ConstTensor& input, const ArgOptions& options, const Tensor& indices,
                const Context& context) {
+  POOLPACK_REQUIRE_BUILT(arg_max);
   return arg("arg_max", Order::max, input, options, indices, context);
 }
 
 Status arg_min(const ConstTensor& input, const ArgOptions& options, const Tensor& indices,
                const Context& context) {
+  POOLPACK_REQUIRE_BUILT(arg_min);
   return arg("arg_min", Order::min, input, options, indices, context);
 }
 

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "operators/axes/constant_plan.hpp"
+#include "operators/base/built.hpp"
 #include "operators/base/checks.hpp"
 #include "operators/base/element_bits.hpp"
 #include "operators/reduction/envelope_job.hpp"
@@ -133,18 +134,21 @@ Status envelope_shape(const Shape& input, const EnvelopeOptions& options, Shape&
 
 Status envelope(const ConstTensor& input, const EnvelopeOptions& options, const Tensor& min,
                 const Tensor& max, const Context& context) {
+  POOLPACK_REQUIRE_BUILT(envelope);
   return run_envelope("envelope", input, options, {&min, &max}, context);
 }
 
 Status arg_envelope(const ConstTensor& input, const EnvelopeOptions& options, const Tensor& min,
                     const Tensor& max, const Tensor& min_indices, const Tensor& max_indices,
                     const Context& context) {
+  POOLPACK_REQUIRE_BUILT(envelope);
   return run_envelope("arg_envelope", input, options, {&min, &max, &min_indices, &max_indices},
                       context);
 }
 
 Status envelope_statistics(const ConstTensor& input, const EnvelopeOptions& options,
                            const EnvelopeOutputs& outputs, const Context& context) {
+  POOLPACK_REQUIRE_BUILT(envelope);
   const auto given = [](const std::optional<Tensor>& output) {
     return output ? &*output : nullptr;
   };

@@ -1,5 +1,6 @@
 #include "operators/axes/constant_plan.hpp"
 #include "operators/axes/reduced_axes.hpp"
+#include "operators/base/built.hpp"
 #include "operators/base/element_bits.hpp"
 #include "operators/reduction/reducers.hpp"
 #include "poolpack/reduction.hpp"
@@ -54,21 +55,25 @@ Status reduce_shape(const Shape& input, const ReduceOptions& options, Shape& out
 
 Status reduce_max(const ConstTensor& input, const ReduceOptions& options, const Tensor& output,
                   const Context& context) {
+  POOLPACK_REQUIRE_BUILT(reduce_max);
   return reduce("reduce_max", Reduce::max, input, options, output, context);
 }
 
 Status reduce_min(const ConstTensor& input, const ReduceOptions& options, const Tensor& output,
                   const Context& context) {
+  POOLPACK_REQUIRE_BUILT(reduce_min);
   return reduce("reduce_min", Reduce::min, input, options, output, context);
 }
 
 Status reduce_sum(const ConstTensor& input, const ReduceOptions& options, const Tensor& output,
                   const Context& context) {
+  POOLPACK_REQUIRE_BUILT(reduce_sum);
   return reduce("reduce_sum", Reduce::sum, input, options, output, context);
 }
 
 Status reduce_mean(const ConstTensor& input, const ReduceOptions& options, const Tensor& output,
                    const Context& context) {
+  POOLPACK_REQUIRE_BUILT(reduce_mean);
   return reduce("reduce_mean", Reduce::mean, input, options, output, context);
 }
 

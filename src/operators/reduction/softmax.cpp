@@ -1,6 +1,7 @@
 // Softmax is three passes over a tile, for its maxima, its powers and their totals, and
 // its results. A tile stays in cache between them, unless its lines are so long that it has chunks.
 #include "configs/softmax_kernels.hpp"
+#include "operators/base/built.hpp"
 #include "operators/base/checks.hpp"
 #include "operators/base/strides.hpp"
 #include "operators/memory/conversion.hpp"
@@ -312,11 +313,13 @@ Status softmax_shape(const Shape& input, const SoftmaxOptions& options, Shape& o
 
 Status softmax(const ConstTensor& input, const SoftmaxOptions& options, const Tensor& output,
                const Context& context) {
+  POOLPACK_REQUIRE_BUILT(softmax);
   return run_softmax("softmax", false, input, options, output, context);
 }
 
 Status log_softmax(const ConstTensor& input, const SoftmaxOptions& options, const Tensor& output,
                    const Context& context) {
+  POOLPACK_REQUIRE_BUILT(log_softmax);
   return run_softmax("log_softmax", true, input, options, output, context);
 }
 

@@ -1,4 +1,5 @@
 #include "configs/search_kernels.hpp"
+#include "operators/base/built.hpp"
 #include "operators/base/checks.hpp"
 #include "operators/reduction/top_k_job.hpp"
 #include "operators/reduction/winners.hpp"
@@ -48,6 +49,7 @@ Status top_k_shape(const Shape& input, const TopKOptions& options, Shape& output
 
 Status top_k(const ConstTensor& input, const TopKOptions& options, const Tensor& values,
              const Tensor& indices, const Context& context) {
+  POOLPACK_REQUIRE_BUILT(top_k);
   Call call("top_k", context);
   size_t axis = 0;
   Shape shape;

@@ -1,3 +1,4 @@
+#include "operators/base/built.hpp"
 #include "operators/base/checks.hpp"
 #include "operators/memory/owned_memory.hpp"
 #include "operators/reduction/nucleus_search.hpp"
@@ -78,6 +79,7 @@ Status check_top_p(const Call& call, const ConstTensor& input, const TopPOptions
 
 Status top_p(const ConstTensor& input, const TopPOptions& options, Nucleus& nucleus,
              const Context& context) {
+  POOLPACK_REQUIRE_BUILT(top_p);
   Call call("top_p", context);
   POOLPACK_TRY(check_top_p(call, input, options));
   POOLPACK_TRY(call.start());

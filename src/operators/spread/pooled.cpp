@@ -1,6 +1,7 @@
 // variance_pool and std_pool.
 #include <cmath>
 
+#include "operators/base/built.hpp"
 #include "operators/geometry/options.hpp"
 #include "operators/geometry/spatial.hpp"
 #include "operators/memory/bordered_access.hpp"
@@ -181,12 +182,14 @@ Status pool_spread(const char* name, SpreadKind kind, const ConstTensor& input,
 
 Status variance_pool(const ConstTensor& input, const PoolOptions& options, const Tensor& output,
                      const Context& context) {
+  POOLPACK_REQUIRE_BUILT(variance_pool);
   return detail::pool_spread("variance_pool", detail::SpreadKind::variance, input, options, output,
                              context);
 }
 
 Status std_pool(const ConstTensor& input, const PoolOptions& options, const Tensor& output,
                 const Context& context) {
+  POOLPACK_REQUIRE_BUILT(std_pool);
   return detail::pool_spread("std_pool", detail::SpreadKind::deviation, input, options, output,
                              context);
 }

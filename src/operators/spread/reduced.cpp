@@ -1,6 +1,7 @@
 // reduce_variance and reduce_std. They use nothing of the window engine, and so link without it.
 #include "operators/axes/reduce_job.hpp"
 #include "operators/axes/reduced_axes.hpp"
+#include "operators/base/built.hpp"
 #include "operators/spread/spread_plan.hpp"
 
 namespace poolpack {
@@ -114,12 +115,14 @@ Status reduce_spread(const char* name, SpreadKind kind, const ConstTensor& input
 
 Status reduce_variance(const ConstTensor& input, const ReduceOptions& options, const Tensor& output,
                        const Context& context) {
+  POOLPACK_REQUIRE_BUILT(reduce_variance);
   return detail::reduce_spread("reduce_variance", detail::SpreadKind::variance, input, options,
                                output, context);
 }
 
 Status reduce_std(const ConstTensor& input, const ReduceOptions& options, const Tensor& output,
                   const Context& context) {
+  POOLPACK_REQUIRE_BUILT(reduce_std);
   return detail::reduce_spread("reduce_std", detail::SpreadKind::deviation, input, options, output,
                                context);
 }

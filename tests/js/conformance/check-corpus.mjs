@@ -4,7 +4,7 @@ import { ARRAYS, difference } from './compare.mjs';
 
 const TARGETS = ['scalar', 'simd', 'relaxed-simd'];
 
-function parseCorpus(text, buffer) {
+export function parseCorpus(text, buffer) {
   return JSON.parse(text, (_key, value) => {
     if (value === 'NaN') return NaN;
     if (value.dtype === undefined) return value;
