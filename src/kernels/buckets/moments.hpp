@@ -36,13 +36,13 @@ struct Unit {
 };
 
 template <class Lane>
-struct Moments {
+struct PowerSums {
   Vec<Lane> sum;
   Vec<Lane> squares;
 
-  static Moments of(Vec<Lane> x) { return {x, mul(x, x)}; }
+  static PowerSums of(Vec<Lane> x) { return {x, mul(x, x)}; }
   void take(Vec<Lane> x) { join(of(x)); }
-  void join(const Moments& other) {
+  void join(const PowerSums& other) {
     sum = add(sum, other.sum);
     squares = add(squares, other.squares);
   }
@@ -65,7 +65,7 @@ POOLPACK_KERNEL void moments_of_rows(const Buckets& given, const BucketResults* 
       const auto place = [&](const BucketResults& of) { return place_of<Lane>(of, line, bucket); };
       const Vec<Lane> count = splat(static_cast<Lane>(static_cast<int32_t>(rows)));
       for_each_stretch<Lane>(job.columns, Tail::overlap, [&]<class S>(S stretch) {
-        Moments<Lane> columns[S::vectors];
+        PowerSums<Lane> columns[S::vectors];
         Vec<Lane> scale[S::vectors];
         POOLPACK_UNROLL(v, S::vectors) {
           Vec<Lane> unit = splat(Lane{1});
@@ -75,7 +75,7 @@ POOLPACK_KERNEL void moments_of_rows(const Buckets& given, const BucketResults* 
           }
           stretch.put(place(to.units), v, unit);
           scale[v] = Unit<Lane>::reciprocal(unit);
-          columns[v] = Moments<Lane>::of(splat(no_sum<Lane>));
+          columns[v] = PowerSums<Lane>::of(splat(no_sum<Lane>));
         }
         for (size_t row = begin; row < begin + rows; ++row) {
           const auto* input =

@@ -120,12 +120,12 @@ class FloatMoments {
       return scaled(select(inside, run.template get_last<Lane>(at), none_));
     };
     if (width > 1 && run.length - 1 < width)
-      return keep(bucket, 0, across(Moments<Lane>::of(last(0))));
+      return keep(bucket, 0, across(PowerSums<Lane>::of(last(0))));
 
-    Moments<Lane> total[kept];
+    PowerSums<Lane> total[kept];
     POOLPACK_UNROLL(v, kept) total[v] = {none_, none_};
     for (size_t at = 0; at < run.length;) {
-      Moments<Lane> part[vectors];
+      PowerSums<Lane> part[vectors];
       POOLPACK_UNROLL(v, vectors) part[v] = {none_, none_};
       const size_t end = lesser(at + piece, run.length);
       for (; at + row <= end; at += row)
@@ -158,10 +158,10 @@ class FloatMoments {
   }
 
  private:
-  static Moments<Lane> across(Moments<Lane> x) {
+  static PowerSums<Lane> across(PowerSums<Lane> x) {
     return {sum_of_groups(x.sum), sum_of_groups(x.squares)};
   }
-  void keep(size_t bucket, size_t v, Moments<Lane> x) {
+  void keep(size_t bucket, size_t v, PowerSums<Lane> x) {
     sums_.set(bucket, v, x.sum);
     squares_.set(bucket, v, x.squares);
   }
