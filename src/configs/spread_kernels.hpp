@@ -53,6 +53,9 @@ struct Slide {
   /// one vector more.
   double* suffixes;
   Spread spread;
+  /// Null, or for `gapped` lines of one block, a row of moments each that all its windows start
+  /// from.
+  Planes cores;
 };
 
 /// `lines` rows of moments, which are added to as many others.
@@ -72,11 +75,17 @@ struct Extremity {
   bool tiny;
 };
 
+/// The first of each pair writes moments. The second writes results, which are NaN where an element
+/// or a sum is not finite.
+struct MomentKernels {
+  void (*overlapping[2])(const Slide&);
+  /// For blocks of one window.
+  void (*apart[2])(const Slide&);
+};
+
 struct SpreadKernels {
-  /// For each `Held`. The first write moments and the others results, which are NaN where an
-  /// element or a sum is not finite.
-  void (*to_moments[3])(const Slide&);
-  void (*to_results[3])(const Slide&);
+  /// For each `Held`.
+  MomentKernels windows[3];
   /// It keeps its precision whatever the two counts are.
   void (*merge)(const Merge&);
   /// Writes a NaN for each element that equals `ignored`, and an infinity for each NaN. It may work

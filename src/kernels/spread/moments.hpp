@@ -17,17 +17,18 @@ struct Moments {
   V squares = splat(T{0});
 
   template <class S>
-  POOLPACK_INLINE static Moments get(const S& stretch, const void* row, size_t plane_step) {
-    const auto plane = [&](size_t i) { return stretch.get(advance<T>(row, i * plane_step), 0); };
+  POOLPACK_INLINE static Moments get(const S& stretch, size_t v, const void* row,
+                                     size_t plane_step) {
+    const auto plane = [&](size_t i) { return stretch.get(advance<T>(row, i * plane_step), v); };
     return {plane(0), plane(1), plane(2), plane(3)};
   }
 
   template <class S>
-  POOLPACK_INLINE void put(const S& stretch, void* row, size_t plane_step) const {
-    stretch.put(advance<T>(row, 0), 0, count);
-    stretch.put(advance<T>(row, plane_step), 0, pivot);
-    stretch.put(advance<T>(row, 2 * plane_step), 0, sum);
-    stretch.put(advance<T>(row, 3 * plane_step), 0, squares);
+  POOLPACK_INLINE void put(const S& stretch, size_t v, void* row, size_t plane_step) const {
+    stretch.put(advance<T>(row, 0), v, count);
+    stretch.put(advance<T>(row, plane_step), v, pivot);
+    stretch.put(advance<T>(row, 2 * plane_step), v, sum);
+    stretch.put(advance<T>(row, 3 * plane_step), v, squares);
   }
 
   /// For moments that have a pivot.
@@ -114,14 +115,14 @@ POOLPACK_KERNEL void merge_moments(const detail::Merge& given) {
       return splat(*advance<T>(input, plane * job.input.plane_step));
     };
     for_each_stretch<T, false>(job.length, Tail::exact, [&](auto stretch) {
-      const auto before = Moments<T>::get(stretch, totals, job.totals.plane_step);
+      const auto before = Moments<T>::get(stretch, 0, totals, job.totals.plane_step);
       const auto more = job.repeats ? Moments<T>{repeated(0), repeated(1), repeated(2), repeated(3)}
-                                    : Moments<T>::get(stretch, input, job.input.plane_step);
+                                    : Moments<T>::get(stretch, 0, input, job.input.plane_step);
       Moments<T> rough = before;
       rough.take(more);
       Moments<T> all = before.about(rough.mean());
       all.add_alike(more.about(all.pivot));
-      all.put(stretch, totals, job.totals.plane_step);
+      all.put(stretch, 0, totals, job.totals.plane_step);
     });
   }
 }

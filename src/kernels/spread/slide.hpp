@@ -3,58 +3,14 @@
 // Herk, Gil and Werman), so nothing is ever taken away, and no element reaches another window.
 #pragma once
 
-#include "kernels/spread/moments.hpp"
+#include "kernels/spread/scan.hpp"
 
 namespace poolpack::POOLPACK_ISA {
-
-using detail::Held;
-using detail::Slide;
-
-/// Takes in rows one after another, up or down.
-template <class T, Held input_kind, class S>
-struct Scan {
-  S stretch;
-  const void* input;
-  size_t plane_step;
-  /// Of the next row, and from there to the one after it. They may wrap.
-  size_t offset;
-  size_t step;
-  size_t period;
-  Vec<T> one;
-
-  Moments<T> moments{};
-  size_t until_centred = period;
-
-  /// Elements without gaps need no search for a pivot. There must be a next row.
-  POOLPACK_INLINE void start() {
-    if constexpr (input_kind == Held::elements)
-      moments.pivot = stretch.get(advance<T>(input, offset), 0);
-  }
-
-  POOLPACK_INLINE void take_row() {
-    const T* const row = advance<T>(input, offset);
-    offset += step;
-    if constexpr (input_kind == Held::moments)
-      moments.take(Moments<T>::get(stretch, row, plane_step));
-    else if constexpr (input_kind == Held::gapped)
-      moments.take_unless_nan(stretch.get(row, 0), one);
-    else
-      moments.take(stretch.get(row, 0), one);
-    if (--until_centred != 0) [[likely]]
-      return;
-    until_centred = period;
-    moments = moments.about(moments.mean());
-  }
-};
-
-inline int64_t clamped(int64_t row, int64_t rows) {
-  const int64_t least = row < 0 ? 0 : row;
-  return least < rows ? least : rows;
-}
 
 /// Some windows of one block. The first starts at `start`, and the prefixes at `split`.
 struct WindowBlock {
   const void* input;
+  const void* core;
   void* output;
   size_t outputs;
   int64_t start;
@@ -78,6 +34,10 @@ POOLPACK_INLINE void slide_block(const Slide& job, const WindowBlock& block, S s
   T* kept = job.suffixes;
 
   auto suffix = scan_from(split_offset - row_step, 0 - row_step);
+  if (input_kind == Held::gapped && block.core != nullptr) {
+    const auto core = Moments<T>::get(stretch, 0, block.core, job.cores.plane_step);
+    suffix.moments[0] = core.about(core.mean());
+  }
   int64_t row = split;
   int64_t start = block.start + static_cast<int64_t>(block.outputs - 1) * job.stride;
   if constexpr (is_whole) {
@@ -93,7 +53,7 @@ POOLPACK_INLINE void slide_block(const Slide& job, const WindowBlock& block, S s
       for (; row > stop; --row) suffix.take_row();
     }
     if (--left == 0) break;
-    suffix.moments.put(whole, kept, pitch);
+    suffix.moments[0].put(whole, 0, kept, pitch);
     kept += detail::moment_count * stretch.count;
   }
 
@@ -101,12 +61,12 @@ POOLPACK_INLINE void slide_block(const Slide& job, const WindowBlock& block, S s
   int64_t end = block.start + job.size;
   const int64_t last_end = end + static_cast<int64_t>(block.outputs - 1) * job.stride;
   if ((is_whole ? last_end : clamped(last_end, job.rows)) > split) prefix.start();
-  Moments<T> window = suffix.moments;
+  Moments<T> window = suffix.moments[0];
   row = split;
   // Only a block that a tile cuts has a prefix for its first window.
   if (end != block.split) {
     for (const int64_t stop = clamped(end, job.rows); row < stop; ++row) prefix.take_row();
-    if (row != split) window.take(prefix.moments);
+    if (row != split) window.take(prefix.moments[0]);
   }
   void* output = block.output;
   for (size_t left = block.outputs;;) {
@@ -121,8 +81,8 @@ POOLPACK_INLINE void slide_block(const Slide& job, const WindowBlock& block, S s
         prefix.take_row();
     }
     kept -= detail::moment_count * stretch.count;
-    window = Moments<T>::get(whole, kept, pitch);
-    if (is_whole || row != split) window.take(prefix.moments);
+    window = Moments<T>::get(whole, 0, kept, pitch);
+    if (is_whole || row != split) window.take(prefix.moments[0]);
   }
 }
 
@@ -134,7 +94,10 @@ POOLPACK_KERNEL void slide(const Slide& given) {
   const Finisher<T> finish(job.spread);
   const Vec<T> one = held(splat(T{1}));
   for (size_t line = 0; line < job.lines; ++line) {
-    WindowBlock block{advance<T>(job.input.data, line * job.input.line_step), {}, 0, 0, 0};
+    WindowBlock block{};
+    block.input = advance<T>(job.input.data, line * job.input.line_step);
+    if (job.cores.data != nullptr)
+      block.core = advance<T>(job.cores.data, line * job.cores.line_step);
     for (size_t done = 0, place = job.place; done < job.outputs; done += block.outputs, place = 0) {
       block.output =
           advance<T>(job.output.data, line * job.output.line_step + done * job.output.row_step);
@@ -147,7 +110,7 @@ POOLPACK_KERNEL void slide(const Slide& given) {
               if constexpr (finishes)
                 stretch.put(static_cast<T*>(output), 0, finish(window));
               else
-                window.put(stretch, output, job.output.plane_step);
+                window.put(stretch, 0, output, job.output.plane_step);
             });
       };
       const int64_t last_end = block.start + static_cast<int64_t>(block.outputs - 1) + job.size;

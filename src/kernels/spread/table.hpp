@@ -2,18 +2,23 @@
 #pragma once
 
 #include "kernels/common/table.hpp"
+#include "kernels/spread/apart.hpp"
 #include "kernels/spread/inspect.hpp"
 #include "kernels/spread/slide.hpp"
 
 namespace poolpack::POOLPACK_ISA {
+
+template <class T, Held input_kind>
+static constexpr detail::MomentKernels window_kernels{
+    {slide<T, input_kind, false>, slide<T, input_kind, true>},
+    {fold_apart<T, input_kind, false>, fold_apart<T, input_kind, true>}};
 
 template <class T>
 static const detail::SpreadKernels* spread_kernels() {
   if constexpr (has_lanes_for<T>) {
     using enum Held;
     static constexpr detail::SpreadKernels kernels{
-        {slide<T, elements, false>, slide<T, gapped, false>, slide<T, moments, false>},
-        {slide<T, elements, true>, slide<T, gapped, true>, slide<T, moments, true>},
+        {window_kernels<T, elements>, window_kernels<T, gapped>, window_kernels<T, moments>},
         merge_moments<T>,
         mark_gaps<T>,
         extremity<T>,

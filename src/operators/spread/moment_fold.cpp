@@ -8,8 +8,8 @@ namespace {
 
 // A long axis of narrow rows that is one window goes through so many lanes on every backend. These
 // set the order of sums.
-constexpr int64_t virtual_lanes = 8;
-constexpr int64_t least_rows_in_lanes = 64;
+constexpr int64_t virtual_lanes = 16;
+constexpr int64_t least_rows_in_lanes = 128;
 
 /// Lines of long windows take so much to turn, for each input.
 constexpr int64_t long_turning_bytes = 24;
@@ -18,12 +18,6 @@ constexpr int64_t long_turning_bytes = 24;
 int64_t rows_side_by_side(const AxisPass& pass) {
   if (!pass.window.is_whole() || pass.window.size < least_rows_in_lanes) return 1;
   return divide_up(virtual_lanes, pass.inner);
-}
-
-/// A field as [lines, rows, length].
-Planes planes_of(const Field& field, int64_t rows, int64_t length) {
-  const size_t row_step = static_cast<size_t>(length) * sizeof(double);
-  return {field.block.data, field.plane_step, static_cast<size_t>(rows) * row_step, row_step};
 }
 
 /// An odd number of cache lines, so that the planes fall in different sets.
@@ -37,6 +31,11 @@ int64_t room_for_moments(int64_t count) { return int64_t{moment_count} * plane_b
 
 Slot reserve_moments(Plan& plan, int64_t count) {
   return plan.reserve(count == 0 ? 0 : room_for_moments(count));
+}
+
+Planes planes_of(const Field& field, int64_t rows, int64_t length) {
+  const size_t row_step = static_cast<size_t>(length) * sizeof(double);
+  return {field.block.data, field.plane_step, static_cast<size_t>(rows) * row_step, row_step};
 }
 
 Field Field::moments(const Buffer& room, const Box& box) {
@@ -124,17 +123,13 @@ void MomentFold::fold_in_lanes(const Task& task, SlideJob job, int64_t lanes) co
     slider_.run(task, {from, to, job.held, false, job.lines, rows, length, Window::whole(rows),
                        job.outputs, job.taps});
   };
-  const auto after = [](Planes planes, int64_t rows) {
-    planes.data =
-        static_cast<std::byte*>(planes.data) + static_cast<size_t>(rows) * planes.row_step;
-    return planes;
-  };
   const auto widened = [&](Planes planes) {
     planes.row_step *= static_cast<size_t>(lanes);
     return planes;
   };
   fold(widened(job.input), rounds, lanes * job.length, widened(partial));
-  if (rest != 0) fold(after(job.input, rounds * lanes), rest, job.length, after(partial, lanes));
+  if (rest != 0)
+    fold(moved(job.input, 0, rounds * lanes), rest, job.length, moved(partial, 0, lanes));
 
   job.input = partial;
   job.held = Held::moments;

@@ -16,6 +16,9 @@ struct Field {
   size_t plane_step = 0;
 };
 
+/// A field as [lines, rows, length].
+Planes planes_of(const Field& field, int64_t rows, int64_t length);
+
 Slot reserve_moments(Plan& plan, int64_t count);
 /// The bytes that it takes.
 int64_t room_for_moments(int64_t count);

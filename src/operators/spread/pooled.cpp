@@ -1,11 +1,9 @@
 // variance_pool and std_pool.
-#include <cmath>
-
 #include "operators/base/built.hpp"
 #include "operators/geometry/options.hpp"
 #include "operators/geometry/spatial.hpp"
 #include "operators/memory/bordered_access.hpp"
-#include "operators/spread/spread_plan.hpp"
+#include "operators/spread/long_series.hpp"
 #include "operators/windows/tiling.hpp"
 
 namespace poolpack {
@@ -31,13 +29,12 @@ AxisPasses passes_for(const Tiling& tiling, const Chunk& chunk, Box& inputs) {
 
 class PooledSpreadPlan final : public SpreadPlan {
  public:
-  PooledSpreadPlan(const Call& call, const ConstTensor& input, const Tensor& output,
-                   const Geometry& geometry, std::optional<uint64_t> ignored, const Spread& spread)
-      : SpreadPlan(input.type, ignored, output.type, spread),
-        tiling_(tiling_for(call, geometry)),
-        input_(call, input, geometry.inside(), geometry.border),
-        output_(call, *this, output, geometry.outputs(), tiling_.tiles.largest()),
-        fold_(call, *this, spread, tiling_.largest_chunk(), largest_passes()) {
+  PooledSpreadPlan(const Call& call, const PooledSpreadJob& job)
+      : SpreadPlan(job.input.type, job.ignored, job.output.type, job.spread),
+        tiling_(tiling_for(call, job.geometry)),
+        input_(call, job.input, job.geometry.inside(), job.geometry.border),
+        output_(call, *this, job.output, job.geometry.outputs(), tiling_.tiles.largest()),
+        fold_(call, *this, job.spread, tiling_.largest_chunk(), largest_passes()) {
     input_.stage(*this, tiling_.largest_chunk());
     reserve_doubles(tiling_.largest_chunk(), tiling_.tiles.largest());
     if (tiling_.is_chunked()) {
@@ -55,18 +52,19 @@ class PooledSpreadPlan final : public SpreadPlan {
       passes += geometry[axis].is_kept() ? 0 : 1;
       has_long_windows |= geometry[axis].trimmed().size > MomentFold::most_short_taps;
     }
-    // Either tensor may be staged. `Tiling` allows each output 40 bytes of the three moments that
-    // chunks take.
     constexpr size_t staged = sizeof(double);
-    Tiling tiling(
-        call, geometry,
-        {.item = passes > 1 ? moment_bytes : sizeof(double),
-         .state = sizeof(double),
-         .per_input = staged + per_input +
-                      MomentFold::scratch_per_input(std::max<size_t>(passes, 1), has_long_windows),
-         .per_output = staged + per_output + 3 * moment_bytes - 40,
-         .copies = true});
-    if (tiling.is_chunked()) return tiling;
+    TileNeeds needs{
+        .item = passes > 1 ? moment_bytes : sizeof(double),
+        .state = sizeof(double),
+        .per_input = staged + per_input +
+                     MomentFold::scratch_per_input(std::max<size_t>(passes, 1), has_long_windows),
+        .per_output = staged + per_output,
+        .copies = true};
+    Tiling tiling(call, geometry, needs);
+    if (tiling.is_chunked()) {
+      needs.per_output += 3 * moment_bytes;
+      return {call, geometry, needs};
+    }
     // A block that two tiles share is begun twice.
     for (const size_t axis : axes::spatial) {
       const Window& window = tiling.geometry()[axis];
@@ -93,7 +91,7 @@ class PooledSpreadPlan final : public SpreadPlan {
         if (tiling_.is_chunked()) return total(task, attempt, results);
         if (const Box reach = tiling_.reach(tile); !reach.empty())
           return fold(task, {tiling_.geometry(), reach, tile}, attempt, {results});
-        fill_block(task.call(), results, encode(DataType::float64, std::nan("")));
+        fill_block(task.call(), results, encode(DataType::float64, not_a_number));
       });
       output_.close(task, output);
     });
@@ -173,8 +171,10 @@ Status pool_spread(const char* name, SpreadKind kind, const ConstTensor& input,
   if (geometry.reaching(geometry.outputs()).empty() ||
       std::ranges::any_of(geometry.windows, lacks_taps))
     return write_no_spread(call, output);
-  return plan_and_run<PooledSpreadPlan>(call, input, output, geometry,
-                                        ignored_bits(input.type, options.ignore), spread);
+  const PooledSpreadJob job{input, output, geometry, ignored_bits(input.type, options.ignore),
+                            spread};
+  if (is_long_series(geometry)) return pool_long_series(call, job);
+  return plan_and_run<PooledSpreadPlan>(call, job);
 }
 
 }  // namespace

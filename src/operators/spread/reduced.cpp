@@ -24,6 +24,7 @@ class ReducedSpreadPlan final : public SpreadPlan {
                 tiling_.largest_results(), Spacing::dense),
         fold_(call, *this, spread, tiling_.largest_chunk(), passes_for(tiling_.largest_chunk())),
         totals_(reserve_moments(*this, tiling_.is_chunked() ? tiling_.most_lines() : 0)) {
+    if (input_.has_mask()) expect_gaps();
     reserve_doubles(tiling_.largest_chunk(), tiling_.largest_results());
     tiling_.share_out(call, *this, moment_bytes);
   }

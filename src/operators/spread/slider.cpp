@@ -18,13 +18,6 @@ size_t centring_period(int64_t taps) {
   return static_cast<size_t>(std::sqrt(static_cast<double>(squared)));
 }
 
-Planes moved(Planes planes, int64_t lines, int64_t rows) {
-  planes.data = static_cast<std::byte*>(planes.data) +
-                static_cast<size_t>(lines) * planes.line_step +
-                static_cast<size_t>(rows) * planes.row_step;
-  return planes;
-}
-
 /// The same job for some of its outputs.
 SlideJob narrowed(SlideJob job, const Range& outputs) {
   job.output = moved(job.output, 0, outputs.begin - job.outputs.begin);
@@ -33,6 +26,13 @@ SlideJob narrowed(SlideJob job, const Range& outputs) {
 }
 
 }  // namespace
+
+Planes moved(Planes planes, int64_t lines, int64_t rows) {
+  planes.data = static_cast<std::byte*>(planes.data) +
+                static_cast<size_t>(lines) * planes.line_step +
+                static_cast<size_t>(rows) * planes.row_step;
+  return planes;
+}
 
 WindowBlocks::WindowBlocks(const Window& window) {
   const int64_t common = std::gcd(window.stride, window.dilation);
@@ -64,8 +64,8 @@ void Slider::slide_rows(const Task& task, const SlideJob& job) const {
   const Window& window = job.window;
   const WindowBlocks blocks(window);
   const int64_t dilation = window.dilation;
-  const auto kernel =
-      (job.finishes ? kernels_.to_results : kernels_.to_moments)[static_cast<size_t>(job.held)];
+  const MomentKernels& kernels = kernels_.windows[static_cast<size_t>(job.held)];
+  const auto kernel = (blocks.block == 1 ? kernels.apart : kernels.overlapping)[job.finishes];
   const Range firsts = job.outputs.within({0, job.outputs.begin + blocks.phases});
   for (int64_t first = firsts.begin; first < firsts.end; ++first) {
     const int64_t start = first * window.stride - window.before;
@@ -87,48 +87,66 @@ void Slider::slide_rows(const Task& task, const SlideJob& job) const {
             .place = static_cast<size_t>(first / blocks.phases % blocks.block),
             .period = centring_period(job.taps),
             .suffixes = task.array<double>(suffixes_),
-            .spread = spread_});
+            .spread = spread_,
+            .cores = job.cores});
   }
 }
 
 void Slider::slide_turned(const Task& task, const SlideJob& job) const {
-  const size_t planes_in = job.held == Held::moments ? moment_count : 1;
-  const size_t planes_out = job.finishes ? 1 : moment_count;
-  const auto inputs = static_cast<size_t>(job.rows * job.length);
-  const auto outputs = static_cast<size_t>(job.outputs.size() * job.length);
-  const auto line_bytes =
-      static_cast<int64_t>((planes_in * inputs + planes_out * outputs) * sizeof(double));
+  // The planes of an operand, and the doubles in a line of each.
+  struct Operand {
+    size_t planes;
+    size_t length;
+  };
+  const auto operand = [&](bool has_moments, int64_t rows) {
+    return Operand{has_moments ? moment_count : 1, static_cast<size_t>(rows * job.length)};
+  };
+  const Operand input = operand(job.held == Held::moments, job.rows);
+  const Operand output = operand(!job.finishes, job.outputs.size());
+  const Operand cores = operand(true, job.cores.data != nullptr ? 1 : 0);
+  int64_t line_bytes = 0;
+  for (const auto& [planes, length] : {input, output, cores})
+    line_bytes += static_cast<int64_t>(planes * length * sizeof(double));
   const int64_t cached = cache_budget(tuning::turned_moment_bytes) / line_bytes / lanes_ * lanes_;
   const int64_t band = std::min({std::max(cached, lanes_), job.lines, turned_.bytes / line_bytes});
   if (band < 2) return slide_rows(task, job);
 
   note_path("spread of turned lines");
   const auto transpose = task.call().moves().transpose[3];
+  const auto plane_of = [](const Planes& planes, size_t plane) {
+    return static_cast<std::byte*>(planes.data) + plane * planes.plane_step;
+  };
   for (int64_t done = 0; done < job.lines; done += band) {
     // The last lines overlap those before them, rather than leave lanes idle.
     const int64_t count = std::min(band, round_up(job.lines - done, lanes_));
     const int64_t first = std::min(done, job.lines - count);
     const auto lines = static_cast<size_t>(count);
     const size_t pitch = lines * sizeof(double);
-    const size_t row_step = static_cast<size_t>(job.length) * pitch;
-    std::byte* const turned_in = task[turned_].data;
-    std::byte* const turned_out = turned_in + planes_in * inputs * pitch;
+    std::byte* room = task[turned_].data;
+    const auto place = [&](const Operand& some) {
+      return Planes{std::exchange(room, room + some.planes * some.length * pitch),
+                    some.length * pitch, 0, static_cast<size_t>(job.length) * pitch};
+    };
+    const auto turn = [&](const Operand& some, const Planes& from) {
+      const Planes to = place(some);
+      for (size_t plane = 0; plane < some.planes; ++plane) {
+        transpose({plane_of(moved(from, first, 0), plane), from.line_step, plane_of(to, plane),
+                   pitch, some.length, lines});
+      }
+      return to;
+    };
 
-    const auto* const from = static_cast<const std::byte*>(moved(job.input, first, 0).data);
-    for (size_t plane = 0; plane < planes_in; ++plane) {
-      transpose({from + plane * job.input.plane_step, job.input.line_step,
-                 turned_in + plane * inputs * pitch, pitch, inputs, lines});
-    }
     SlideJob turned = job;
-    turned.input = {turned_in, inputs * pitch, 0, row_step};
-    turned.output = {turned_out, outputs * pitch, 0, row_step};
+    turned.input = turn(input, job.input);
+    if (cores.length != 0) turned.cores = turn(cores, job.cores);
+    turned.output = place(output);
     turned.lines = 1;
     turned.length = job.length * count;
     slide_rows(task, turned);
-    auto* const to = static_cast<std::byte*>(moved(job.output, first, 0).data);
-    for (size_t plane = 0; plane < planes_out; ++plane) {
-      transpose({turned_out + plane * outputs * pitch, pitch, to + plane * job.output.plane_step,
-                 job.output.line_step, lines, outputs});
+    for (size_t plane = 0; plane < output.planes; ++plane) {
+      transpose({plane_of(turned.output, plane), pitch,
+                 plane_of(moved(job.output, first, 0), plane), job.output.line_step, lines,
+                 output.length});
     }
   }
 }

@@ -25,6 +25,9 @@ struct WindowBlocks {
   int64_t block;
 };
 
+/// The same planes, so many lines and rows further on.
+Planes moved(Planes planes, int64_t lines, int64_t rows);
+
 struct SlideJob {
   /// The rows of both are dense.
   Planes input;
@@ -40,6 +43,8 @@ struct SlideJob {
   Range outputs;
   /// The most elements in the moments of one input.
   int64_t taps;
+  /// As in `Slide`.
+  Planes cores{};
 };
 
 class Slider {

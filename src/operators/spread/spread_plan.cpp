@@ -1,15 +1,12 @@
 #include "operators/spread/spread_plan.hpp"
 
 #include <cmath>
-#include <limits>
 
 #include "operators/axes/constant_plan.hpp"
 #include "operators/memory/conversion.hpp"
 
 namespace poolpack::detail {
 namespace {
-
-constexpr double no_spread = std::numeric_limits<double>::quiet_NaN();
 
 /// Divided by this, no double's square overflows. Multiplied by it, none underflows.
 constexpr double rescaling = 0x1p600;
@@ -21,9 +18,11 @@ bool is_wide_integer(DataType type) { return !is_float(type) && size_of(type) ==
 
 void blank_pixels(const Call& call, const Block& doubles, const uint8_t* flags) {
   const int64_t columns = doubles.box[2].size();
-  if (columns == 1) return blank_block(call, doubles, flags, encode(DataType::float64, no_spread));
+  if (columns == 1)
+    return blank_block(call, doubles, flags, encode(DataType::float64, not_a_number));
   for (int64_t pixel = 0, count = doubles.box.volume() / columns; pixel < count; ++pixel) {
-    if (flags[pixel] == 0) std::fill_n(doubles.as<double>() + pixel * columns, columns, no_spread);
+    if (flags[pixel] == 0)
+      std::fill_n(doubles.as<double>() + pixel * columns, columns, not_a_number);
   }
 }
 
@@ -44,14 +43,14 @@ Status find_spread(const Call& call, SpreadKind kind, std::optional<int64_t> ddo
 
 Status write_no_spread(const Call& call, const Tensor& output) {
   return plan_and_run<ConstantPlan>(call, std::span(&output, 1),
-                                    ConstantPlan::Values{encode(output.type, no_spread)});
+                                    ConstantPlan::Values{encode(output.type, not_a_number)});
 }
 
 void SpreadPlan::reserve_doubles(const Box& largest_input, const Box& largest_output) {
   doubles_ = reserve(largest_input.volume(), sizeof(double));
   if (ignored_ && is_wide_integer(type_)) presence_ = reserve(largest_input.volume());
   results_ = reserve(largest_output.volume(), sizeof(double));
-  if (type_ == DataType::float64) rescaled_ = reserve(largest_output.volume(), sizeof(double));
+  if (may_rescale()) rescaled_ = reserve(largest_output.volume(), sizeof(double));
 }
 
 Field SpreadPlan::doubles_of(const Task& task, const Block& elements, Attempt& attempt,
@@ -67,10 +66,11 @@ Field SpreadPlan::doubles_of(const Task& task, const Block& elements, Attempt& a
   if (type_ != DataType::float64)
     doubles = converted(call, elements, type_, DataType::float64, task[doubles_]);
 
-  const double no_data = ignored_ ? decode(type_, *ignored_) : no_spread;
+  const double no_data = ignored_ ? decode(type_, *ignored_) : not_a_number;
   if (presence_) {
-    blank_block(call, copy, task.array<uint8_t>(presence_), encode(DataType::float64, no_spread));
-  } else if (!std::isnan(no_data) || (flags != nullptr && is_float(type_))) {
+    blank_block(call, copy, task.array<uint8_t>(presence_),
+                encode(DataType::float64, not_a_number));
+  } else if (ignored_ ? !std::isnan(no_data) : has_gaps_ && is_float(type_)) {
     for_lines(doubles, copy, [&](const Lines& lines) { kernels.mark_gaps(lines, no_data); });
     doubles = copy;
   } else if (!doubles.is_dense()) {
@@ -82,13 +82,13 @@ Field SpreadPlan::doubles_of(const Task& task, const Block& elements, Attempt& a
   if (attempt.scale != 1) {
     scale_block(doubles, copy, attempt.scale);
     doubles = copy;
-  } else if (type_ == DataType::float64) {
+  } else if (may_rescale()) {
     const auto [huge, tiny] =
         kernels.extremity(doubles.as<double>(), static_cast<size_t>(doubles.box.volume()));
     if (huge) attempt.saw_huge = true;
     if (tiny) attempt.saw_tiny = true;
   }
-  return {doubles, ignored_ || flags != nullptr ? Held::gapped : Held::elements};
+  return {doubles, has_gaps_ ? Held::gapped : Held::elements};
 }
 
 void SpreadPlan::write(const Task& task, const Block& output,

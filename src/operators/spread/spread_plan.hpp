@@ -3,12 +3,16 @@
 #pragma once
 
 #include <atomic>
+#include <limits>
 #include <optional>
 
 #include "operators/memory/block_ops.hpp"
 #include "operators/spread/moment_fold.hpp"
 
 namespace poolpack::detail {
+
+/// The result of too few elements, and a gap among `gapped` ones.
+inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 enum class SpreadKind : uint8_t { variance, deviation };
 
@@ -35,6 +39,8 @@ class SpreadPlan : public Plan {
   SpreadPlan(DataType input, std::optional<uint64_t> ignored, DataType output, const Spread& spread)
       : type_(input), result_type_(output), ignored_(ignored), takes_root_(spread.takes_root) {}
 
+  /// Has `doubles_of` give `gapped` elements, even if none is ignored.
+  void expect_gaps() { has_gaps_ = true; }
   void reserve_doubles(const Box& largest_input, const Box& largest_output);
 
   /// `flags`, unless null, has one for each position of the first two axes: 0 leaves it out.
@@ -44,12 +50,15 @@ class SpreadPlan : public Plan {
   void write(const Task& task, const Block& output,
              FunctionRef<void(Attempt&, const Block&)> solve) const;
 
+  /// Whether `write` may ask for other scales than 1.
+  [[nodiscard]] bool may_rescale() const { return type_ == DataType::float64; }
   [[nodiscard]] std::optional<uint64_t> ignored() const { return ignored_; }
 
  private:
   DataType type_;
   DataType result_type_;
   std::optional<uint64_t> ignored_;
+  bool has_gaps_ = ignored_.has_value();
   bool takes_root_;
   Slot doubles_;
   Slot presence_;

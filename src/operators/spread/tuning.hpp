@@ -12,5 +12,8 @@ inline constexpr int64_t turned_moment_bytes = 32 * kib;
 inline constexpr int64_t least_turning_room = 2048 * kib;
 /// The outputs in a segment of a series, which repay its halo.
 inline constexpr int64_t segment_outputs = 192;
+/// Under long windows: the elements that are read at once, and the fewest channels of a tile.
+inline constexpr int64_t series_batch = 8 * kib;
+inline constexpr int64_t series_channels = 4;
 
 }  // namespace poolpack::detail::tuning
