@@ -12,7 +12,7 @@ namespace {
 
 // These set the order of sums, and bound the working memory.
 constexpr int64_t most_plain_taps = 2048;
-constexpr int64_t least_piece = 256;
+constexpr int64_t least_piece = 264;
 constexpr int64_t most_pieces = 2048;
 constexpr int64_t most_stride = 256;
 /// One rounding of so many squares about an outlier is still within the bound.
