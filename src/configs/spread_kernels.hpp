@@ -39,23 +39,23 @@ struct Slide {
   size_t lines;
   size_t length;
   int64_t rows;
-  int64_t first;
+  int64_t first = 0;
   int64_t size;
-  int64_t stride;
-  size_t outputs;
+  int64_t stride = 1;
+  size_t outputs = 1;
   /// So many windows make a block. They all reach the last row of its first one.
-  size_t block;
+  size_t block = 1;
   /// The first output's place in its block.
-  size_t place;
+  size_t place = 0;
   /// The pivot moves to the mean after so many rows.
   size_t period;
   /// Room for the moments of a block's outputs, of a vector's length or a shorter `length`, and for
   /// one vector more.
-  double* suffixes;
+  double* suffixes = nullptr;
   Spread spread;
   /// Null, or for `gapped` lines of one block, a row of moments each that all its windows start
   /// from.
-  Planes cores;
+  Planes cores{};
 };
 
 /// `lines` rows of moments, which are added to as many others.

@@ -9,16 +9,10 @@ namespace {
 // A long axis of narrow rows that is one window goes through so many lanes on every backend. These
 // set the order of sums.
 constexpr int64_t virtual_lanes = 16;
-constexpr int64_t least_rows_in_lanes = 128;
+constexpr int64_t least_rows_in_lanes = 256;
 
 /// Lines of long windows take so much to turn, for each input.
 constexpr int64_t long_turning_bytes = 24;
-
-/// How many rows of the axis are taken as one.
-int64_t rows_side_by_side(const AxisPass& pass) {
-  if (!pass.window.is_whole() || pass.window.size < least_rows_in_lanes) return 1;
-  return divide_up(virtual_lanes, pass.inner);
-}
 
 /// An odd number of cache lines, so that the planes fall in different sets.
 int64_t plane_bytes(int64_t count) {
@@ -42,6 +36,11 @@ Field Field::moments(const Buffer& room, const Box& box) {
   POOLPACK_ASSERT(room_for_moments(box.volume()) <= room.bytes);
   return {room.block(sizeof(double), box), Held::moments,
           static_cast<size_t>(plane_bytes(box.volume()))};
+}
+
+int64_t rows_side_by_side(const AxisPass& pass) {
+  if (!pass.window.is_whole() || pass.window.size < least_rows_in_lanes) return 1;
+  return divide_up(virtual_lanes, pass.inner);
 }
 
 size_t MomentFold::scratch_per_input(size_t passes, bool has_long_windows) {
@@ -71,7 +70,7 @@ MomentFold::MomentFold(const Call& call, Plan& plan, const Spread& spread, Box l
   between_ = {reserve_moments(plan, between[0]), reserve_moments(plan, between[1])};
   // The quotient above was rounded down.
   lanes_ = reserve_moments(plan, in_lanes == 0 ? 0 : in_lanes + virtual_lanes + 1);
-  const int64_t to_turn = volume * static_cast<int64_t>(passes.count > 1 ? 2 * moment_bytes : 24);
+  const int64_t to_turn = volume * static_cast<int64_t>(2 * moment_bytes);
   const int64_t room =
       tuning::least_turning_room + (has_long_windows ? long_turning_bytes * volume : 0);
   slider_.reserve(plan, block, volume, std::min(to_turn, room));

@@ -32,6 +32,9 @@ struct AxisPass {
   int64_t inner;
 };
 
+/// How many rows of a pass are taken as one. It sets the order of sums.
+int64_t rows_side_by_side(const AxisPass& pass);
+
 struct AxisPasses {
   void add(const AxisPass& pass) { list[count++] = pass; }
 

@@ -22,10 +22,14 @@ class ReducedSpreadPlan final : public SpreadPlan {
         input_(call, *this, job, tiling_),
         output_(call, *this, job.output, tiling_.axes.results(tiling_.axes.whole),
                 tiling_.largest_results(), Spacing::dense),
-        fold_(call, *this, spread, tiling_.largest_chunk(), passes_for(tiling_.largest_chunk())),
+        passes_(passes_for(tiling_.largest_chunk())),
+        fold_(call, *this, spread, tiling_.largest_chunk(), passes_),
         totals_(reserve_moments(*this, tiling_.is_chunked() ? tiling_.most_lines() : 0)) {
     if (input_.has_mask()) expect_gaps();
     reserve_doubles(tiling_.largest_chunk(), tiling_.largest_results());
+    if (tiling_.axes.whole.rank == 1 && !tiling_.is_chunked() &&
+        rows_side_by_side(passes_.list[0]) == 1)
+      lone_result_ = tiling_.largest_results();
     tiling_.share_out(call, *this, moment_bytes);
   }
 
@@ -49,6 +53,13 @@ class ReducedSpreadPlan final : public SpreadPlan {
   }
 
   Status run(const Task& first) const override {
+    if (lone_result_) {
+      const Block output = output_.open(first, *lone_result_);
+      if (write_line(first, input_.read(first, tiling_.axes.whole, 0), output.data)) {
+        output_.close(first, output);
+        return {};
+      }
+    }
     tiling_.for_each_tile(first, [&](const Task& task, const Box& tile) {
       const Block output = output_.open(task, tiling_.axes.results(tile));
       write(task, output, [&](Attempt& attempt, const Block& results) {
@@ -66,7 +77,10 @@ class ReducedSpreadPlan final : public SpreadPlan {
     Field doubles = doubles_of(task, elements, attempt, needs_flags ? input_.flags(task) : nullptr);
     for (size_t axis = 0; axis < chunk.rank; ++axis)
       doubles.block.box[axis] = {0, chunk[axis].size()};
-    fold_.run(task, doubles, passes_for(chunk), output);
+    if (tiling_.is_chunked())
+      fold_.run(task, doubles, passes_for(chunk), output);
+    else
+      fold_.run(task, doubles, passes_, output);
   }
 
   void total(const Task& task, const Box& tile, Attempt& attempt, const Block& results) const {
@@ -89,8 +103,12 @@ class ReducedSpreadPlan final : public SpreadPlan {
   AxisTiling tiling_;
   MaskedInput input_;
   TensorAccess output_;
+  /// Of a tile that is not chunked.
+  AxisPasses passes_;
   MomentFold fold_;
   Slot totals_;
+  /// Of one short line, for which the way through tiles and passes costs more than its elements.
+  std::optional<Box> lone_result_;
 };
 
 Status reduce_spread(const char* name, SpreadKind kind, const ConstTensor& input,

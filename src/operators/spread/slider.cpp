@@ -34,6 +34,21 @@ Planes moved(Planes planes, int64_t lines, int64_t rows) {
   return planes;
 }
 
+double spread_of_line(const Call& call, const Spread& spread, Held held, void* elements,
+                      int64_t count) {
+  double result = 0;
+  call.kernels<SpreadKernels>().windows[static_cast<size_t>(held)].apart[1](
+      {.input = {elements, 0, 0, sizeof(double)},
+       .output = {&result, 0, 0, 0},
+       .lines = 1,
+       .length = 1,
+       .rows = count,
+       .size = count,
+       .period = centring_period(1),
+       .spread = spread});
+  return result;
+}
+
 WindowBlocks::WindowBlocks(const Window& window) {
   const int64_t common = std::gcd(window.stride, window.dilation);
   phases = window.dilation / common;
@@ -47,7 +62,7 @@ void Slider::reserve(Plan& plan, int64_t block, int64_t outputs, int64_t turning
 }
 
 void Slider::run(const Task& task, const SlideJob& job) const {
-  if (job.length >= lanes_) return slide_rows(task, job);
+  if (job.length >= lanes_ || job.lines * job.outputs.size() == 1) return slide_rows(task, job);
   const int64_t periods = job.outputs.size() / WindowBlocks(job.window).period();
   const bool are_long = job.outputs.size() >= cache_budget(4 * lanes_ * tuning::segment_outputs);
   if (periods <= job.lines || (job.lines >= lanes_ && !are_long)) return slide_turned(task, job);

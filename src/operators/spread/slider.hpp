@@ -28,6 +28,10 @@ struct WindowBlocks {
 /// The same planes, so many lines and rows further on.
 Planes moved(Planes planes, int64_t lines, int64_t rows);
 
+/// The result of some elements that lie end to end, as a `Slider` gives it for one window of them.
+double spread_of_line(const Call& call, const Spread& spread, Held held, void* elements,
+                      int64_t count);
+
 struct SlideJob {
   /// The rows of both are dense.
   Planes input;

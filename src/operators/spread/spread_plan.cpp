@@ -91,6 +91,16 @@ Field SpreadPlan::doubles_of(const Task& task, const Block& elements, Attempt& a
   return {doubles, has_gaps_ ? Held::gapped : Held::elements};
 }
 
+bool SpreadPlan::write_line(const Task& task, const Block& elements, void* output) const {
+  Attempt attempt{1};
+  const Field doubles = doubles_of(task, elements, attempt);
+  if (attempt.saw_huge || attempt.saw_tiny) return false;
+  const double result =
+      spread_of_line(task.call(), spread_, doubles.held, doubles.block.data, elements.box.volume());
+  converter(task.call(), DataType::float64, result_type_)({&result, 0, output, 0, 1, 1});
+  return true;
+}
+
 void SpreadPlan::write(const Task& task, const Block& output,
                        FunctionRef<void(Attempt&, const Block&)> solve) const {
   const bool is_direct = result_type_ == DataType::float64 && output.is_dense();
@@ -106,11 +116,11 @@ void SpreadPlan::write(const Task& task, const Block& output,
     solve(attempt, rescaled);
     for_each_pair<double, double>(rescaled, results, [&](double scaled, double& result) {
       if (!is_in_doubt(result) || std::isnan(scaled)) return;
-      result = takes_root_ ? scaled / scale : scaled / scale / scale;
+      result = spread_.takes_root ? scaled / scale : scaled / scale / scale;
     });
   };
   const double least_sure =
-      takes_root_ ? least_sure_deviation : least_sure_deviation * least_sure_deviation;
+      spread_.takes_root ? least_sure_deviation : least_sure_deviation * least_sure_deviation;
   if (plain.saw_tiny) redo(rescaling, [&](double result) { return result < least_sure; });
   if (plain.saw_huge) redo(1 / rescaling, [](double result) { return std::isnan(result); });
   if (!is_direct)

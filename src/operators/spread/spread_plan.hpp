@@ -37,7 +37,7 @@ class SpreadPlan : public Plan {
   };
 
   SpreadPlan(DataType input, std::optional<uint64_t> ignored, DataType output, const Spread& spread)
-      : type_(input), result_type_(output), ignored_(ignored), takes_root_(spread.takes_root) {}
+      : type_(input), result_type_(output), ignored_(ignored), spread_(spread) {}
 
   /// Has `doubles_of` give `gapped` elements, even if none is ignored.
   void expect_gaps() { has_gaps_ = true; }
@@ -50,6 +50,9 @@ class SpreadPlan : public Plan {
   void write(const Task& task, const Block& output,
              FunctionRef<void(Attempt&, const Block&)> solve) const;
 
+  /// A short way to the one result of a dense line. Returns false if that takes `write`.
+  [[nodiscard]] bool write_line(const Task& task, const Block& elements, void* output) const;
+
   /// Whether `write` may ask for other scales than 1.
   [[nodiscard]] bool may_rescale() const { return type_ == DataType::float64; }
   [[nodiscard]] std::optional<uint64_t> ignored() const { return ignored_; }
@@ -59,7 +62,7 @@ class SpreadPlan : public Plan {
   DataType result_type_;
   std::optional<uint64_t> ignored_;
   bool has_gaps_ = ignored_.has_value();
-  bool takes_root_;
+  Spread spread_;
   Slot doubles_;
   Slot presence_;
   Slot results_;
