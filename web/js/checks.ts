@@ -5,7 +5,11 @@ import { meaningOf } from './spelling.js';
 export const MAX_RANK = 8;
 export const MAX_ELEMENTS = 2 ** 31 - 1;
 
-export type Checked = Record<string, unknown>;
+/** Where checked options have a tensor, and a list of any length. The frame takes neither for an option. */
+export const TENSOR = Symbol('tensor');
+export const LONG_LIST = Symbol('long list');
+
+export type Checked = Record<string, unknown> & { [TENSOR]?: unknown; [LONG_LIST]?: Float64Array };
 
 /** Returns an option in the form that the bindings read, or throws. */
 export type Check<T = unknown> = (value: unknown, name: string, checked: Checked) => T;
@@ -17,6 +21,9 @@ export const isList = (value: unknown): value is ArrayLike<unknown> =>
   Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
 
 export const unchecked: Check = (value) => value;
+
+/** It is read once all options are. */
+export const tensor: Check = (value, _name, checked) => void (checked[TENSOR] = value);
 
 export function flag(value: unknown, name: string): boolean {
   if (typeof value !== 'boolean') throw wrongKind(name, 'true or false', value);
@@ -60,8 +67,8 @@ export function list<T>(
     const count = fewest === most ? most : `${fewest} to ${most}`;
     throw new RangeError(`${name} must have ${count} entries, got ${length}`);
   }
-  const entries: T[] = [];
-  for (let i = 0; i < length; i++) entries.push(check(value[i], name));
+  const entries = new Array<T>(length);
+  for (let i = 0; i < length; i++) entries[i] = check(value[i], name);
   return entries;
 }
 
@@ -91,7 +98,7 @@ export function shape(value: unknown, name: string): number[] {
 
 export function elementCount(sizes: readonly number[]): number {
   let count = 1;
-  for (const size of sizes) count *= size;
+  for (let axis = 0; axis < sizes.length; axis++) count *= sizes[axis];
   return count;
 }
 
@@ -101,26 +108,36 @@ export function bounds(value: unknown, name: string): number[] {
 }
 
 /** A plain array of this unbounded length could exhaust the engine's heap, which is fatal. */
-function longList(value: ArrayLike<unknown>, name: string, check: typeof number): Float64Array {
+function longList(
+  value: ArrayLike<unknown>,
+  name: string,
+  checked: Checked,
+  check: typeof number,
+): undefined {
   const entries = new Float64Array(value.length);
   for (let i = 0; i < entries.length; i++) entries[i] = check(value[i], name);
-  return entries;
+  checked[LONG_LIST] = entries;
 }
 
-export function colour(value: unknown, name: string): number | Float64Array {
+export function colour(value: unknown, name: string, checked: Checked): number | undefined {
   if (typeof value === 'number') return value;
   if (!isList(value)) throw wrongKind(name, 'a number or a list of numbers', value);
   if (value.length === 0) throw wrongValue(name, 'a number or a list that is not empty', value);
-  return longList(value, name, number);
+  return longList(value, name, checked, number);
 }
 
-export const manyIntegers = (fewest: number) => (value: unknown, name: string) => {
-  if (!isList(value)) throw wrongKind(name, 'a list of integers', value);
-  if (value.length < fewest) {
-    throw new RangeError(`${name} must have ${fewest} or more entries, got ${value.length}`);
-  }
-  return longList(value, `${name}: each entry`, wideInteger);
-};
+export const manyIntegers =
+  (fewest: number): Check =>
+  (value, name, checked) => {
+    if (!isList(value)) throw wrongKind(name, 'a list of integers', value);
+    if (value.length < fewest) {
+      throw new RangeError(`${name} must have ${fewest} or more entries, got ${value.length}`);
+    }
+    return longList(value, `${name}: each entry`, checked, wideInteger);
+  };
+
+const padOfAxis = (pad: unknown, name: string) =>
+  isList(pad) ? list(pad, `${name}: [before, after]`, entry, 2, 2) : entry(pad, name);
 
 /** Gives before, after, before, after… */
 export function pads(value: unknown, name: string, _checked: Checked, fewest = 0): number[] {
@@ -128,17 +145,17 @@ export function pads(value: unknown, name: string, _checked: Checked, fewest = 0
     throw wrongKind(name, 'a list with a number or [before, after] for each axis', value);
   }
   const amounts: number[] = [];
-  const add = (pad: unknown) => {
-    if (!isList(pad)) amounts.push(entry(pad, name), pad as number);
-    else amounts.push(...list(pad, `${name}: [before, after]`, entry, 2, 2));
-  };
-  list(value, name, add, fewest);
+  for (const pair of list(value, name, padOfAxis, fewest)) {
+    if (typeof pair === 'number') amounts.push(pair, pair);
+    else amounts.push(pair[0], pair[1]);
+  }
   return amounts;
 }
 
 export function word<Word extends string>(words: readonly Word[], value: unknown, name: string) {
   if (typeof value !== 'string') throw wrongKind(name, oneOf(words), value);
-  const found = words.find((x) => x === value) ?? words.find((x) => x === value.toLowerCase());
+  if (words.includes(value as Word)) return value as Word;
+  const found = words.find((x) => x === value.toLowerCase());
   if (!found) throw wrongValue(name, oneOf(words), value);
   return found;
 }
@@ -155,6 +172,8 @@ function unknownOption(caller: string, key: string, keys: readonly string[]): Ty
   return new TypeError(`${caller}: unknown option ${show(key)}; ${advice}`);
 }
 
+export const NO_OPTIONS = {};
+
 /** Returns a function that checks the options of `caller`, and gives those that are defined. */
 export function optionChecker(
   caller: string,
@@ -162,28 +181,43 @@ export function optionChecker(
   required: readonly string[] = [],
 ): (options: unknown) => Checked {
   const keys = Object.keys(checks);
-  const known = new Set(keys);
-  const rules = keys.map((key) => ({
-    key,
-    check: checks[key],
-    name: `${caller}: ${key}`,
-    isRequired: required.includes(key),
-  }));
-  return (options) => {
+  const rules = keys.map((key) => ({ key, check: checks[key], name: `${caller}: ${key}` }));
+  // A set of options has a bit for each.
+  const bits = new Map(keys.map((key, i) => [key, 1 << i]));
+  const all = 2 ** keys.length - 1;
+  const needed = required.reduce((set, key) => set | bits.get(key)!, 0);
+
+  /** Those that an object may have. To ask for one that it lacks takes longer than to check one. */
+  function candidatesOf(options: Record<string, unknown>): number {
+    const isLiteral = options.constructor === Object;
+    if (!isLiteral && Symbol.iterator in options) throw notOptions(options);
+    let listed = 0;
+    let count = 0;
+    for (const key in options) {
+      const bit = bits.get(key);
+      if (bit === undefined) throw unknownOption(caller, key, keys);
+      listed |= bit;
+      count++;
+    }
+    // A class's getters are not listed, nor are some of an object's own.
+    return isLiteral && Object.getOwnPropertyNames(options).length === count ? listed : all;
+  }
+
+  const notOptions = (got: unknown) =>
+    wrongKind(`${caller}: options`, `an object such as { ${keys[0]} }`, got);
+
+  return (options = NO_OPTIONS) => {
+    if (!isObject(options)) throw notOptions(options);
     const checked: Checked = {};
-    if (options === undefined) {
-      if (required.length === 0) return checked;
-      options = {};
-    }
-    if (!isObject(options) || Symbol.iterator in options) {
-      throw wrongKind(`${caller}: options`, `an object such as { ${keys[0]} }`, options);
-    }
-    for (const key in options) if (!known.has(key)) throw unknownOption(caller, key, keys);
-    // Each is asked for by name, since a class's getters are not listed.
-    for (const { key, check, name, isRequired } of rules) {
+    let left = options === NO_OPTIONS ? needed : needed | candidatesOf(options);
+    for (let bit; left !== 0; left ^= bit) {
+      bit = left & -left;
+      const { key, check, name } = rules[31 - Math.clz32(bit)];
       const value = options[key];
       // No check accepts undefined, and each says what it needs.
-      if (isRequired || value !== undefined) checked[key] = check(value, name, checked);
+      if (value === undefined && !(needed & bit)) continue;
+      const result = check(value, name, checked);
+      if (result !== undefined) checked[key] = result;
     }
     return checked;
   };

@@ -55,6 +55,9 @@ function kind(row: Omit<TypeRow, 'isBuilt'>, code: number, tag: string): Kind {
 export class Types {
   readonly #byName = new Map<string, Kind>();
   readonly #byTag = new Map<string, Kind>();
+  // Most arrays are of the same class as the one before.
+  #latestTag = '';
+  #latest: Kind | undefined = undefined;
 
   constructor(table: readonly TypeRow[]) {
     table.forEach((row, code) => {
@@ -75,7 +78,13 @@ export class Types {
   /** Goes by the array's tag, since `instanceof` fails for another realm's. */
   of(data: unknown): Kind | undefined {
     if (!ArrayBuffer.isView(data)) return undefined;
-    return this.#byTag.get((data as Elements)[Symbol.toStringTag]);
+    const tag = (data as Elements)[Symbol.toStringTag];
+    if (tag !== this.#latestTag) {
+      const found = this.#byTag.get(tag);
+      this.#latestTag = tag;
+      this.#latest = found;
+    }
+    return this.#latest;
   }
 
   namesWhere(test: (kind: Kind) => boolean): string[] {

@@ -5,6 +5,7 @@ import { show, translate } from './errors.js';
 import type { Facts } from './glue.js';
 import type { Heap } from './heap.js';
 import { Operand } from './operand.js';
+import { Room } from './room.js';
 import { Passage } from './transfer.js';
 
 export const enum Slot {
@@ -67,16 +68,20 @@ export class Frame {
   readonly #large: (Elements | undefined)[] = [];
   /** By slot: the kinds of new results. */
   readonly #kinds: Kind[] = [];
-  /** By slot: the latest view on its room, since making one takes as long as a small kernel. */
-  readonly #rooms: ({ kind: Kind; view: Elements } | undefined)[] = [];
+  readonly #rooms: readonly Room[];
   #operator = '';
 
   constructor(heap: Heap, facts: Facts) {
     this.#heap = heap;
     this.#facts = facts;
+    const { rooms, roomBytes } = facts;
+    this.#rooms = Array.from(
+      { length: SLOT_COUNT },
+      (_, slot) => new Room(heap, rooms + slot * roomBytes, roomBytes),
+    );
   }
 
-  /** The operands must be located. An input that `isWritten` is never copied whole. */
+  /** The operands must be located. An input that `isWritten` is not copied whole if other threads could be writing to it too. */
   begin(
     options: Checked,
     input: Operand,
@@ -88,9 +93,23 @@ export class Frame {
     const after = Slot.firstResult + results;
     if (after < SLOT_COUNT) words[this.#wordOf(after) + Member.form] = Form.absent;
     this.#writeOptions(options);
-    if (this.#describe(Slot.input, input, !isWritten)) this.#copyIn(Slot.input, input);
+    if (this.#describe(Slot.input, input, isWritten)) this.#copyIn(Slot.input, input);
     if (!extra) words[this.#wordOf(Slot.extra) + Member.form] = Form.absent;
-    else if (this.#describe(Slot.extra, extra, true)) this.#copyIn(Slot.extra, extra);
+    else if (this.#describe(Slot.extra, extra, false)) this.#copyIn(Slot.extra, extra);
+  }
+
+  /** The same for one result, of an array with no options, if that is small and not empty. */
+  beginBare(kind: Kind, data: Elements): boolean {
+    const { length } = data;
+    if (length === 0 || length * kind.size > this.#facts.roomBytes) return false;
+    const { words, doubles } = this.#heap.views;
+    const at = this.#writeHead(Slot.input, Form.bare, kind, this.#rooms[Slot.input].address, 1);
+    words[at + Member.shape] = length;
+    words[this.#wordOf(Slot.extra) + Member.form] = Form.absent;
+    words[this.#wordOf(Slot.firstResult + 1) + Member.form] = Form.absent;
+    doubles[this.#facts.options >> 3] = 0;
+    this.#rooms[Slot.input].whole(kind).set(data);
+    return true;
   }
 
   wantNew(which: number, kind: Kind): void {
@@ -99,11 +118,11 @@ export class Frame {
   }
 
   wantNumber(kind: Kind): void {
-    this.#writeHead(Slot.firstResult, Form.number, kind, this.#roomAt(Slot.firstResult), 0);
+    this.#writeHead(Slot.firstResult, Form.number, kind, this.#rooms[Slot.firstResult].address, 0);
   }
 
   wantOut(which: number, out: Operand): void {
-    this.#describe(Slot.firstResult + which, out, true);
+    this.#describe(Slot.firstResult + which, out, false);
   }
 
   /** Gives the next run its way to an array outside the Wasm memory. */
@@ -140,7 +159,7 @@ export class Frame {
 
   /** Where a result that is a number lies, until the memory grows. */
   numberRoom(kind: Kind): Elements {
-    return this.#room(Slot.firstResult, kind, 1);
+    return this.#rooms[Slot.firstResult].whole(kind);
   }
 
   takeNumber(kind: Kind): number {
@@ -150,6 +169,11 @@ export class Frame {
   takeOut(which: number, out: Operand): void {
     const slot = Slot.firstResult + which;
     if (this.#isInRoom(slot)) this.#copyOut(slot, out.kind, out.data);
+  }
+
+  /** Delivers an input that was written to. */
+  takeChanged(input: Operand): void {
+    if (this.#isInRoom(Slot.input)) this.#copyOut(Slot.input, input.kind, input.data);
   }
 
   // The bindings' imports.
@@ -190,7 +214,7 @@ export class Frame {
       if (typeof value === 'number' || typeof value === 'boolean') {
         doubles[at++] = hashOf(key);
         doubles[at++] = -1;
-        doubles[at++] = Number(value);
+        doubles[at++] = +value;
       } else if (Array.isArray(value)) {
         doubles[at++] = hashOf(key);
         doubles[at++] = value.length;
@@ -201,12 +225,17 @@ export class Frame {
   }
 
   /** Returns whether the operand passes through its room. */
-  #describe(slot: number, operand: Operand, mayUseRoom: boolean): boolean {
+  #describe(slot: number, operand: Operand, isChanged: boolean): boolean {
     const { kind, shape, strides } = operand;
     const isSmall = operand.length * kind.size <= this.#facts.roomBytes;
-    const usesRoom = mayUseRoom && isSmall && !operand.address && operand.isWhole;
+    const usesRoom =
+      isSmall &&
+      !operand.address &&
+      !operand.isPlaced &&
+      operand.isWhole &&
+      !(isChanged && operand.isShared);
     let address = 0;
-    if (usesRoom) address = this.#roomAt(slot);
+    if (usesRoom) address = this.#rooms[slot].address;
     else if (operand.address) address = operand.address + operand.offset * kind.size;
 
     const form = strides ? Form.strided : operand.isBare ? Form.bare : Form.dense;
@@ -239,27 +268,17 @@ export class Frame {
   }
 
   #copyIn(slot: number, { kind, data, length }: Operand): void {
-    if (length > 0) this.#room(slot, kind, length).set(data);
+    if (length > 0) this.#rooms[slot].whole(kind).set(data);
   }
 
   #copyOut(slot: number, kind: Kind, data: Elements): void {
-    if (data.length > 0) data.set(this.#room(slot, kind, data.length));
-  }
-
-  #room(slot: number, kind: Kind, length: number): Elements {
-    const latest = this.#rooms[slot];
-    if (latest?.kind === kind && latest.view.length === length) return latest.view;
-    const view = this.#heap.view(kind.Class, this.#roomAt(slot), length);
-    this.#rooms[slot] = { kind, view };
-    return view;
+    if (data.length > 0) data.set(this.#rooms[slot].start(kind, data.length));
   }
 
   #isInRoom(slot: number): boolean {
-    return this.#heap.views.words[this.#wordOf(slot) + Member.address] === this.#roomAt(slot);
-  }
-
-  #roomAt(slot: number): number {
-    return this.#facts.rooms + slot * this.#facts.roomBytes;
+    return (
+      this.#heap.views.words[this.#wordOf(slot) + Member.address] === this.#rooms[slot].address
+    );
   }
 
   #wordOf(slot: number): number {

@@ -36,6 +36,8 @@ export class Operand {
   address = 0;
   /** That of `data`, when it was read. */
   readonly length: number;
+  /** Whether a prepared call has settled its address, so that it may not pass through a room. */
+  isPlaced = false;
   /** The user's argument. */
   given: unknown = undefined;
   /** The user's array, if that is of bytes which `data` reads as another type. */
@@ -94,7 +96,7 @@ export class Operand {
   over(data: Elements, address: number): Operand {
     const { strides, offset, isBare, length } = this;
     const other = new Operand(this.name, this.kind, data, this.shape);
-    return Object.assign(other, { strides, offset, isBare, length, address });
+    return Object.assign(other, { strides, offset, isBare, length, address, isPlaced: true });
   }
 
   static checkAttached(data: Elements, name: string): void {

@@ -11,7 +11,7 @@ import { applyImageDefaults, asImage } from './images.js';
 import { adoptIndexing, withIndexing } from './indexing.js';
 import { Operand } from './operand.js';
 import { checkApart, memberOf, revived, withMember } from './outs.js';
-import { INDICES, MASK, outRole, VALUES } from './roles.js';
+import { INDICES, MASK, outRole, type Role, VALUES } from './roles.js';
 import { CHANNELS_LAST, type Members, type Signature } from './signatures/signature.js';
 
 /**
@@ -36,6 +36,16 @@ export class Operator {
   readonly isInPlace: boolean;
   /** Whether its extra is a tensor that is read as it runs, and not an option. */
   readonly readsExtra: boolean;
+  /** Whether `out` may be the input itself. */
+  readonly mayOverwrite: boolean;
+  // Signatures have many shapes, which makes their members slow to read.
+  readonly #inputRole: Role;
+  readonly #members: Signature['members'];
+  readonly #axisOption: Signature['axisOption'];
+  readonly #spatialOption: Signature['spatialOption'];
+  readonly #takesAlpha: boolean;
+  /** Whether it gives a number for an input alone. */
+  readonly #reducesBare: boolean;
   readonly #checkOptions: (options: unknown) => Checked;
   readonly #onlyResult: Members;
   readonly #unpools: boolean;
@@ -52,20 +62,31 @@ export class Operator {
     readonly reader: TensorReader,
     readonly frame: Frame,
   ) {
-    const { options, required, maskOption, listOption, result = ELEMENTS } = signature;
+    const { options, required, extraOption = 'indices', result = ELEMENTS } = signature;
+    this.#inputRole = signature.input ?? VALUES;
+    this.#members = signature.members;
+    this.#axisOption = signature.axisOption;
+    this.#spatialOption = signature.spatialOption;
+    this.#reducesBare = !!signature.axisOption && !required?.length;
+    this.#takesAlpha = 'alpha' in options;
+    this.mayOverwrite = !!signature.inPlace;
     this.#unpools = name === 'maxUnpool';
     this.#recordsIndexing = 'indexing' in options && !this.#unpools;
     this.isInPlace = !!signature.input?.isWritten;
-    this.readsExtra = this.#unpools || maskOption === 'mask';
+    this.readsExtra = this.#unpools || extraOption === 'mask';
     this.#checkOptions = check.optionChecker(name, options, required);
     this.#onlyResult = { keys: [], contents: [result] };
     this.#inputName = `${name}: ${this.#unpools ? 'values' : 'input'}`;
-    this.#extraName = `${name}: ${maskOption ?? listOption ?? 'indices'}`;
+    this.#extraName = `${name}: ${extraOption}`;
     this.#outName = `${name}: out`;
   }
 
   call(x: unknown, userOptions: unknown): unknown {
     const { frame } = this;
+    if (userOptions === undefined && this.#reducesBare) {
+      const number = this.#reduceBare(x);
+      if (number !== undefined) return number;
+    }
     const request = this.read(x, userOptions);
     const { out } = request.options;
     if (out !== undefined) {
@@ -80,27 +101,27 @@ export class Operator {
     this.layOut(request);
     frame.run(this.name, this.binding, 0);
     if (request.numberKind) return frame.takeNumber(request.numberKind);
-    return this.isInPlace ? revived(request.input, this.reader) : this.takeNew(request, true);
+    if (!this.isInPlace) return this.takeNew(request, true);
+    frame.takeChanged(request.input);
+    return revived(request.input, this.reader);
   }
 
   read(x: unknown, userOptions: unknown): Request {
-    const { signature } = this;
     const options = this.#checkOptions(userOptions);
     const input = this.#readInput(x, options);
     const extra = this.#readExtra(x, options);
     if (input.isImage) {
-      applyImageDefaults(options, input, signature.options.alpha ? this.#pooledAxes(options) : 0);
+      applyImageDefaults(options, input, this.#takesAlpha ? this.#pooledAxes(options) : 0);
     }
-    const results = signature.members?.(options) ?? this.#onlyResult;
+    const results = this.#members?.(options) ?? this.#onlyResult;
 
-    const { axisOption } = signature;
     let numberKind;
-    if (axisOption && options[axisOption] === undefined && options.keepDims === undefined) {
+    if (this.#axisOption && (options.axes ?? options.axis ?? options.keepDims) === undefined) {
       if (options.out !== undefined) {
-        const need = `${axisOption} or keepDims, or the result is a number`;
+        const need = `${this.#axisOption} or keepDims, or the result is a number`;
         throw new TypeError(`${this.#outName} needs ${need}`);
       }
-      numberKind = this.#kindOf(results.contents[0], input, options);
+      numberKind = this.#kindOf(results.contents[0], input.kind, options);
     }
     return { options, input, extra, results, numberKind };
   }
@@ -113,7 +134,7 @@ export class Operator {
       if (part === undefined) throw wrongKind(this.#outName, `{ ${keys.join(', ')} }`, out);
       const name = keys.length > 0 ? this.#nameOfOut(keys[i]) : this.#outName;
       const { outStandsFor } = contents[i];
-      const wanted = this.#kindOf(contents[i], input, options).name;
+      const wanted = this.#kindOf(contents[i], input.kind, options).name;
       const operand = this.reader.read(part, name, outRole(wanted));
       if (operand.kind.name !== wanted && !(outStandsFor && options[outStandsFor] === undefined)) {
         throw wrongKind(name, `of type '${wanted}'`, operand.kind.name);
@@ -129,8 +150,7 @@ export class Operator {
     extra?.locate(heap);
     if (!outs) return;
     for (const out of outs) out.locate(heap);
-    const { listOption, inPlace = false } = this.signature;
-    checkApart(outs, input, listOption ? undefined : extra, inPlace);
+    checkApart(outs, input, extra, this.mayOverwrite);
   }
 
   /** Puts a located call into the frame. Without `outs`, its results are new. */
@@ -141,7 +161,7 @@ export class Operator {
     if (numberKind) return frame.wantNumber(numberKind);
     for (let i = 0; i < contents.length; i++) {
       if (outs) frame.wantOut(i, outs[i]);
-      else frame.wantNew(i, this.#kindOf(contents[i], input, options));
+      else frame.wantNew(i, this.#kindOf(contents[i], input.kind, options));
     }
   }
 
@@ -165,6 +185,19 @@ export class Operator {
     return this.#recordsIndexing ? withIndexing(out, options.indexing) : out;
   }
 
+  /** A small typed array with no options has nothing to read or to locate. Else gives nothing. */
+  #reduceBare(x: unknown): number | undefined {
+    const { frame, reader } = this;
+    const kind = reader.types.of(x);
+    if (!kind || kind.Class === Uint16Array || reader.heap.contains(x as Elements))
+      return undefined;
+    if (!frame.beginBare(kind, x as Elements)) return undefined;
+    const numberKind = this.#kindOf(this.#onlyResult.contents[0], kind, check.NO_OPTIONS);
+    frame.wantNumber(numberKind);
+    frame.run(this.name, this.binding, 0);
+    return frame.takeNumber(numberKind);
+  }
+
   #readInput(x: unknown, options: Checked): Operand {
     if (this.#unpools) {
       if (!check.isObject(x) || !('indices' in x)) {
@@ -173,22 +206,16 @@ export class Operator {
       adoptIndexing(x.indexing, options);
       x = x.values;
     }
-    return this.reader.read(x, this.#inputName, this.signature.input ?? VALUES);
+    return this.reader.read(x, this.#inputName, this.#inputRole);
   }
 
   #readExtra(x: unknown, options: Checked): Operand | undefined {
     const { reader } = this;
     if (this.#unpools) return reader.read((x as Checked).indices, this.#extraName, INDICES);
-    const { maskOption, listOption } = this.signature;
-    if (maskOption && options[maskOption] !== undefined) {
-      const mask = reader.read(options[maskOption], this.#extraName, MASK);
-      // The frame would take a plain array for an option's values.
-      options[maskOption] = undefined;
-      return mask;
-    }
-    const list = listOption && options[listOption];
-    if (!check.isObject(list)) return undefined;
-    const entries = list as unknown as Elements;
+    const mask = options[check.TENSOR];
+    if (mask !== undefined) return reader.read(mask, this.#extraName, MASK);
+    const entries = options[check.LONG_LIST];
+    if (!entries) return undefined;
     return new Operand(this.#extraName, reader.types.named('float64'), entries, [entries.length]);
   }
 
@@ -199,14 +226,13 @@ export class Operator {
     return name;
   }
 
-  #kindOf(content: Content, { kind }: Operand, options: Checked): Kind {
+  #kindOf(content: Content, kind: Kind, options: Checked): Kind {
     const type = content.type(kind, options, this.name);
     return type === kind.name ? kind : this.reader.types.named(type);
   }
 
   #pooledAxes(options: Checked): number {
-    const { spatialOption } = this.signature;
-    return spatialOption ? (options[spatialOption] as number[]).length : 0;
+    return this.#spatialOption ? (options[this.#spatialOption] as number[]).length : 0;
   }
 
   #takeNew({ input, options }: Request, which: number, isFilled: boolean): Result {

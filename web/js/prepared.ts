@@ -165,7 +165,7 @@ class PreparedCall {
   #checkOther(data: unknown): void {
     const port: Port = this.#otherPlan.input;
     port.checkOther(data);
-    const { reader, signature } = this.#operator;
+    const { reader, mayOverwrite } = this.#operator;
     const { input } = this.#request;
     const address = input.addressOf(data, reader.heap);
     let mayOverlap = address !== 0;
@@ -174,7 +174,7 @@ class PreparedCall {
       mayOverlap ||= out.buffer === data.buffer || out.isShared;
     }
     if (!mayOverlap || this.#neighbours.has(data)) return;
-    checkApart(this.#outs, input.over(data, address), undefined, !!signature.inPlace);
+    checkApart(this.#outs, input.over(data, address), undefined, mayOverwrite);
     this.#neighbours.add(data);
   }
 }

@@ -7,7 +7,7 @@ import { border, members, out, type Signature } from './signature.js';
 /** Comes after `border` among the options. */
 const padValue: Check = (value, name, checked) => {
   if (checked.border) throw wrongKind(name, "left out unless border is 'none'", value);
-  return check.colour(value, name);
+  return check.colour(value, name, checked);
 };
 
 const NO_RESULTS = members({});
@@ -18,11 +18,11 @@ export const FILLING = {
     required: ['value'],
     input: FILLED,
     members: () => NO_RESULTS,
-    listOption: 'value',
+    extraOption: 'value',
   },
   pad: {
     options: { padding: check.pads, border, value: padValue, out },
     required: ['padding'],
-    listOption: 'value',
+    extraOption: 'value',
   },
 } satisfies Record<string, Signature>;

@@ -32,6 +32,6 @@ export const FUSED = {
     required: ['size'],
     input: FLOATS,
     result: POSITIONS,
-    listOption: 'labels',
+    extraOption: 'labels',
   },
 } satisfies Record<string, Signature>;

@@ -28,7 +28,7 @@ const padding: Check = (value, name, checked) => {
 };
 
 const footprint: Check = (value, name, checked) => {
-  if (typeof value !== 'string') return value;
+  if (typeof value !== 'string') return check.tensor(value, name, checked);
   checked.ellipse = check.word(['ellipse'], value, name) === 'ellipse';
   return undefined;
 };
@@ -65,7 +65,7 @@ const pool = (options: Record<string, Check>, result: Content, ...required: stri
     required: ['window', ...required],
     result,
     spatialOption: 'window',
-    ...('footprint' in options && { maskOption: 'footprint' }),
+    ...('footprint' in options && { extraOption: 'footprint' }),
   }) satisfies Signature;
 
 const toSize = (options: Record<string, Check>, result: Content): Signature => ({

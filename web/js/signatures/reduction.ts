@@ -60,10 +60,10 @@ function envelopeMembers({ indices, mean, rms, count }: Checked): Members {
 }
 
 const reduce = (own: Record<string, Check>, result: Content, ...required: string[]): Signature => ({
-  options: { axes: check.axes, keepDims, mask: check.unchecked, ...own, ignore, out },
+  options: { axes: check.axes, keepDims, mask: check.tensor, ...own, ignore, out },
   required,
   result,
-  maskOption: 'mask',
+  extraOption: 'mask',
   axisOption: 'axes',
 });
 
@@ -119,7 +119,7 @@ export const REDUCTION = {
       ignore,
       out,
     },
-    listOption: 'edges',
+    extraOption: 'edges',
     members: envelopeMembers,
   },
 } satisfies Record<string, Signature>;

@@ -26,12 +26,10 @@ export interface Signature {
   readonly result?: Content;
   /** For an operator with several results. */
   readonly members?: (options: Checked) => Members;
-  /** The option that may be a mask. */
-  readonly maskOption?: string;
-  /** The option that may be a list of any length. */
-  readonly listOption?: string;
+  /** The option that may be a tensor or a list of any length. */
+  readonly extraOption?: string;
   /** The result is a number, unless this option or `keepDims` is given. */
-  readonly axisOption?: string;
+  readonly axisOption?: 'axis' | 'axes';
   /** The option with an entry for each axis that is pooled. */
   readonly spatialOption?: string;
   /** Whether `out` may be the input itself. */
