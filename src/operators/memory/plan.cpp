@@ -26,6 +26,14 @@ void* allocate(int64_t bytes) {
   return bytes > PTRDIFF_MAX / 2 ? nullptr : std::malloc(static_cast<size_t>(bytes));
 }
 
+/// A small call takes no longer than counting and walking its tiles would.
+bool is_one_tile(const Grid& tiles) {
+  for (size_t axis = 0; axis < tiles.whole.rank; ++axis) {
+    if (tiles.whole[axis].empty() || tiles.whole[axis].size() > tiles.cell[axis]) return false;
+  }
+  return true;
+}
+
 Slot append(int64_t& end, int64_t count, size_t item, size_t slack, bool shared) {
   if (count == 0) return {};
   const Slot slot{end, count * static_cast<int64_t>(item) + static_cast<int64_t>(slack), shared};
@@ -131,6 +139,7 @@ void Task::for_each_range(size_t count,
 
 void Task::for_each_tile(const Grid& tiles,
                          FunctionRef<void(const Task&, const Box&)> visit) const {
+  if (is_one_tile(tiles)) return visit(*this, tiles.whole);
   for_each_range(tiles.count(), [&](const Task& task, size_t first, size_t end) {
     tiles.for_each(first, end, [&](const Box& tile) { visit(task, tile); });
   });
