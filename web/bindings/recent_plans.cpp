@@ -10,7 +10,8 @@ namespace poolpack::web {
 namespace {
 
 constexpr size_t recent_count = 16;
-constexpr size_t most_plan_bytes = 8 << 10;
+/// The plans of the poolings are the largest, at about 9 KiB.
+constexpr size_t most_plan_bytes = 16 << 10;
 
 /// The descriptions of the call's results.
 std::span<Description> results_in_frame() {

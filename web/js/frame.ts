@@ -241,7 +241,8 @@ export class Frame {
     const form = strides ? Form.strided : operand.isBare ? Form.bare : Form.dense;
     const at = this.#writeHead(slot, form, kind, address, shape.length);
     const { words } = this.#heap.views;
-    if (!address) this.attach(slot, new Passage(operand, operand.data));
+    // A prepared call attaches its own at each run.
+    if (!address && !operand.isPlaced) this.attach(slot, new Passage(operand, operand.data));
     for (let axis = 0; axis < shape.length; axis++) {
       words[at + Member.shape + axis] = shape[axis];
       if (strides) words[at + Member.strides + axis] = strides[axis];
