@@ -57,6 +57,9 @@ struct Window {
   /// The most taps that a window has inside the input.
   [[nodiscard]] int64_t most_taps() const { return std::min(size, inputs); }
 
+  /// The longest that a line may be with margins. A border can make the inputs nearly 2^62.
+  [[nodiscard]] int64_t longest_line() const { return 4 * std::min(inputs, int64_t{1} << 60) + 64; }
+
   /// From the first tap of these outputs to their last, padding included.
   [[nodiscard]] Range reach(const Range& of) const {
     if (adaptive) return {of.begin * inputs / outputs, divide_up(of.end * inputs, outputs)};

@@ -34,9 +34,14 @@ int64_t first_without_taps(const Window& window) {
 /// Settles the padding and the number of outputs.
 Status place(const Call& call, const PoolOptions& options, size_t i, Window& window) {
   const Padding& padding = options.padding;
-  if (padding.rule == Padding::Rule::given) {
-    const Pad pad = padding.each.empty() ? Pad(padding.all) : padding.each[i];
-    POOLPACK_TRY(check_range(call, "padding", {pad.before, pad.after}, 0));
+  const bool is_given = padding.rule == Padding::Rule::given;
+  if (!is_given && window.inputs == 0) return {};
+  if (is_given || padding.rule == Padding::causal) {
+    Pad pad{window.span() - 1, 0};
+    if (is_given) {
+      pad = padding.each.empty() ? Pad(padding.all) : padding.each[i];
+      POOLPACK_TRY(check_range(call, "padding", {pad.before, pad.after}, 0));
+    }
     window.before = pad.before;
     window.after = pad.after;
     const int64_t room = window.inputs + pad.before + pad.after - window.span() +
@@ -45,15 +50,10 @@ Status place(const Call& call, const PoolOptions& options, size_t i, Window& win
     if (options.ceil_mode && (window.outputs - 1) * window.stride >= window.inputs + pad.before)
       --window.outputs;
   } else {
-    if (window.inputs == 0) return {};
     window.outputs = divide_up(window.inputs, window.stride);
     const int64_t total = std::max<int64_t>(window.reach_of(window.outputs) - window.inputs, 0);
     window.before = padding.rule == Padding::same ? total / 2 : total - total / 2;
     window.after = total - window.before;
-    if (padding.rule == Padding::causal) {
-      window.before = window.span() - 1;
-      window.after = 0;
-    }
   }
 
   if (window.outputs < 1) {

@@ -35,7 +35,7 @@ Route choose_route(const Fold& fold, const Window& window, int64_t channels, boo
   if (fold.widens) return Route::prefix_sums;
   if (channels == 1 && has_runs && suits_runs(window)) return Route::runs;
   // Margins take room and time, so there must not be far more of them than of input.
-  const bool mostly_padding = window.reach_of(window.outputs) > 4 * window.inputs + 64;
+  const bool mostly_padding = window.reach_of(window.outputs) > window.longest_line();
   if (window.adaptive || window.outputs == 1 || mostly_padding) return Route::pixels;
 
   const int64_t pixel = channels * static_cast<int64_t>(fold.item());

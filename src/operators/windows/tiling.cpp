@@ -58,7 +58,7 @@ Tiling::Tiling(const Call& call, const Geometry& geometry, const TileNeeds& need
 
 int64_t Tiling::reach_of(size_t axis, int64_t outputs) const {
   const Window& window = geometry_[axis];
-  return std::min(window.reach_of(outputs), axis == width ? 4 * window.inputs + 64 : window.inputs);
+  return std::min(window.reach_of(outputs), axis == width ? window.longest_line() : window.inputs);
 }
 
 void Tiling::resize(size_t axis, int64_t outputs) {
