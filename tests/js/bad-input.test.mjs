@@ -15,7 +15,7 @@ const stranger = await load();
 const WRONG_KINDS = [null, '2', 2n, Symbol('odd'), () => 2, {}, Object.create(null), new Map()];
 const WRONG_INTEGERS = [-9, -(2 ** 31), 1.5, NaN, Infinity, 2 ** 31, 2 ** 32 + 1, 2 ** 53, 1e300];
 const INTEGER_OPTION =
-  /^(window|strides|dilations|padding|outputSize|ax[ei]s|k|buckets|bucketSize|size|start|limit|edges)$/;
+  /^(window|strides|dilations|padding|outputSize|ax[ei]s|k|buckets|bucketSize|size|start|limit|edges|minCount|ddof)$/;
 
 function detached(x) {
   const data = x.data.slice();
@@ -90,7 +90,7 @@ function spoilers(pp, { operator, input, options, want }, { int, pick, chance })
     if (!INTEGER_OPTION.test(key) || unused || chance(0.3)) {
       // A list of positions or labels may hold a bigint.
       const wrong = pick(WRONG_KINDS.filter((x) => x !== 2n || !/^(edges|labels)$/.test(key)));
-      if (Array.isArray(options[key]) && chance(0.5)) {
+      if (Array.isArray(options[key]) && key !== 'statistics' && chance(0.5)) {
         return [TypeError, input, set(inList(options[key], wrong))];
       }
       const takesWords =
@@ -99,7 +99,9 @@ function spoilers(pp, { operator, input, options, want }, { int, pick, chance })
         (key === 'padding' && operator !== 'pad');
       return [takesWords && typeof wrong === 'string' ? RangeError : TypeError, input, set(wrong)];
     }
-    const wrong = pick(WRONG_INTEGERS.filter((x) => key !== 'limit' || x !== Infinity));
+    const meansAll = (x) =>
+      operator === 'topP' ? x >= 2 ** 31 : key === 'limit' && x === Infinity;
+    const wrong = pick(WRONG_INTEGERS.filter((x) => !meansAll(x)));
     const value = Array.isArray(options[key]) ? inList(options[key], wrong) : wrong;
     return [RangeError, input, set(value)];
   }

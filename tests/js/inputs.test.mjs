@@ -39,7 +39,11 @@ const FORMS = {
     shape: otherRealm.Array.from(shape),
     dtype,
   }),
-  'ONNX Runtime tensors': ({ data, shape, dtype }) => new OrtTensor(dtype, data.slice(), shape),
+  // Its class has no `bfloat16`.
+  'ONNX Runtime tensors': ({ data, shape, dtype }) =>
+    dtype === 'bfloat16'
+      ? { data: data.slice(), dims: shape, type: dtype }
+      : new OrtTensor(dtype, data.slice(), shape),
   'tensors with no dtype': ({ data, shape, dtype }) =>
     data instanceof Uint16Array
       ? { data: data.slice(), shape, dtype }

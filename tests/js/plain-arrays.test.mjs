@@ -8,20 +8,23 @@ import { casesOf, OPERATORS } from './support/cases.mjs';
 import { mapTensors, numbersOf } from './support/tensors.mjs';
 
 const pp = await load();
-const IN_FLOAT32 = ['l2Pool', 'softmax', 'logSoftmax', 'labelMap'];
+const IN_FLOAT32 = ['l2Pool', 'softmax', 'logSoftmax', 'topP', 'labelMap'];
 const copyOf = (x) => pp.pad(x, { padding: [0] }).data;
 
 for (const operator of OPERATORS.filter((name) => name !== 'fill')) {
   test(`${operator} reads plain arrays as it reads typed ones`, () => {
     const Floats = IN_FLOAT32.includes(operator) ? Float32Array : Float64Array;
+    const Values = operator === 'modePool' ? Int32Array : Floats;
     for (const { input, options, label } of casesOf(operator, { count: 12, elements: 300 })) {
-      const lists = mapTensors(input, (x) => ({ data: numbersOf(x), shape: x.shape }));
+      const fit = (number) => (Values === Int32Array ? number | 0 : number);
+      const lists = mapTensors(input, (x) => ({ data: numbersOf(x).map(fit), shape: x.shape }));
       const typed = mapTensors(lists, (x) => {
-        const Class = x === lists.indices ? Int32Array : Floats;
+        const Class = x === lists.indices ? Int32Array : Values;
         return { ...x, data: Class.from(x.data) };
       });
       const usual = { ...options };
-      delete usual.resultType;
+      if (/topK|softmax/i.test(operator)) delete usual.resultType;
+      if (operator === 'modePool' && 'ignore' in usual) usual.ignore |= 0;
       const listed = { ...usual };
       for (const key of ['mask', 'footprint']) {
         const mask = options[key];

@@ -182,7 +182,7 @@ const collect = runInNewContext('gc');
 /** The fewest bytes that a call adds to the heap. Compiling adds some now and then. */
 function garbageOf(call, count) {
   let fewest = Infinity;
-  for (let trial = 0; trial < 8 && fewest >= 4; trial++) {
+  for (let trial = 0; trial < 20 && fewest >= 4; trial++) {
     collect();
     const before = getHeapStatistics().used_heap_size;
     for (let i = 0; i < count; i++) call(i);

@@ -4,7 +4,7 @@ import { test } from 'node:test';
 
 import { load } from 'poolpack';
 
-import { casesOf, isUnsized, OPERATORS, run, takesOut } from './support/cases.mjs';
+import { casesOf, isUnsized, OPERATORS, run, takesOut, TYPES } from './support/cases.mjs';
 import { assertMatches, bytesOf, dirty, mapTensors, toResident } from './support/tensors.mjs';
 import { onEveryVariant } from './support/variants.mjs';
 import { asView, gathered, VIEWS } from './support/views.mjs';
@@ -82,11 +82,13 @@ onEveryVariant((pp) => {
 
 const pp = await load();
 
-test('arrays too large to be copied whole', () => {
+test('arrays too large to be copied whole, on one thread and on two', async (t) => {
+  const threaded = await load({ threads: 2 });
+  t.after(threaded.dispose);
   for (const operator of PREPARABLE) {
     const [one] = casesOf(operator, { count: 1, elements: 280_000, seed: 13 });
     checkRuns(pp, one, (x) => x);
-    checkRuns(pp, one, (x) => toResident(pp, x));
+    checkRuns(threaded, one, (x) => toResident(threaded, x));
   }
 });
 
@@ -154,6 +156,23 @@ test('the result that prepare makes is an image where that of a call is', () => 
     pp.prepare('pad', image, { padding: [1, 1, 0] })(),
     pp.pad(image, { padding: [1, 1, 0] }),
   );
+});
+
+test('one result of a short row has the bits that it has beside another row', () => {
+  for (const dtype of TYPES) {
+    for (const length of [1, 3, 15, 16, 64, 65, 128, 1001]) {
+      const rows = dirty({ dtype, shape: [2, length] });
+      // Any bytes below 0x70 make finite floats.
+      bytesOf(rows.data).set(bytesOf(rows.data).map((_, i) => 0x30 + ((i * i) % 23)));
+      const row = { dtype, shape: [1, length], data: rows.data.subarray(0, length) };
+      for (const operator of ['reduceSum', 'reduceMean', 'reduceMin']) {
+        const run = pp.prepare(operator, row, { axes: 1 });
+        const want = pp[operator](rows, { axes: 1 }).data[0];
+        assert.equal(run().data[0], want, `${operator} of ${length} ${dtype}`);
+        run.dispose();
+      }
+    }
+  }
 });
 
 test('one result of a short row is that of the operator, even where the sum overflows', () => {

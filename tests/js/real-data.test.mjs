@@ -3,13 +3,15 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { TYPES } from './support/cases.mjs';
-import { isFloat, LIMITS, numbersOf, tensor } from './support/tensors.mjs';
+import { isBigInt, isFloat, LIMITS, numbersOf, tensor } from './support/tensors.mjs';
 import { onEveryVariant } from './support/variants.mjs';
 
 /** One scalar loop's worth, and enough for vectors with a tail. */
 const LENGTHS = [3, 67];
 const line = (dtype, numbers) => tensor(dtype, [numbers.length], numbers);
 const limitsOf = (dtype) => LIMITS[dtype] ?? [-Infinity, Infinity];
+/** The integer types whose sums are exact, with their limits. */
+const SUMMED_EXACTLY = Object.entries(LIMITS).filter(([dtype]) => !isBigInt(dtype));
 const whole = (length) => ({ window: [length], strides: 1 });
 
 /** Calls `check(x, at)` for lines of `others` that have `odd` first, in the middle and last. */
@@ -32,7 +34,7 @@ onEveryVariant((pp) => {
     const values = [pp.maxPool(x, window), adaptive, pooled.values, top.values, ends.max];
     const indices = [pooled.indices, top.indices, ends.maxIndices];
     return [
-      new Set([pp.reduceMax(x, options), ...values.flatMap(numbersOf)]),
+      new Set([Number(pp.reduceMax(x, options)), ...values.flatMap(numbersOf)]),
       new Set([pp.argMax(x, options), ...indices.flatMap(numbersOf)]),
     ].flatMap((set) => [...set]);
   }
@@ -56,7 +58,7 @@ onEveryVariant((pp) => {
   });
 
   test('integer sums neither wrap nor round early', () => {
-    for (const [dtype, ends] of Object.entries(LIMITS)) {
+    for (const [dtype, ends] of SUMMED_EXACTLY) {
       for (const end of ends.filter(Boolean)) {
         const next = end - Math.sign(end);
         withOneOdd(dtype, next, end, (x, _, length) => {
@@ -127,7 +129,7 @@ onEveryVariant((pp) => {
   });
 
   test('an integer average of real data is never ignore, but moves toward the exact mean', () => {
-    for (const [dtype, [lowest]] of Object.entries(LIMITS)) {
+    for (const [dtype, [lowest]] of SUMMED_EXACTLY) {
       const ignore = lowest < 0 ? 0 : 50;
       for (const [steps, moved] of [
         [[-3, 3, 0], 1],

@@ -15,8 +15,7 @@ test('alloc gives zeros of the right class, even in memory that was used', async
     const Class = ARRAYS[dtype];
     const x = pp.alloc(dtype, [3, 50]);
     assert.deepEqual([x.data, x.shape, x.dtype], [new Class(150), [3, 50], dtype]);
-    x.data.fill(7);
-    x.dispose();
+    pp.fill(x, { value: 7 }).dispose();
   }
 });
 

@@ -1,7 +1,7 @@
 import * as check from '../checks.js';
 import { ELEMENTS, POSITIONS } from '../contents.js';
 import { FLOATS } from '../roles.js';
-import { ignore, indexType, layout, limit, out, ranked, type Signature } from './signature.js';
+import { ignore, indexType, layout, out, ranked, type Signature } from './signature.js';
 
 export const FUSED = {
   findPeaks: {
@@ -9,7 +9,7 @@ export const FUSED = {
       window: check.integers,
       layout,
       threshold: check.number,
-      limit,
+      limit: (value, name) => (value === Infinity ? undefined : check.integer(value, name)),
       plateaus: check.enumerator(['all', 'first']),
       largest: check.flag,
       ignore,

@@ -18,7 +18,6 @@ import {
   fraction,
   ignore,
   indexType,
-  limit,
   type Members,
   members,
   method,
@@ -33,6 +32,10 @@ const keepDims = check.flag;
 const temperature = check.number;
 const narrowType: Check = (value, name) =>
   check.word(['float32', 'float16', 'bfloat16'], value, name);
+
+/** A number beyond any tensor's size is as good as none. */
+const atMost: Check = (value, name) =>
+  typeof value === 'number' && value > check.MAX_ELEMENTS ? undefined : check.integer(value, name);
 
 const BUCKET_STATISTICS = ['mean', 'rms', 'count'];
 
@@ -100,7 +103,7 @@ export const REDUCTION = {
     members: ranked(WIDENED),
   },
   topP: {
-    options: { p: fraction, k: limit, temperature, ignore },
+    options: { p: fraction, k: atMost, temperature, ignore },
     required: ['p'],
     input: FLOATS,
     members: ranked(PROBABILITIES),

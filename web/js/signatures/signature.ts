@@ -55,12 +55,6 @@ export const indexType: Check = (value, name) => check.word(['int32', 'uint8'], 
 const WIDE_FLOATS = ['float32', 'float64'];
 export const resultType: Check = (value, name) => check.word(WIDE_FLOATS, value, name);
 
-/** A most that may be beyond any tensor's size, which is as good as none. */
-export const limit: Check = (value, name) =>
-  value === Infinity || (Number.isInteger(value) && (value as number) > check.MAX_ELEMENTS)
-    ? undefined
-    : check.integer(value, name);
-
 const borders = check.enumerator(['none', 'edge', 'symmetric', 'mirror', 'wrap']);
 
 export const border: Check<number> = (value, name) => {
