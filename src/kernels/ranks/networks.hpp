@@ -136,29 +136,30 @@ static void interpret_network(const NetworkJob& job) {
   }
 }
 
-/// The medians of a square. With gaps, it gives every rank up to theirs.
-template <size_t Side, bool Gapped>
-struct MedianNetwork {
-  static constexpr size_t windows = Gapped ? 2 : 4;
-  static constexpr size_t middle = Side * Side / 2;
-  static constexpr auto network = [] {
-    uint64_t taps[Side] = {};
-    for (uint64_t& row : taps) row = (1 << Side) - 1;
-    detail::Network<Side + windows, 20 * Side * windows> built{};
-    built.build({taps, Side, Side, windows, 1, Gapped ? 0 : middle, middle});
-    return built;
-  }();
-  static_assert(windows <= detail::most_compiled_windows &&
-                network.results[windows - 1].ranks.count == (Gapped ? middle + 1 : 1));
-};
+/// The medians of some squares. With gaps, it gives every rank up to theirs.
+template <size_t Side, size_t Windows, bool Gapped>
+consteval auto build_median_network() {
+  constexpr size_t middle = Side * Side / 2;
+  uint64_t taps[Side] = {};
+  for (uint64_t& row : taps) row = (1 << Side) - 1;
+  detail::Network<Side + Windows, 20 * Side * Windows> built{};
+  built.build({taps, Side, Side, Windows, 1, Gapped ? 0 : middle, middle});
+  return built;
+}
+
+template <size_t Side, size_t Windows, bool Gapped>
+inline constexpr auto median_network = build_median_network<Side, Windows, Gapped>();
 
 /// One vector of windows from each of a few lines. The compiler keeps the wires in registers, and
 /// drops those that lead nowhere.
 template <class Key, size_t Side, bool Gapped>
 struct CompiledMedians {
-  using Shape = MedianNetwork<Side, Gapped>;
-  static constexpr const auto& network = Shape::network;
+  static constexpr size_t windows = Gapped ? 2 : 4;
+  static constexpr size_t middle = Side * Side / 2;
+  static constexpr const auto& network = median_network<Side, windows, Gapped>;
   static constexpr size_t inputs = network.inputs;
+  static_assert(windows <= detail::most_compiled_windows);
+  static_assert(network.results[windows - 1].ranks.count == (Gapped ? middle + 1 : 1));
 
   [[nodiscard]] POOLPACK_INLINE Vec<Key> tap(size_t row, size_t column, size_t bytes = 0) const {
     return load(advance<Key>(columns[column], at + row * key_step + bytes));
@@ -204,12 +205,12 @@ struct CompiledMedians {
         POOLPACK_UNROLL(column, Side)
           picker.count = add(picker.count, tap(Window + row, column, gaps.flags));
       }
-      offer_from<result.ranks.first>(picker, wires, std::make_index_sequence<Shape::middle>());
+      offer_from<result.ranks.first>(picker, wires, std::make_index_sequence<middle>());
       picker.deliver(job, gaps, offset);
     } else {
       store(advance<Key>(job.lower, offset), get<network.lists[result.ranks.first]>(wires));
     }
-    if constexpr (Window + 1 < Shape::windows)
+    if constexpr (Window + 1 < windows)
       run<Window + 1, result.end>(job, wires, offset + job.result_step);
   }
 
@@ -225,7 +226,7 @@ POOLPACK_KERNEL void compiled_medians(const NetworkJob& given) {
   const NetworkJob job = given;  // A copy, which stores cannot alias.
   Medians medians{{}, job.key_step, 0, Gapped ? *job.gaps : NetworkGaps{}};
   POOLPACK_UNROLL(column, Side) medians.columns[column] = advance<Key>(job.keys, job.taps[column]);
-  for (size_t line = 0; line < job.lines; line += Medians::Shape::windows) {
+  for (size_t line = 0; line < job.lines; line += Medians::windows) {
     for (size_t at = 0; at < job.length * sizeof(Key); at += sizeof(Vec<Key>)) {
       Vec<Key> wires[2 * Medians::network.count];
       medians.at = line * job.key_step + at;

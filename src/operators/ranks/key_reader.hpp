@@ -42,7 +42,7 @@ class KeySource {
 
   /// The points that are not padding. There may be none.
   [[nodiscard]] Box present(const Lattice& lattice) const;
-  /// Writes those to a block that has the lattice's box. Returns false if none is missing or NaN.
+  /// Writes those to a block whose box holds them. Returns false if none is missing or NaN.
   [[nodiscard]] bool read(const Lattice& lattice, const Block& keys) const;
 
  private:

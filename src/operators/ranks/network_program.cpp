@@ -29,6 +29,27 @@ size_t NetworkAssembler::count_uses(size_t windows) {
   return used;
 }
 
+// A comparator that followed the one that it reads would wait for that store.
+std::span<const uint16_t> NetworkAssembler::in_layers(size_t first, size_t end) {
+  const size_t first_wire = network_.inputs + 2 * first;
+  const auto layers_before = [&](Wire wire) {
+    return wire < first_wire ? 0 : layer_of_[(wire - network_.inputs) / 2] + 1;
+  };
+  uint16_t starts[UINT8_MAX + 1] = {};
+  for (size_t i = first; i < end; ++i) {
+    if (!is_used(i)) continue;
+    const auto [a, b] = network_.comparators[i];
+    layer_of_[i] = static_cast<uint8_t>(std::max(layers_before(a), layers_before(b)));
+    ++starts[layer_of_[i]];
+  }
+  uint16_t count = 0;
+  for (uint16_t& start : starts) count += std::exchange(start, count);
+  for (size_t i = first; i < end; ++i) {
+    if (is_used(i)) layered_[starts[layer_of_[i]]++] = static_cast<uint16_t>(i);
+  }
+  return {layered_, count};
+}
+
 // The place that was freed last is the likeliest to be in the cache.
 uint16_t NetworkAssembler::place(Wire wire) {
   if (uses_[wire] == 0) return nowhere;
@@ -66,21 +87,20 @@ NetworkProgram NetworkAssembler::assemble(Plan& plan, NetworkShape shape,
       *load++ = {offset(wire / shape.columns, wire % shape.columns), place(wire)};
       ++stage->loads;
     };
-    for (size_t i = first; i < window.end; ++i) {
-      if (!is_used(i)) continue;
+    const std::span<const uint16_t> layers = in_layers(std::exchange(first, window.end), window.end);
+    for (const size_t i : layers) {
       need(network_.comparators[i].a);
       need(network_.comparators[i].b);
     }
     std::ranges::for_each(sorted, need);
 
-    for (; first < window.end; ++first) {
-      if (!is_used(first)) continue;
-      const auto [a, b] = network_.comparators[first];
-      const size_t lesser = network_.inputs + 2 * first;
+    for (const size_t i : layers) {
+      const auto [a, b] = network_.comparators[i];
+      const size_t lesser = network_.inputs + 2 * i;
       *step++ = {read(a), read(b), place(static_cast<Wire>(lesser)),
                  place(static_cast<Wire>(lesser + 1))};
-      ++stage->comparators;
     }
+    stage->comparators = static_cast<uint32_t>(layers.size());
     for (const Wire wire : sorted) *result++ = read(wire);
     ++stage;
   }

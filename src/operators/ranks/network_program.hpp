@@ -28,6 +28,8 @@ class NetworkAssembler {
   /// Returns how many comparators lead to a result.
   size_t count_uses(size_t windows);
   [[nodiscard]] bool is_used(size_t comparator) const;
+  /// Those of some comparators that lead to a result, by their depth.
+  std::span<const uint16_t> in_layers(size_t first, size_t end);
   uint16_t place(Wire wire);
   uint16_t read(Wire wire);
 
@@ -35,6 +37,9 @@ class NetworkAssembler {
   /// For each wire: the reads that are yet to come, and its place in memory.
   uint16_t uses_[Built::most_wires];
   uint16_t places_[Built::most_wires];
+  /// No network of so few taps is 256 layers deep.
+  uint8_t layer_of_[most_comparators];
+  uint16_t layered_[most_comparators];
   /// Places that can be used again, and how many have been used.
   uint16_t free_[Built::most_wires];
   size_t free_count_;

@@ -2,6 +2,7 @@
 // network that finds only the wanted ranks. The others take one that sorts further, and choose by
 // their count.
 #include <cstdlib>
+#include <memory>
 
 #include "operators/ranks/methods.hpp"
 #include "operators/ranks/network_layout.hpp"
@@ -10,6 +11,11 @@
 
 namespace poolpack::detail {
 namespace {
+
+struct FreeAssembler {
+  void operator()(NetworkAssembler* assembler) const { std::free(assembler); }
+};
+using OwnedAssembler = std::unique_ptr<NetworkAssembler, FreeAssembler>;
 
 /// Null unless a network was compiled for the job.
 const NetworkKernels* compiled_network(const QuantileJob& job, const KeyKernels& kernels) {
@@ -46,7 +52,7 @@ class NetworkPlan final : public RankPlan {
  public:
   /// Without an assembler, the network is a compiled one.
   NetworkPlan(const Call& call, const QuantileJob& job, const NetworkLayout& layout,
-              NetworkAssembler* assembler, int64_t windows)
+              OwnedAssembler assembler, int64_t windows)
       : RankPlan(call, job),
         layout_(layout),
         writer_(*this, keys(), job.quantile, job.output.type,
@@ -289,10 +295,7 @@ std::optional<Status> try_networks(const Call& call, QuantileJob job) {
 
   void* const room = std::malloc(sizeof(NetworkAssembler));
   if (room == nullptr) return call.out_of_memory();
-  const Status status =
-      plan_and_run<NetworkPlan>(call, job, layout, new (room) NetworkAssembler, windows);
-  std::free(room);
-  return status;
+  return plan_and_run<NetworkPlan>(call, job, layout, OwnedAssembler(new (room) NetworkAssembler), windows);
 }
 
 }  // namespace poolpack::detail

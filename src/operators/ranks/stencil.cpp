@@ -18,10 +18,15 @@ Stencil::Stencil(const Geometry& given, const TapSet* footprint) : geometry(give
     windows[axis] = {0, divide_up(window.outputs, phases[axis]), window.size,
                      window.stride / common};
   }
-  if (is_box())
+  if (is_box()) {
     taps = extent().volume();
-  else
-    for_each_run(extent(), [&](int64_t, int64_t, const Range& run) { taps += run.size(); });
+    runs = taps / windows[axes::width].size;
+    return;
+  }
+  for_each_run(extent(), [&](int64_t, int64_t, const Range& run) {
+    taps += run.size();
+    ++runs;
+  });
 }
 
 void Stencil::keep_width_dilated() {

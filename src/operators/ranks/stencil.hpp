@@ -38,6 +38,7 @@ class Stencil {
   Sizes pitch{};
   /// Of a window that nothing cuts. If there are none, nothing else here has a meaning.
   int64_t taps = 0;
+  int64_t runs = 0;
 
  private:
   std::optional<TapSet> footprint_;

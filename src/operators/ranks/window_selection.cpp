@@ -13,9 +13,10 @@ class WindowSelectionPlan final : public RankPlan {
         outputs_(Box::of(axes::count, part).volume()),
         writer_(*this, keys(), job.quantile, job.output.type, outputs_),
         picked_(*this, keys().item, outputs_),
-        plane_(reserve(stencil_.plane_of(part).volume(), keys().item)),
+        points_(stencil_.plane_of(part).within(stencil_.geometry.inputs()).volume()),
+        plane_(reserve(points_, keys().item)),
         // A lone window, which may be huge, is gathered where it lies.
-        window_(outputs_ == 1 ? plane_ : reserve(stencil_.taps, keys().item)),
+        window_(outputs_ == 1 ? plane_ : reserve(std::min(stencil_.taps, points_), keys().item)),
         counts_(reserve(selection_counts, sizeof(uint32_t))) {
     stencil_.own_footprint(*this);
     cut(call, part);
@@ -23,13 +24,14 @@ class WindowSelectionPlan final : public RankPlan {
 
  private:
   /// Copies the taps of an output that are not padding, and returns how many they are.
-  size_t gather(const Block& plane, const Box& present, const Box& output, std::byte* to) const {
+  size_t gather(const Block& plane, const Box& output, std::byte* to) const {
+    const Box& present = plane.box;
     Box inside = stencil_.extent();
     size_t corner = 0;
     for (const size_t axis : axes::spatial) {
       const int64_t start = output[axis].begin * stencil_.windows[axis].stride;
       inside[axis] = inside[axis].within({present[axis].begin - start, present[axis].end - start});
-      corner += static_cast<size_t>(start) * plane.steps[axis];
+      corner += static_cast<size_t>(start - present[axis].begin) * plane.steps[axis];
     }
     size_t count = 0;
     stencil_.for_each_run(inside, [&](int64_t z, int64_t y, const Range& run) {
@@ -44,14 +46,15 @@ class WindowSelectionPlan final : public RankPlan {
 
   void write(const Task& task, const RankPart& part) const override {
     note_path("selection of windows");
-    const Block plane = task[plane_].block(keys().item, part.inputs.box);
-    const bool has_holes = part.source.read(part.inputs, plane);
     const Box present = part.source.present(part.inputs);
+    const Block plane =
+        task[plane_].block(keys().item, present.empty() ? Box::of(axes::count, {}) : present);
+    const bool has_holes = part.source.read(part.inputs, plane);
     Grid outputs{part.output.box, {}};
     outputs.cell.fill(1);
     size_t at = 0;
     outputs.for_each([&](const Box& output) {
-      size_t count = gather(plane, present, output, task[window_].data);
+      size_t count = gather(plane, output, task[window_].data);
       with_key_of(keys().item, [&]<class Key>(Key) {
         Key* const window = task.array<Key>(window_);
         bool has_nan = false;
@@ -69,6 +72,8 @@ class WindowSelectionPlan final : public RankPlan {
   int64_t outputs_;
   QuantileWriter writer_;
   PickedKeys picked_;
+  /// The plane leaves out the padding, which may be far larger than the input.
+  int64_t points_;
   Slot plane_;
   Slot window_;
   Slot counts_;

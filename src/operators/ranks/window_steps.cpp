@@ -68,10 +68,9 @@ WindowSteps::WindowSteps(Plan& plan, const Stencil& stencil, const Sizes& part) 
 }
 
 int64_t WindowSteps::most_bytes(const Stencil& stencil) {
-  int64_t runs = 0;
-  stencil.for_each_run(stencil.extent(), [&](int64_t, int64_t, const Range&) { ++runs; });
-  // Two runs that overlap leave at most two remainders.
-  return runs * int64_t{sizeof(PlaneRun)} * (1 + 4 * int64_t{axes::spatial.size()});
+  // A box's run leaves and enters once along each axis. Another's may be split by the shifted runs.
+  const int64_t lists = 1 + (stencil.is_box() ? 2 : 4) * int64_t{axes::spatial.size()};
+  return stencil.runs * lists * int64_t{sizeof(PlaneRun)};
 }
 
 void WindowSteps::moves_over(const Box& results, WindowMove (&moves)[3]) const {
