@@ -70,43 +70,50 @@ struct NetworkProgram {
 struct NetworkGaps {
   /// The bytes from a key to its flag, which `mark` wrote.
   size_t flags;
-  /// For each rank, two vectors: the counts above which the lower and the upper rank are as high.
-  /// For rank 0, the count above which there is a result. Each has its top bit flipped.
-  const void* thresholds;
   const KeyCoding* coding;
   /// Unsigned, and as wide as the keys.
   void* counts;
+  /// For each rank, two vectors: the counts above which the lower and the upper rank are as high.
+  /// For rank 0, the count above which there is a result. Each has its top bit flipped.
+  const void* thresholds = nullptr;
 };
 
 /// Each lane has a window of its own. A line of results comes from a row of keys and those below.
 struct NetworkJob {
-  const void* keys;
+  const void* keys = nullptr;
   /// From the window of one line to that of the next.
   size_t key_step;
-  /// The offset of each tap in bytes, row by row.
-  const uint32_t* taps;
-  size_t tap_count;
-  /// It rounds these up, to whole vectors and to as many lines as its network has windows.
+  /// These are rounded up, to whole vectors and to as many lines as the network has windows. But a
+  /// compiled network that has at least so many lets its last ones overlap.
   size_t length;
   size_t lines;
   void* lower;
   /// Written only with `gaps`, or if there are two ranks.
-  void* upper;
+  void* upper = nullptr;
   size_t result_step;
-  const NetworkProgram* program;
+  /// The offset of each tap in bytes, row by row. A compiled network reads only the first row's.
+  const uint32_t* taps = nullptr;
+  size_t tap_count = 0;
+  const NetworkProgram* program = nullptr;
   /// Room for the program's wires.
-  void* wires;
-  const NetworkGaps* gaps;
+  void* wires = nullptr;
+  const NetworkGaps* gaps = nullptr;
+  /// A network on floats sets this, and stops, if a window's first column may have a NaN or a -0.
+  bool* met_odd_float = nullptr;
 };
+
+using NetworkKernel = void (*)(const NetworkJob&);
 
 /// The first takes no `gaps`, and the second needs them.
 struct NetworkKernels {
-  void (*whole)(const NetworkJob&);
-  void (*gapped)(const NetworkJob&);
+  NetworkKernel whole;
+  NetworkKernel gapped;
 };
 
-/// No compiled network has more windows.
-inline constexpr size_t most_compiled_windows = 8;
+/// Networks are compiled for the medians of 3 by 3, 5 by 5 and 7 by 7 taps, whose windows lie one
+/// row apart. None has more than so many windows.
+inline constexpr size_t compiled_squares = 3;
+inline constexpr size_t compiled_windows = 4;
 
 struct KeyRange {
   int64_t least;
@@ -119,6 +126,8 @@ struct KeyKernels {
   size_t wire_bytes;
   /// Returns false if no element is missing or NaN. It may work in place.
   bool (*encode)(const Lines&, const KeyCoding&);
+  /// Whether no element is missing, a NaN or a -0. Null for 8 bytes.
+  bool (*are_ordinary)(const Lines&, const KeyCoding&);
   /// Without `has_gaps`, no key is missing or a NaN's.
   void (*decode)(const Lines&, const KeyCoding&, bool has_gaps);
   /// The linear quantile halfway between each key and a higher one, which lies `upper` bytes on.
@@ -131,9 +140,11 @@ struct KeyKernels {
   KeyRange (*range)(const void* keys, size_t count);
   /// Moves the keys in a range to the front, and returns how many they are.
   size_t (*keep)(void* keys, size_t count, const KeyRange&);
-  NetworkKernels interpreted;
-  /// For the medians of 3 by 3 and 5 by 5 taps, which lie one row apart. They may be null.
-  NetworkKernels compiled[2];
+  NetworkKernel interpret;
+  /// Any of these may be null. The last two take elements in place of keys, if those are ordinary.
+  NetworkKernels compiled[compiled_squares];
+  NetworkKernel unsigned_medians[compiled_squares];
+  NetworkKernel float_medians[compiled_squares];
 };
 
 /// Where a method that slides leaves each window's two keys, or their ranks, and its count.

@@ -92,6 +92,34 @@ static bool encode_keys(const Lines& job, const KeyCoding& coding) {
   return encode_integers<Key>(job, coding);
 }
 
+template <class Key>
+POOLPACK_KERNEL bool are_ordinary(const Lines& job, const KeyCoding& coding) {
+  const auto blank = held_key<Key>(coding.blank);
+  const auto magnitude = held(splat(highest_key<Key>));
+  auto found = mask_of<Key>(false);
+  auto least = magnitude;
+  auto largest = splat(Key{0});
+  const size_t length = job.length;
+  const auto look_for = [&](auto note) {
+    for_each_input<Key>(job, [&](const Key* input) {
+      for_each_stretch<Key>(length, Tail::overlap, [&](auto at) {
+        POOLPACK_UNROLL(v, at.vectors) POOLPACK_INLINED note(at.get(input, v));
+      });
+    });
+  };
+  if (coding.ignores && (coding.infinity == 0 || coding.blank != coding.quiet_nan))
+    look_for([&](Vec<Key> x) { found = either(found, equal(x, blank)); });
+  if (sizeof(Key) > 1 && coding.infinity != 0) {
+    look_for([&](Vec<Key> x) {
+      least = min(least, x);
+      largest = max(largest, bit_and(x, magnitude));
+    });
+    found = either(found, either(equal(least, splat(lowest_key<Key>)),
+                                 greater(largest, splat(static_cast<Key>(coding.infinity)))));
+  }
+  return lane_bits(found) == 0;
+}
+
 /// The bits of floats, from keys that may be missing or a NaN's.
 template <class Key>
 struct FloatDecoder {

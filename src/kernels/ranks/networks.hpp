@@ -142,7 +142,7 @@ consteval auto build_median_network() {
   constexpr size_t middle = Side * Side / 2;
   uint64_t taps[Side] = {};
   for (uint64_t& row : taps) row = (1 << Side) - 1;
-  detail::Network<Side + Windows, 20 * Side * Windows> built{};
+  detail::Network<Side + Windows, 4 * Side * Side * Windows> built{};
   built.build({taps, Side, Side, Windows, 1, Gapped ? 0 : middle, middle});
   return built;
 }
@@ -151,14 +151,14 @@ template <size_t Side, size_t Windows, bool Gapped>
 inline constexpr auto median_network = build_median_network<Side, Windows, Gapped>();
 
 /// One vector of windows from each of a few lines. The compiler keeps the wires in registers, and
-/// drops those that lead nowhere.
+/// drops those that lead nowhere. Without gaps, a `Key` may be any type that the lanes compare.
 template <class Key, size_t Side, bool Gapped>
 struct CompiledMedians {
-  static constexpr size_t windows = Gapped ? 2 : 4;
+  // More windows would share a little more, and double the code.
+  static constexpr size_t windows = Gapped || Side > 5 ? 2 : detail::compiled_windows;
   static constexpr size_t middle = Side * Side / 2;
   static constexpr const auto& network = median_network<Side, windows, Gapped>;
   static constexpr size_t inputs = network.inputs;
-  static_assert(windows <= detail::most_compiled_windows);
   static_assert(network.results[windows - 1].ranks.count == (Gapped ? middle + 1 : 1));
 
   [[nodiscard]] POOLPACK_INLINE Vec<Key> tap(size_t row, size_t column, size_t bytes = 0) const {
@@ -220,18 +220,55 @@ struct CompiledMedians {
   NetworkGaps gaps;
 };
 
+/// The processor's prefetchers lose track of so many short rows. It is a hint and cannot fault.
+POOLPACK_INLINE void prefetch_row([[maybe_unused]] const void* first,
+                                  [[maybe_unused]] size_t bytes) {
+#if defined(__GNUC__) && !defined(__wasm__)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie past the buffer.
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(first) + bytes));
+#endif
+}
+
 template <class Key, size_t Side, bool Gapped>
 POOLPACK_KERNEL void compiled_medians(const NetworkJob& given) {
   using Medians = CompiledMedians<Key, Side, Gapped>;
+  constexpr size_t windows = Medians::windows;
   const NetworkJob job = given;  // A copy, which stores cannot alias.
   Medians medians{{}, job.key_step, 0, Gapped ? *job.gaps : NetworkGaps{}};
   POOLPACK_UNROLL(column, Side) medians.columns[column] = advance<Key>(job.keys, job.taps[column]);
-  for (size_t line = 0; line < job.lines; line += Medians::windows) {
-    for (size_t at = 0; at < job.length * sizeof(Key); at += sizeof(Vec<Key>)) {
-      Vec<Key> wires[2 * Medians::network.count];
+  const size_t last_line = job.lines - lesser(job.lines, windows);
+  const size_t last = (job.length - lesser(job.length, lanes<Key>)) * sizeof(Key);
+  // For floats: a NaN reaches this sum, and a -0 has the least bits.
+  [[maybe_unused]] auto sum = splat(Key{0});
+  [[maybe_unused]] auto least = splat(Signed<Key>{0});
+  for (size_t line = 0;; line = lesser(line + windows, last_line)) {
+    for (size_t at = 0;; at = lesser(at + sizeof(Vec<Key>), last)) {
       medians.at = line * job.key_step + at;
-      medians.run(job, wires, line * job.result_step + at);
+      const size_t offset = line * job.result_step + at;
+      if constexpr (Side == 3 && !Gapped && vector_bytes >= 32) {
+        POOLPACK_UNROLL(row, windows) {
+          prefetch_row(job.keys, medians.at + (windows + Side - 1 + row) * job.key_step);
+          prefetch_row(job.lower, offset + (windows + row) * job.result_step);
+        }
+      }
+      Vec<Key> wires[2 * Medians::network.count];
+      medians.run(job, wires, offset);
+      if constexpr (Real<Key>) {
+        POOLPACK_UNROLL(pair, (windows + Side - 1) / 2) {
+          const auto a = medians.tap(2 * pair, 0);
+          const auto b = medians.tap(2 * pair + 1, 0);
+          sum = add(sum, add(a, b));
+          least = min(least, min(as<Signed<Key>>(a), as<Signed<Key>>(b)));
+        }
+      }
+      if (at == last) break;
     }
+    if constexpr (Real<Key>) {
+      *job.met_odd_float =
+          any_nan(sum) || lane_bits(equal(least, splat(lowest_key<Signed<Key>>))) != 0;
+      if (*job.met_odd_float) return;
+    }
+    if (line == last_line) return;
   }
 }
 

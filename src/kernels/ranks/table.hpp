@@ -20,14 +20,22 @@ static constexpr detail::KeyKernels key_kernels = [] {
   kernels.mark = mark_missing<Key>;
   kernels.range = key_range<Key>;
   kernels.keep = keep_keys<Key>;
-  kernels.interpreted = {interpret_network<Key>, interpret_network<Key>};
+  kernels.interpret = interpret_network<Key>;
   if constexpr (sizeof(Key) >= 4 && exact_float_arithmetic)
     kernels.float_midpoints = float_midpoints<std::conditional_t<sizeof(Key) == 4, float, double>>;
   if constexpr (sizeof(Key) <= 4) {
     kernels.integer_midpoints = integer_midpoints<Key>;
     kernels.compiled[0] = {compiled_medians<Key, 3, false>, compiled_medians<Key, 3, true>};
     kernels.compiled[1] = {compiled_medians<Key, 5, false>, compiled_medians<Key, 5, true>};
+    if constexpr (lanes<Key> > 1) kernels.compiled[2].whole = compiled_medians<Key, 7, false>;
+    kernels.are_ordinary = are_ordinary<Key>;
   }
+  if constexpr (sizeof(Key) <= 2) {
+    kernels.unsigned_medians[0] = compiled_medians<Unsigned<Key>, 3, false>;
+    kernels.unsigned_medians[1] = compiled_medians<Unsigned<Key>, 5, false>;
+  }
+  if constexpr (sizeof(Key) == sizeof(float) && exact_float_compares)
+    kernels.float_medians[0] = compiled_medians<float, 3, false>;
   return kernels;
 }();
 

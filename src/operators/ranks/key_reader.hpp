@@ -11,7 +11,7 @@ namespace poolpack::detail {
 struct Lattice {
   Sizes origin;
   Sizes pitch;
-  /// Its points, from 0.
+  /// Its points.
   Box box;
 };
 
@@ -44,6 +44,11 @@ class KeySource {
   [[nodiscard]] Box present(const Lattice& lattice) const;
   /// Writes those to a block whose box holds them. Returns false if none is missing or NaN.
   [[nodiscard]] bool read(const Lattice& lattice, const Block& keys) const;
+
+  /// The elements at some points that are present, unless the tile is too large to hold.
+  [[nodiscard]] std::optional<Block> elements(const Lattice& lattice, const Box& points) const {
+    return held_ ? std::optional(elements_at(lattice, points)) : std::nullopt;
+  }
 
  private:
   [[nodiscard]] Grid pieces_of(const Lattice& lattice, const Box& points) const;

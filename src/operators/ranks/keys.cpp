@@ -29,6 +29,14 @@ bool Keys::encode(const Block& elements, const Block& keys) const {
   return has_gaps;
 }
 
+bool Keys::are_ordinary(const Block& elements) const {
+  bool all = true;
+  if (coding.ignores || is_float(type))
+    for_lines(elements, elements,
+              [&](const Lines& lines) { all = all && kernels->are_ordinary(lines, coding); });
+  return all;
+}
+
 void Keys::decode(const Block& keys, const Block& elements, bool has_gaps) const {
   for_long_lines(keys, elements,
                  [&](const Lines& lines) { kernels->decode(lines, coding, has_gaps); });

@@ -19,9 +19,15 @@ struct Keys {
 
   /// Returns false if no element is missing or NaN. It may work in place.
   [[nodiscard]] bool encode(const Block& elements, const Block& keys) const;
+  /// Whether none is missing, a NaN or a -0, so that the processor compares them as it would their
+  /// keys.
+  [[nodiscard]] bool are_ordinary(const Block& elements) const;
   /// Without `has_gaps`, no key is missing or a NaN's.
   void decode(const Block& keys, const Block& elements, bool has_gaps) const;
 
+  [[nodiscard]] bool ignores_number() const {
+    return coding.ignores && (coding.infinity == 0 || coding.blank != coding.quiet_nan);
+  }
   template <class Key>
   [[nodiscard]] Key missing() const {
     return static_cast<Key>(coding.missing);
@@ -39,16 +45,19 @@ struct Keys {
   /// many are left, and notes any NaN among them.
   template <class Key>
   size_t drop_gaps(Key* keys, size_t count, const uint8_t* flags, bool& has_nan) const {
-    const Keys self = *this;  // A copy, which stores cannot alias.
+    // No branch depends on the keys.
+    const Key blank = missing<Key>();
+    const unsigned keeps_all = coding.ignores ? 0 : 1;
     size_t left = 0;
-    bool found = false;
+    unsigned has_lowest = 0;
     for (size_t i = 0; i < count; ++i) {
       const Key key = keys[left] = keys[i];
-      const bool stays = !self.is_missing(key) && (flags == nullptr || flags[i] != 0);
-      found |= stays && self.is_nan(key);
-      left += stays ? 1 : 0;
+      const unsigned stays =
+          (keeps_all | unsigned{key != blank}) & (flags != nullptr ? flags[i] : 1U);
+      has_lowest |= stays & unsigned{key == std::numeric_limits<Key>::min()};
+      left += stays;
     }
-    has_nan |= found;
+    has_nan |= has_lowest != 0 && is_float(type);
     return left;
   }
 

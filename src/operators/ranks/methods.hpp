@@ -11,6 +11,8 @@ struct QuantileJob : RankJob {
   Quantile quantile;
 };
 
+/// Short windows along one long axis.
+std::optional<Status> try_folded_series(const Call& call, const QuantileJob& job);
 /// Small windows, one to a lane.
 std::optional<Status> try_networks(const Call& call, QuantileJob job);
 /// Boxes of bytes, at a constant cost.

@@ -14,17 +14,18 @@ inline constexpr int64_t most_network_box = 1024;
 
 /// It is large, and needs no initial contents.
 class NetworkAssembler {
+  static constexpr size_t most_comparators = 16384;
+  using Built = Network<3 * most_network_taps, most_comparators>;
+  using Wire = Built::Wire;
+
  public:
+  static constexpr size_t most_windows = Built::most_windows;
   /// The plan owns the program. That has the shape's windows, or a half or a quarter of them and so
   /// on if those are too many. `offset(row, column)` is where a tap lies, in bytes.
   NetworkProgram assemble(Plan& plan, NetworkShape shape,
                           FunctionRef<uint32_t(size_t, size_t)> offset);
 
  private:
-  static constexpr size_t most_comparators = 16384;
-  using Built = Network<3 * most_network_taps, most_comparators>;
-  using Wire = Built::Wire;
-
   /// Returns how many comparators lead to a result.
   size_t count_uses(size_t windows);
   [[nodiscard]] bool is_used(size_t comparator) const;

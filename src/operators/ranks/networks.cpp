@@ -1,162 +1,52 @@
-// The quantiles of small windows, by sorting networks. Windows that have all their taps take a
-// network that finds only the wanted ranks. The others take one that sorts further, and choose by
-// their count.
-#include <cstdlib>
-#include <memory>
-
+// The quantiles of small windows by sorting networks, with neighbours along a row in the lanes.
 #include "operators/ranks/methods.hpp"
 #include "operators/ranks/network_layout.hpp"
-#include "operators/ranks/network_program.hpp"
+#include "operators/ranks/network_set.hpp"
 #include "operators/ranks/tuning.hpp"
 
 namespace poolpack::detail {
 namespace {
 
-struct FreeAssembler {
-  void operator()(NetworkAssembler* assembler) const { std::free(assembler); }
-};
-using OwnedAssembler = std::unique_ptr<NetworkAssembler, FreeAssembler>;
-
-/// Null unless a network was compiled for the job.
-const NetworkKernels* compiled_network(const QuantileJob& job, const KeyKernels& kernels) {
-  const Geometry& windows = job.stencil.windows;
-  const int64_t side = windows[axes::width].size;
-  if (job.quantile.q != 0.5 || (side != 3 && side != 5) || job.stencil.taps != side * side ||
-      !job.stencil.is_box() || windows[axes::height].size != side ||
-      windows[axes::height].stride != 1)
-    return nullptr;
-  const NetworkKernels& found = kernels.compiled[side / 2 - 1];
-  return found.whole != nullptr ? &found : nullptr;
-}
-
-/// How many windows share an interpreted network, or 0 if none suits the job.
-int64_t windows_of_network(const Stencil& stencil, int64_t lanes) {
-  const Window& down = stencil.windows[axes::height];
-  const int64_t box = stencil.extent().volume();
-  const int64_t outputs = stencil.geometry.outputs().volume();
-  const bool shares = down.stride < down.size && down.outputs > 1;
-  const int64_t taps_per_lane = shares || stencil.overlap() <= tuning::selected_overlap
-                                    ? tuning::network_taps
-                                    : tuning::lone_network_taps;
-  if (stencil.taps > std::min(taps_per_lane * lanes, most_network_taps) || box > most_network_box ||
-      down.size > most_network_taps || box / down.size > most_network_columns ||
-      outputs < cache_budget(tuning::network_outputs_per_tap * stencil.taps))
-    return 0;
-  if (!shares) return 1;
-  const int64_t repaid = outputs / cache_budget(tuning::network_vectors_per_window * lanes);
-  const int64_t most = std::min({2 * down.size / down.stride, down.outputs, repaid, int64_t{64}});
-  return static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(std::max<int64_t>(most, 1))));
-}
-
 class NetworkPlan final : public RankPlan {
  public:
-  /// Without an assembler, the network is a compiled one.
   NetworkPlan(const Call& call, const QuantileJob& job, const NetworkLayout& layout,
-              OwnedAssembler assembler, int64_t windows)
+              int64_t windows)
       : RankPlan(call, job),
         layout_(layout),
         writer_(*this, keys(), job.quantile, job.output.type,
                 Box::of(axes::count, layout.part).volume()),
-        kernels_(assembler != nullptr ? keys().kernels->interpreted
-                                      : *compiled_network(job, *keys().kernels)),
+        networks_(*this, stencil_, keys(), job.quantile, windows, may_have_gaps(stencil_, keys()),
+                  [&](int64_t z, int64_t y, int64_t x) { return layout.offset_of(z, y, x); }),
         keys_(reserve(2 * layout.key_bytes)),
         results_(reserve(3 * layout.result_bytes)) {
-    size_t tap = 0;
-    stencil_.for_each_run(stencil_.extent(), [&](int64_t z, int64_t y, const Range& run) {
-      for (int64_t x = run.begin; x < run.end; ++x)
-        taps_[tap++] = static_cast<uint32_t>(layout_.offset_of(z, y, x));
-    });
-    if (assembler != nullptr) assemble(*assembler, static_cast<size_t>(windows));
-    with_key_of(keys().item, [&](auto key) { find_thresholds(key); });
+    const std::optional<size_t> square = compiled_square(stencil_, job.quantile);
+    if (square && job.output.type == keys().type && stencil_.windows[axes::width].stride == 1) {
+      const KeyKernels& kernels = *keys().kernels;
+      direct_ = is_float(keys().type)     ? kernels.float_medians[*square]
+                : keys().coding.flip != 0 ? kernels.unsigned_medians[*square]
+                                          : kernels.compiled[*square].whole;
+    }
+    const auto lanes = static_cast<int64_t>(keys().kernels->lanes);
+    const int64_t channels = layout.part[axes::channels];
+    if (direct_ != nullptr &&
+        layout.part[axes::width] * channels >= tuning::spared_row_vectors * lanes)
+      spare_inner_copies(call, job.input, {1, 1, compiled_windows, divide_up(lanes, channels), 1});
     cut(call, layout.part);
   }
 
  private:
-  [[nodiscard]] uint32_t tap_count() const { return static_cast<uint32_t>(stencil_.taps); }
-  [[nodiscard]] size_t gapped_ranks() const {
-    return ranks_of(writer_.quantile(), tap_count()).upper + size_t{1};
-  }
-
-  /// A row of the network has the taps of every depth.
-  void assemble(NetworkAssembler& assembler, size_t windows) {
-    const Box extent = stencil_.extent();
-    const int64_t width = extent[axes::width].end;
-    uint64_t rows[most_network_taps] = {};
-    stencil_.for_each_run(extent, [&](int64_t z, int64_t y, const Range& run) {
-      rows[y] |= UINT64_MAX >> (64 - run.size()) << (z * width + run.begin);
-    });
-    const auto offset = [&](size_t row, size_t column) {
-      const auto tap = static_cast<int64_t>(column);
-      return static_cast<uint32_t>(
-          layout_.offset_of(tap / width, static_cast<int64_t>(row), tap % width));
-    };
-    const RankPair places = ranks_of(writer_.quantile(), tap_count());
-    NetworkShape shape{rows,
-                       length_of(extent[axes::height]),
-                       static_cast<size_t>(extent[axes::depth].end * width),
-                       windows,
-                       windows > 1 ? static_cast<size_t>(stencil_.windows[axes::height].stride) : 1,
-                       places.lower,
-                       places.upper};
-    whole_ = assembler.assemble(*this, shape, offset);
-
-    const Box outputs = stencil_.geometry.outputs();
-    const auto is_uncut = [&](size_t axis) {
-      const Window& window = stencil_.geometry[axis];
-      return window.uncut(outputs[axis], {0, window.inputs}) == outputs[axis];
-    };
-    if (is_float(keys().type) || keys().coding.ignores ||
-        !std::ranges::all_of(axes::spatial, is_uncut)) {
-      // It forgets less, so it has fewer windows lest its wires leave the cache.
-      shape.windows = std::max<size_t>(windows / 2, 1);
-      shape.first_rank = 0;
-      gapped_ = assembler.assemble(*this, shape, offset);
+  void write(const Task& task, const RankPart& part) const override {
+    const Box& all = part.output.box;
+    const Box uncut = uncut_of(part);
+    if (!uncut.empty() && sort_elements(part, uncut)) {
+      return for_each_margin(all, uncut, [&](const Box& margin) {
+        static_cast<void>(read(task, part, margin));
+        sort_gapped(task, part, margin);
+      });
     }
-    wires_ = reserve(static_cast<int64_t>(std::max(whole_.wires, gapped_.wires)),
-                     keys().kernels->wire_bytes);
-  }
-
-  template <class Key>
-  void find_thresholds(Key /*zero*/) {
-    const Quantile& quantile = writer_.quantile();
-    const size_t lanes = keys().kernels->lanes;
-    const std::span<Key> table = own<Key>(2 * gapped_ranks() * lanes);
-    if (table.empty()) return;
-    const auto set = [&](size_t entry, uint32_t count) {
-      const auto biased = static_cast<Key>(std::numeric_limits<Key>::min() + int64_t{count});
-      std::fill_n(table.data() + entry * lanes, lanes, biased);
-    };
-    // A rank rises by at most one with each element.
-    for (uint32_t count = tap_count(); count >= 1; --count) {
-      const RankPair places = ranks_of(quantile, count);
-      if (count == tap_count()) set(2 * size_t{places.upper}, count);
-      set(2 * size_t{places.lower}, count - 1);
-      set(2 * size_t{places.upper} + 1, count - 1);
-    }
-    set(0, quantile.least_count - 1);
-    thresholds_ = table.data();
-  }
-
-  [[nodiscard]] Lattice strip_of(const RankPart& part, int64_t strip) const {
-    const Window& across = stencil_.windows[axes::width];
-    Lattice lattice = part.inputs;
-    lattice.origin[axes::width] += strip * across.dilation;
-    lattice.pitch[axes::width] = across.stride;
-    lattice.box[axes::width].end = part.output.box[axes::width].end + layout_.halo;
-    return lattice;
-  }
-
-  [[nodiscard]] Block keys_of(const Task& task, const Lattice& lattice, int64_t strip) const {
-    return {task[keys_].data + static_cast<size_t>(strip) * layout_.strip_step, keys().item,
-            lattice.box, layout_.steps};
-  }
-
-  /// From the first lane of a box to its last.
-  [[nodiscard]] size_t lanes_of(const Box& box) const {
-    size_t bytes = 0;
-    for (const size_t axis : {axes::outer, axes::width, axes::channels})
-      bytes += (length_of(box[axis]) - 1) * layout_.steps[axis];
-    return bytes / keys().item + 1;
+    if (read(task, part, all) || uncut.empty()) return sort_gapped(task, part, all);
+    sort(task, part.output.part(uncut), false);
+    for_each_margin(all, uncut, [&](const Box& margin) { sort_gapped(task, part, margin); });
   }
 
   /// The outputs that nothing cuts, less those that share a vector with the others.
@@ -177,49 +67,100 @@ class NetworkPlan final : public RankPlan {
     return uncut;
   }
 
-  void write(const Task& task, const RankPart& part) const override {
-    note_path(whole_.windows == 0 ? "compiled network" : "interpreted network");
-    bool has_gaps = false;
-    for (int64_t strip = 0; strip < layout_.strips; ++strip) {
-      const Lattice lattice = strip_of(part, strip);
-      has_gaps |= part.source.read(lattice, keys_of(task, lattice, strip));
-    }
-    const auto sort_with_gaps = [&](const Box& box) {
-      note_path("network with gaps");
-      for (int64_t strip = 0; strip < layout_.strips; ++strip) mark_gaps(task, part, strip, box);
-      sort(task, part.output.part(box), true);
-    };
-    const Box uncut = uncut_of(part);
-    if (has_gaps || uncut.empty()) return sort_with_gaps(part.output.box);
-    sort(task, part.output.part(uncut), false);
-    for_each_margin(part.output.box, uncut, sort_with_gaps);
+  /// The smallest networks cost less than the way through keys, so they take the elements where
+  /// they lie if those compare as their keys would. Returns false if not.
+  [[nodiscard]] bool sort_elements(const RankPart& part, const Box& box) const {
+    using namespace axes;
+    if (direct_ == nullptr || box[outer].size() > 1 || box[depth].size() > 1) return false;
+    Box reach = box;
+    for (const size_t axis : spatial) reach[axis] = stencil_.windows[axis].reach(box[axis]);
+    const std::optional<Block> input = part.source.elements(part.inputs, reach);
+    const Block output = part.output.part(box);
+    const size_t pixel = length_of(box[channels]) * keys().item;
+    const size_t length = length_of(box[width]) * length_of(box[channels]);
+    if (!input || input->steps[width] != pixel || output.steps[width] != pixel ||
+        length < keys().kernels->lanes || length_of(box[height]) < compiled_windows)
+      return false;
+    // A network watches for odd floats itself, but in the last columns.
+    Box unwatched = reach;
+    if (!keys().ignores_number()) unwatched[width].begin = box[width].end;
+    if (!keys().are_ordinary(input->part(unwatched))) return false;
+
+    note_path("network on elements");
+    uint32_t columns[2 * compiled_squares + 1] = {};
+    for (size_t x = 0; x < std::size(columns); ++x)
+      columns[x] =
+          static_cast<uint32_t>(x * static_cast<size_t>(stencil_.windows[width].dilation) * pixel);
+    bool met_odd_float = false;
+    direct_({.keys = input->data,
+             .key_step = input->steps[height],
+             .length = length,
+             .lines = length_of(box[height]),
+             .lower = output.data,
+             .result_step = output.steps[height],
+             .taps = columns,
+             .met_odd_float = &met_odd_float});
+    return !met_odd_float;
   }
 
-  /// Readies what some outputs reach. A missing integer may be marked only once.
-  void mark_gaps(const Task& task, const RankPart& part, int64_t strip, Box box) const {
+  /// What some outputs reach in one strip.
+  [[nodiscard]] Lattice strip_of(const RankPart& part, int64_t strip, const Box& box) const {
+    const Window& across = stencil_.windows[axes::width];
+    Lattice lattice{part.inputs.origin, part.inputs.pitch, box};
+    lattice.origin[axes::width] += strip * across.dilation;
+    lattice.pitch[axes::width] = across.stride;
     for (const size_t axis : {axes::depth, axes::height})
-      box[axis] = stencil_.windows[axis].reach(box[axis]);
-    box[axes::width].end += layout_.halo;
-    const Lattice lattice = strip_of(part, strip);
-    const Block block = keys_of(task, lattice, strip).part(box);
-    const auto flags = static_cast<size_t>(layout_.key_bytes);
-    for (size_t z = 0; z < length_of(box[axes::depth]); ++z) {
-      std::byte* const slice = block.data + z * block.steps[axes::depth];
-      const size_t step = block.steps[axes::height];
-      keys().kernels->mark({slice, step, slice, step, lanes_of(box), length_of(box[axes::height])},
-                           flags, keys().coding);
-    }
+      lattice.box[axis] = stencil_.windows[axis].reach(box[axis]);
+    lattice.box[axes::width].end += layout_.halo;
+    return lattice;
+  }
 
-    const auto pad = [&](const Box& margin) {
-      const Block padding = block.part(margin);
-      for_long_lines(padding, padding, [&](Lines lines) {
-        fill_lines(task.call(), lines, block.item, UINT64_MAX >> (65 - 8 * block.item));
-        lines.output = static_cast<std::byte*>(lines.output) + flags;
-        fill_lines(task.call(), lines, block.item, 0);
-      });
-    };
-    const Box present = part.source.present(lattice).within(box);
-    present.empty() ? pad(box) : for_each_margin(box, present, pad);
+  [[nodiscard]] Block keys_of(const Task& task, int64_t strip, const Box& box) const {
+    Block block{task[keys_].data + static_cast<size_t>(strip) * layout_.strip_step, keys().item,
+                box, layout_.steps};
+    for (const size_t axis : axes::spatial) block.box[axis].begin = 0;
+    return block.part(box);
+  }
+
+  /// From the first lane of a box to its last.
+  [[nodiscard]] size_t lanes_of(const Box& box) const {
+    size_t bytes = 0;
+    for (const size_t axis : {axes::outer, axes::width, axes::channels})
+      bytes += (length_of(box[axis]) - 1) * layout_.steps[axis];
+    return bytes / keys().item + 1;
+  }
+
+  /// Returns false if nothing that some outputs reach is missing or NaN.
+  [[nodiscard]] bool read(const Task& task, const RankPart& part, const Box& box) const {
+    bool has_holes = false;
+    for (int64_t strip = 0; strip < layout_.strips; ++strip) {
+      const Lattice lattice = strip_of(part, strip, box);
+      has_holes |= part.source.read(lattice, keys_of(task, strip, lattice.box));
+    }
+    return has_holes;
+  }
+
+  /// A missing integer does not survive being marked, so it must have been read since.
+  void sort_gapped(const Task& task, const RankPart& part, const Box& box) const {
+    const auto flags = static_cast<size_t>(layout_.key_bytes);
+    for (int64_t strip = 0; strip < layout_.strips; ++strip) {
+      const Lattice lattice = strip_of(part, strip, box);
+      const Box& reach = lattice.box;
+      const Block block = keys_of(task, strip, reach);
+      const size_t step = block.steps[axes::height];
+      for (size_t z = 0; z < length_of(reach[axes::depth]); ++z) {
+        std::byte* const slice = block.data + z * block.steps[axes::depth];
+        keys().kernels->mark(
+            {slice, step, slice, step, lanes_of(reach), length_of(reach[axes::height])}, flags,
+            keys().coding);
+      }
+      const auto pad = [&](const Box& margin) {
+        mark_padding(task.call(), block.part(margin), flags);
+      };
+      const Box present = part.source.present(lattice);
+      present.empty() ? pad(reach) : for_each_margin(reach, present, pad);
+    }
+    sort(task, part.output.part(box), true);
   }
 
   void sort(const Task& task, const Block& output, bool has_gaps) const {
@@ -231,46 +172,55 @@ class NetworkPlan final : public RankPlan {
     std::byte* const lower = task[results_].data;
     std::byte* const upper = lower + layout_.result_bytes;
     std::byte* const counts = upper + layout_.result_bytes;
-    const NetworkGaps gaps{static_cast<size_t>(layout_.key_bytes), thresholds_, &keys().coding,
-                           counts};
-    NetworkJob job{.keys = nullptr,
-                   .key_step = stride_of(height),
-                   .taps = taps_.data(),
-                   .tap_count = tap_count(),
+    NetworkJob job{.key_step = stride_of(height),
                    .length = lanes_of(box),
                    .lines = length_of(box[height]),
                    .lower = lower,
                    .upper = upper,
-                   .result_step = layout_.strip_step,
-                   .program = has_gaps ? &gapped_ : &whole_,
-                   .wires = task[wires_].data,
-                   .gaps = has_gaps ? &gaps : nullptr};
-    Picks picks{{lower, keys().item, box, layout_.steps}, upper, {}, tap_count()};
+                   .result_step = layout_.strip_step};
+    Picks picks{
+        {lower, keys().item, box, layout_.steps}, upper, {}, static_cast<uint32_t>(stencil_.taps)};
     picks.lower.steps[height] = job.result_step;
     for (int64_t z = box[depth].begin; z < box[depth].end; ++z) {
       job.keys = task[keys_].data + static_cast<size_t>(z) * stride_of(depth) +
                  static_cast<size_t>(box[height].begin) * job.key_step +
                  static_cast<size_t>(box[width].begin) * layout_.steps[width];
-      (has_gaps ? kernels_.gapped : kernels_.whole)(job);
       picks.lower.box[depth] = {z, z + 1};
-      if (has_gaps) picks.counts.emplace(picks.lower).data = counts;
+      if (has_gaps) {
+        networks_.sort_gapped(task, job,
+                              {static_cast<size_t>(layout_.key_bytes), &keys().coding, counts});
+        picks.counts.emplace(picks.lower).data = counts;
+      } else {
+        networks_.sort_whole(task, job);
+      }
       writer_.write(task, picks, output.part(picks.lower.box));
     }
   }
 
   NetworkLayout layout_;
   QuantileWriter writer_;
-  NetworkKernels kernels_;
+  NetworkSet networks_;
   /// The keys, and then their flags.
   Slot keys_;
   /// The lower keys, the upper ones and the counts.
   Slot results_;
-  Slot wires_;
-  std::array<uint32_t, most_network_taps> taps_{};
-  const void* thresholds_ = nullptr;
-  NetworkProgram whole_{};
-  NetworkProgram gapped_{};
+  NetworkKernel direct_ = nullptr;
 };
+
+/// Whether an interpreted network beats the other methods.
+bool suits_interpreter(const Stencil& stencil, const Keys& keys) {
+  const Window& down = stencil.windows[axes::height];
+  const int64_t box = stencil.extent().volume();
+  const int64_t taps = stencil.taps;
+  if (taps > most_network_taps || box > most_network_box || down.size > most_network_taps ||
+      box / down.size > most_network_columns ||
+      stencil.geometry.outputs().volume() < cache_budget(tuning::network_outputs_per_tap * taps))
+    return false;
+  const bool shares = down.halo() != 0 && down.outputs > 1;
+  if (!shares && stencil.overlap() > tuning::selected_overlap)
+    return taps * taps <= tuning::lone_network_squared_taps * useful_lanes(keys);
+  return taps <= tuning::network_taps * useful_lanes(keys);
+}
 
 }  // namespace
 
@@ -284,18 +234,19 @@ std::optional<Status> try_networks(const Call& call, QuantileJob job) {
     std::swap(turned[axes::height], turned[axes::width]);
     job.stencil = Stencil(turned, nullptr);
   }
-  const bool is_compiled = compiled_network(job, *keys.kernels) != nullptr;
-  const int64_t windows =
-      is_compiled ? int64_t{most_compiled_windows} : windows_of_network(job.stencil, lanes);
-  if (windows == 0) return std::nullopt;
-  job.stencil.keep_width_dilated();
-  const NetworkLayout layout(job.stencil, keys.item, lanes, windows);
-  if (layout.key_bytes > tuning::most_network_part_bytes) return std::nullopt;
-  if (is_compiled) return plan_and_run<NetworkPlan>(call, job, layout, nullptr, windows);
+  const std::optional<size_t> square = compiled_square(job.stencil, job.quantile);
+  const bool is_compiled = square && keys.kernels->compiled[*square].whole != nullptr;
+  if (!is_compiled && !suits_interpreter(job.stencil, keys)) return std::nullopt;
 
-  void* const room = std::malloc(sizeof(NetworkAssembler));
-  if (room == nullptr) return call.out_of_memory();
-  return plan_and_run<NetworkPlan>(call, job, layout, OwnedAssembler(new (room) NetworkAssembler), windows);
+  const int64_t windows = shared_windows(job.stencil.windows[axes::height],
+                                         job.stencil.geometry.outputs().volume(), keys);
+  job.stencil.keep_width_dilated();
+  const NetworkLayout layout(
+      job.stencil, keys.item, lanes,
+      square ? std::max(windows, int64_t{compiled_windows}) : windows,
+      square == 0 && !job.ignored ? tuning::direct_part_bytes : tuning::network_part_bytes);
+  if (layout.key_bytes > tuning::most_network_part_bytes) return std::nullopt;
+  return plan_and_run<NetworkPlan>(call, job, layout, windows);
 }
 
 }  // namespace poolpack::detail

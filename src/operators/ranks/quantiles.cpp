@@ -62,11 +62,13 @@ Status pool_quantiles(const char* name, WhichQuantile which, const ConstTensor& 
   quantile.least_count = static_cast<uint32_t>(options.min_count.value_or(1));
   const QuantileJob job{{input, output, stencil, ignored_bits(input.type, options.ignore)},
                         quantile};
-  std::optional<Status> status = try_networks(call, job);
-  if (stencil.overlap() > tuning::selected_overlap) {
-    if (!status) status = try_histograms(call, job);
-    if (!status) status = try_sliding_ranks(call, job);
-  }
+  const bool slides = stencil.overlap() > tuning::selected_overlap;
+  const bool prefers_histograms = slides && stencil.taps > tuning::byte_network_taps;
+  std::optional<Status> status = try_folded_series(call, job);
+  if (!status && prefers_histograms) status = try_histograms(call, job);
+  if (!status) status = try_networks(call, job);
+  if (!status && slides && !prefers_histograms) status = try_histograms(call, job);
+  if (!status && slides) status = try_sliding_ranks(call, job);
   return status ? *status : select_in_windows(call, job);
 }
 

@@ -8,7 +8,22 @@ RankPlan::RankPlan(const Call& call, const RankJob& job)
     : stencil_(job.stencil),
       reader_(call, job.input, stencil_.geometry, job.ignored),
       output_(call, job.output, stencil_.geometry.outputs()),
-      tiles_{stencil_.geometry.outputs(), {}} {}
+      tiles_{stencil_.geometry.outputs(), {}},
+      inner_(tiles_.whole) {}
+
+void RankPlan::spare_inner_copies(const Call& call, const ConstTensor& input, const Sizes& least) {
+  Box inside = stencil_.geometry.inside();
+  Box inner = inner_;
+  for (const size_t axis : axes::spatial) {
+    const Window& window = stencil_.geometry[axis];
+    const Range uncut = window.uncut(inner[axis], inside[axis]);
+    inner[axis] = {round_up(uncut.begin, least[axis]),
+                   window.outputs - round_up(window.outputs - uncut.end, least[axis])};
+    inside[axis] = {0, inside[axis].size()};
+  }
+  if (stencil_.geometry.border != Border::none && !Placement(call, input, inside).staged)
+    inner_ = inner;
+}
 
 Box RankPlan::reach_of(const Sizes& tile) const {
   Box reach = Box::of(axes::count, tile);
@@ -50,16 +65,24 @@ void RankPlan::cut(const Call& call, const Sizes& part) {
 
 Status RankPlan::run(const Task& first) const {
   first.for_each_tile(tiles_, [&](const Task& task, const Box& tile) {
-    const KeySource source(reader_, task, stencil_.geometry.reach(tile));
     const Block results = output_.open(task, tile);
-    Grid phases{tile, {}};
-    phases.cell.fill(1);
-    for (size_t axis = 0; axis < axes::count; ++axis)
-      phases.whole[axis].end = std::min(tile[axis].end, tile[axis].begin + stencil_.phases[axis]);
-    phases.for_each([&](const Box& phase) { write_phase(task, source, results, phase); });
+    const auto write_some = [&](const Box& box) { write_box(task, results.part(box)); };
+    const Box inner = inner_.within(tile);
+    write_some(inner.empty() ? tile : inner);
+    if (!inner.empty()) for_each_margin(tile, inner, write_some);
     output_.close(task, results);
   });
   return {};
+}
+
+void RankPlan::write_box(const Task& task, const Block& results) const {
+  const Box& box = results.box;
+  const KeySource source(reader_, task, stencil_.geometry.reach(box));
+  Grid phases{box, {}};
+  phases.cell.fill(1);
+  for (size_t axis = 0; axis < axes::count; ++axis)
+    phases.whole[axis].end = std::min(box[axis].end, box[axis].begin + stencil_.phases[axis]);
+  phases.for_each([&](const Box& phase) { write_phase(task, source, results, phase); });
 }
 
 // `phase` is the first of its outputs.

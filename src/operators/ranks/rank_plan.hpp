@@ -17,7 +17,7 @@ struct RankJob {
 
 struct RankPart {
   const KeySource& source;
-  /// What its windows reach. The first one's corner is the first point.
+  /// What its windows reach. The first one's corner is point 0.
   Lattice inputs;
   /// Its box starts at 0. Only the last axis is sure to be contiguous.
   Block output;
@@ -29,6 +29,9 @@ class RankPlan : public Plan {
 
   /// Completes the plan, for parts of at most this size.
   void cut(const Call& call, const Sizes& part);
+  /// Has a border copied only for the outputs near it, so many along each axis at least. The others
+  /// then read their input in place.
+  void spare_inner_copies(const Call& call, const ConstTensor& input, const Sizes& least);
   virtual void write(const Task& task, const RankPart& part) const = 0;
 
   [[nodiscard]] const Keys& keys() const { return reader_.keys; }
@@ -37,6 +40,7 @@ class RankPlan : public Plan {
 
  private:
   Status run(const Task& first) const final;
+  void write_box(const Task& task, const Block& results) const;
   void write_phase(const Task& task, const KeySource& source, const Block& tile,
                    const Box& phase) const;
   [[nodiscard]] Box reach_of(const Sizes& tile) const;
@@ -45,6 +49,8 @@ class RankPlan : public Plan {
   TensorAccess output_;
   Grid tiles_;
   Sizes part_{};
+  /// Outputs that reach no border, or all of them.
+  Box inner_;
 };
 
 }  // namespace poolpack::detail

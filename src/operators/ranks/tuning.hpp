@@ -15,19 +15,29 @@ inline constexpr size_t least_coded_run_bytes = 32;
 /// So many results are interpolated at once.
 inline constexpr int64_t blended_results = 1 * kib;
 
-/// The most taps for each lane that a network takes: if neighbours share nothing that a sliding
-/// method would, and otherwise.
-inline constexpr int64_t lone_network_taps = 8;
-inline constexpr int64_t network_taps = 24;
+/// An interpreted network stores no more than this in a cycle, however wide its vectors.
+inline constexpr size_t network_store_bytes = 32;
+/// The most taps that it takes for each useful lane; their square if neighbours share nothing that
+/// a sliding method would; and the most where histograms could take them.
+inline constexpr int64_t network_taps = 40;
+inline constexpr int64_t lone_network_squared_taps = 160;
+inline constexpr int64_t byte_network_taps = 169;
+/// A series is folded from so many taps on, up to the next for each useful lane, into so many rows.
+inline constexpr int64_t least_folded_taps = 9;
+inline constexpr int64_t folded_taps = 32;
+inline constexpr int64_t folded_rows = 128;
 /// Building a network pays with so many outputs for each tap, and each of its windows with so many
 /// vectors of outputs.
 inline constexpr int64_t network_outputs_per_tap = 16;
 inline constexpr int64_t network_vectors_per_window = 64;
-/// What the keys of a network's part should fit in, and must.
+/// What the keys of a network's part should fit in, also for 3x3 which mostly needs none, and must.
 inline constexpr int64_t network_part_bytes = 96 * kib;
+inline constexpr int64_t direct_part_bytes = 320 * kib;
 inline constexpr int64_t most_network_part_bytes = 2048 * kib;
 /// Planes whose rows have fewer vectors lie side by side.
 inline constexpr int64_t narrow_network_vectors = 8;
+/// Rows of so many vectors are not copied whole for the sake of a border.
+inline constexpr int64_t spared_row_vectors = 16;
 /// Dilated taps that lie further apart each get a copy of the row.
 inline constexpr int64_t most_network_halo = 256;
 
