@@ -3,8 +3,9 @@
 
 #include "kernels/common/table.hpp"
 #include "kernels/ranks/coding.hpp"
+#include "kernels/ranks/compiled.hpp"
 #include "kernels/ranks/histograms.hpp"
-#include "kernels/ranks/networks.hpp"
+#include "kernels/ranks/interpreted.hpp"
 #include "kernels/ranks/scans.hpp"
 #include "kernels/ranks/walk.hpp"
 

@@ -45,6 +45,11 @@ struct Keys {
   /// many are left, and notes any NaN among them.
   template <class Key>
   size_t drop_gaps(Key* keys, size_t count, const uint8_t* flags, bool& has_nan) const {
+    if (is_float(type) && flags == nullptr) {
+      count = kernels->keep(keys, count, {std::numeric_limits<Key>::min(), missing<Key>() - 1});
+      has_nan |= count != 0 && is_nan(static_cast<Key>(kernels->range(keys, count).least));
+      return count;
+    }
     // No branch depends on the keys.
     const Key blank = missing<Key>();
     const unsigned keeps_all = coding.ignores ? 0 : 1;

@@ -6,8 +6,7 @@
 
 namespace poolpack::detail {
 
-NetworkLayout::NetworkLayout(const Stencil& stencil, size_t item, int64_t lanes, int64_t windows,
-                             int64_t part_bytes) {
+NetworkLayout::NetworkLayout(const Stencil& stencil, size_t item, int64_t lanes, int64_t windows) {
   using namespace axes;
   const Geometry& all = stencil.windows;
   const Window& across = all[width];
@@ -30,7 +29,7 @@ NetworkLayout::NetworkLayout(const Stencil& stencil, size_t item, int64_t lanes,
                           all[axis].outputs);
   part[height] = std::max(part[height], std::min(windows, all[height].outputs));
   part[width] = std::min(1 + tuning::halos_in_tile * halo, across.outputs);
-  const int64_t budget = cache_budget(part_bytes / static_cast<int64_t>(item));
+  const int64_t budget = cache_budget(tuning::network_part_bytes / static_cast<int64_t>(item));
   const auto grow = [&](size_t axis, int64_t least, int64_t unit) {
     const int64_t outputs = all[axis].outputs;
     const int64_t present = keys_of(part);

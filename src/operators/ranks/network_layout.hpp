@@ -9,8 +9,7 @@ namespace poolpack::detail {
 
 struct NetworkLayout {
   /// For a stencil whose width is dilated, and networks of so many windows at most.
-  NetworkLayout(const Stencil& stencil, size_t item, int64_t lanes, int64_t windows,
-                int64_t part_bytes);
+  NetworkLayout(const Stencil& stencil, size_t item, int64_t lanes, int64_t windows);
 
   /// In bytes from the window's corner.
   [[nodiscard]] size_t offset_of(int64_t z, int64_t y, int64_t x) const {

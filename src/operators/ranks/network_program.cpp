@@ -87,7 +87,8 @@ NetworkProgram NetworkAssembler::assemble(Plan& plan, NetworkShape shape,
       *load++ = {offset(wire / shape.columns, wire % shape.columns), place(wire)};
       ++stage->loads;
     };
-    const std::span<const uint16_t> layers = in_layers(std::exchange(first, window.end), window.end);
+    const std::span<const uint16_t> layers =
+        in_layers(std::exchange(first, window.end), window.end);
     for (const size_t i : layers) {
       need(network_.comparators[i].a);
       need(network_.comparators[i].b);

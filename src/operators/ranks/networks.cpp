@@ -241,10 +241,8 @@ std::optional<Status> try_networks(const Call& call, QuantileJob job) {
   const int64_t windows = shared_windows(job.stencil.windows[axes::height],
                                          job.stencil.geometry.outputs().volume(), keys);
   job.stencil.keep_width_dilated();
-  const NetworkLayout layout(
-      job.stencil, keys.item, lanes,
-      square ? std::max(windows, int64_t{compiled_windows}) : windows,
-      square == 0 && !job.ignored ? tuning::direct_part_bytes : tuning::network_part_bytes);
+  const NetworkLayout layout(job.stencil, keys.item, lanes,
+                             square ? std::max(windows, int64_t{compiled_windows}) : windows);
   if (layout.key_bytes > tuning::most_network_part_bytes) return std::nullopt;
   return plan_and_run<NetworkPlan>(call, job, layout, windows);
 }

@@ -63,7 +63,8 @@ std::optional<Sizes> RankedPlane::part_for(const Stencil& stencil, size_t item,
   const auto points_of = [&](double halos) { return stencil.plane_of(part_of(halos)).volume(); };
   // A window that is nearly all padding is not worth the memory that it is allowed.
   const int64_t elements = std::min(stencil.taps, 8 * stencil.geometry.most_taps());
-  const int64_t bytes = memory_budget(ranked_plane_bytes) + 16 * elements - WindowSteps::most_bytes(stencil);
+  const int64_t bytes =
+      memory_budget(ranked_plane_bytes) + 16 * elements - WindowSteps::most_bytes(stencil);
   const int64_t most_points = std::min(
       bytes / static_cast<int64_t>(item + 2 * sizeof(uint32_t) + point_bytes), max_elements);
   if (points_of(0) > most_points) return std::nullopt;

@@ -30,9 +30,8 @@ inline constexpr int64_t folded_rows = 128;
 /// vectors of outputs.
 inline constexpr int64_t network_outputs_per_tap = 16;
 inline constexpr int64_t network_vectors_per_window = 64;
-/// What the keys of a network's part should fit in, also for 3x3 which mostly needs none, and must.
+/// What the keys of a network's part should fit in, and must.
 inline constexpr int64_t network_part_bytes = 96 * kib;
-inline constexpr int64_t direct_part_bytes = 320 * kib;
 inline constexpr int64_t most_network_part_bytes = 2048 * kib;
 /// Planes whose rows have fewer vectors lie side by side.
 inline constexpr int64_t narrow_network_vectors = 8;
