@@ -114,7 +114,8 @@ double random_temperature(Choices& choices) {
 }
 
 void choose_nucleus(Choices& choices, DataType type, int64_t budget, Case& call) {
-  const int64_t length = choices.one_in(40) ? 0 : random_size(choices, budget);
+  const int64_t length =
+      choices.one_in(40) ? 0 : random_size(choices, std::max<int64_t>(budget, 700));
   const int64_t rows = length > 1 && budget <= 400 && choices.one_in(10) ? 2 : 1;
   choose_input(choices, type, choices.pick<Shape>({{length}, {rows, length}, {1, rows, length}}),
                call);
@@ -125,7 +126,8 @@ void choose_nucleus(Choices& choices, DataType type, int64_t budget, Case& call)
     if (spoils && !is_ignored(logits, i, ignored_by(call))) logits.set(i, 1);
   }
   call.p = choices.pick({0.9, 0.9, 0.5, 0.25, 0.99, 0.999999, 1.0, 1e-9});
-  if (choices.one_in(3)) call.limit = random_size(choices, length + 3);
+  if (choices.one_in(2))
+    call.limit = choices.pick({random_size(choices, length + 3), length * 7 / 8});
   call.temperature = random_temperature(choices);
 }
 
@@ -136,6 +138,12 @@ void choose_axis_case(Choices& choices, DataType type, int64_t budget, Case& cal
   const Operator op = call.op;
   if (op == top_p) {
     choose_nucleus(choices, type, budget, call);
+    return;
+  }
+  if (op == top_k && choices.one_in(8)) {
+    // The best few of one long row, which threads share.
+    choose_input(choices, type, {choices.between(3000, 9000)}, call);
+    call.k = 1 + random_size(choices, 60);
     return;
   }
   const Shape shape = random_shape(choices, op == pad ? budget / 4 : budget);

@@ -80,6 +80,7 @@ inline constexpr Path listed_paths[] = {
     {"spread in chunks"},
     {"spread in lanes"},
     {"spread in segments", Needs::lanes},
+    {"spread of long series"},
     {"spread of turned lines", Needs::lanes},
     {"spread rescaled"},
 

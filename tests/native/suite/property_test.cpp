@@ -26,6 +26,9 @@
 namespace poolpack::test {
 namespace {
 
+/// How many cases reached each path.
+using Visits = std::map<std::string_view, uint64_t>;
+
 /// Empty if it is not set.
 std::string from_environment(const char* name) {
   const char* text = std::getenv(name);
@@ -68,10 +71,10 @@ void expect_with_zero_strides(const Trial& trial) {
   }
 }
 
-void expect_property(Operator op, uint64_t cases, Paths& reached) {
+void expect_property(Operator op, uint64_t cases, Visits& reached) {
   SCOPED_TRACE(name_of(op));
   uint64_t with_elements = 0;
-  std::map<std::string_view, int> visits;
+  Visits visits;
   // By the size of the input.
   std::multimap<size_t, std::string> failures;
   for (uint64_t i = 0; i < cases; ++i) {
@@ -85,8 +88,8 @@ void expect_property(Operator op, uint64_t cases, Paths& reached) {
     }
     bool is_new = false;
     for (const std::string_view path : take_paths_reached()) {
-      reached.insert(path);
-      is_new |= ++visits[path] <= 3;
+      ++reached[path];
+      is_new |= ++visits[path] <= cases_for(op, 3);
     }
     if ((is_new || i % 32 == 0) && !writes_input(trial.call, trial.conditions))
       expect_with_zero_strides(trial);
@@ -110,7 +113,7 @@ TEST(Property, EveryOperatorAgreesWithTheReferenceOnEveryPath) {
   const std::optional<uint64_t> cases = number_from_environment("POOLPACK_CASES");
   const std::string only = from_environment("POOLPACK_ONLY");
   const std::string names = ',' + only + ',';
-  Paths reached;
+  Visits reached;
   int operators = 0;
   for (size_t i = 0; i < operator_count; ++i) {
     const auto op = static_cast<Operator>(i);
@@ -120,10 +123,10 @@ TEST(Property, EveryOperatorAgreesWithTheReferenceOnEveryPath) {
     ++operators;
   }
   ASSERT_GT(operators, 0) << "POOLPACK_ONLY names no operator";
-  for (const std::string_view name : reached) {
+  for (const auto& [name, count] : reached) {
     EXPECT_EQ(std::ranges::count(listed_paths, name, &Path::name), 1)
         << "paths.hpp must list \"" << name << "\" once";
-    if (!only.empty()) std::cout << "reached " << name << '\n';
+    if (!only.empty()) std::cout << "reached " << name << " in " << count << " cases\n";
   }
   if (!only.empty()) return;
 
