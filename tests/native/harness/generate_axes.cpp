@@ -131,6 +131,20 @@ void choose_nucleus(Choices& choices, DataType type, int64_t budget, Case& call)
   call.temperature = random_temperature(choices);
 }
 
+/// The best few of one long row, which threads share; or even buckets of a sound.
+void choose_long_series(Choices& choices, DataType type, Case& call) {
+  if (call.op == Operator::top_k) {
+    choose_input(choices, type, {choices.between(3000, 9000)}, call);
+    call.k = 1 + random_size(choices, 60);
+    return;
+  }
+  const int64_t size = choices.pick({2, 5, 8, 40, 70});
+  call.axis = 0;
+  call.bucket_size = size;
+  call.with_mean = call.with_rms = choices.one_in(4);
+  choose_input(choices, type, {size * choices.between(64, 90), choices.pick({1, 1, 2, 4})}, call);
+}
+
 }  // namespace
 
 void choose_axis_case(Choices& choices, DataType type, int64_t budget, Case& call) {
@@ -140,10 +154,8 @@ void choose_axis_case(Choices& choices, DataType type, int64_t budget, Case& cal
     choose_nucleus(choices, type, budget, call);
     return;
   }
-  if (op == top_k && choices.one_in(8)) {
-    // The best few of one long row, which threads share.
-    choose_input(choices, type, {choices.between(3000, 9000)}, call);
-    call.k = 1 + random_size(choices, 60);
+  if ((op == top_k || op == envelope) && choices.one_in(8)) {
+    choose_long_series(choices, type, call);
     return;
   }
   const Shape shape = random_shape(choices, op == pad ? budget / 4 : budget);

@@ -39,17 +39,21 @@ std::optional<Slide> slide_along(int64_t size, const PoolOptions& options, size_
   if (size == 0 && !has_rule && (!options.min_count || options.border != Border::none)) return {};
   const int64_t reach = (slide.window - 1) * slide.dilation + 1;
 
-  if (has_rule) {
+  if (has_rule && (padding.rule != Padding::causal || size == 0)) {
     slide.outputs = divide_up(size, slide.stride);
     const int64_t total = std::max<int64_t>(0, (slide.outputs - 1) * slide.stride + reach - size);
     const int64_t before = padding.rule == Padding::same ? total / 2 : total - total / 2;
-    slide.pad = padding.rule == Padding::causal ? Pad{reach - 1, 0} : Pad{before, total - before};
+    slide.pad = {before, total - before};
     return slide;
   }
 
-  if (!padding.each.empty() && padding.each.size() != rank) return {};
-  slide.pad = padding.each.empty() ? Pad(padding.all) : padding.each[axis];
-  if (!in_range(slide.pad.before, 0) || !in_range(slide.pad.after, 0)) return {};
+  if (has_rule) {
+    slide.pad = {reach - 1, 0};
+  } else {
+    if (!padding.each.empty() && padding.each.size() != rank) return {};
+    slide.pad = padding.each.empty() ? Pad(padding.all) : padding.each[axis];
+    if (!in_range(slide.pad.before, 0) || !in_range(slide.pad.after, 0)) return {};
+  }
   const int64_t room = size + slide.pad.before + slide.pad.after - reach;
   const int64_t steps = options.ceil_mode ? room + slide.stride - 1 : room;
   if (steps < 0) return {};

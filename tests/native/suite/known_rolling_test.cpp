@@ -24,6 +24,10 @@ TEST(KnownRolling, ACausalWindowEndsAtItsOwnPosition) {
   const PoolOptions sparse{.window = {2}, .strides = 2, .dilations = 3, .padding = Padding::causal};
   EXPECT_TRUE(pools_to_values(
       {.op = Operator::sum_pool, .input = floats({1, 2, 4, 8, 16}), .pool = sparse}, {1, 4, 18}));
+  const PoolOptions rounded_up{
+      .window = {3}, .strides = 3, .padding = Padding::causal, .ceil_mode = true};
+  EXPECT_TRUE(pools_to_values(
+      {.op = Operator::sum_pool, .input = floats({1, 2, 4}), .pool = rounded_up}, {1, 6}));
 }
 
 TEST(KnownRolling, AShortWindowGivesIgnoreButASumOrASpreadNan) {
