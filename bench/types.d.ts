@@ -113,8 +113,8 @@ export type Entrant = (
 export interface Peer {
   roundTrip: Entrant;
   resident: Entrant;
-  /** Only the first call counts. It throws unless it gets so many threads. */
-  start?(threads: number): unknown;
+  /** Only the first call counts. It gives the number of threads that it got. */
+  start?(threads: number): number | Promise<number>;
 }
 
 /** Lanes that are timed in turns. Each is a cell of one table row. */

@@ -42,7 +42,9 @@ export async function enter(name, host) {
   const [family, mode] = name.split('/');
   if (family in PEERS) {
     const peer = await host.importPeer(family);
-    await peer.start?.(host.peerThreads);
+    const threads = (await peer.start?.(host.peerThreads)) ?? 1;
+    if (threads !== host.peerThreads)
+      return `it takes ${threads} of ${host.peerThreads} threads here`;
     return mode === 'resident' ? peer.resident : peer.roundTrip;
   }
   const target = host.runnable.find((module) => module === family);

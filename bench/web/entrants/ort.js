@@ -13,8 +13,7 @@ if (import.meta.url.startsWith('http')) {
 
 /** @param {number} threads */
 export function start(threads) {
-  if (threads > 1 && !globalThis.crossOriginIsolated) throw new Error('The page is not isolated.');
-  ort.env.wasm.numThreads = threads;
+  return (ort.env.wasm.numThreads = globalThis.crossOriginIsolated ? threads : 1);
 }
 
 /**

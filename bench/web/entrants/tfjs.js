@@ -12,11 +12,13 @@ tf.enableProdMode();
 
 /** @param {number} threads */
 export async function start(threads) {
-  if (tf.getBackend() === 'wasm') return;
-  if (threads > 1) setThreadsCount(threads);
-  else tf.env().set('WASM_HAS_MULTITHREAD_SUPPORT', false);
-  if (!(await tf.setBackend('wasm')) || (threads > 1 && getThreadsCount() !== threads))
-    throw new Error(`TensorFlow.js did not start its Wasm backend with ${threads} threads.`);
+  if (tf.getBackend() !== 'wasm') {
+    if (threads > 1) setThreadsCount(threads);
+    else tf.env().set('WASM_HAS_MULTITHREAD_SUPPORT', false);
+    if (!(await tf.setBackend('wasm')))
+      throw new Error('TensorFlow.js did not start its Wasm backend.');
+  }
+  return threads > 1 ? getThreadsCount() : 1;
 }
 
 /** @typedef {(x: tf.Tensor) => tf.Tensor[]} Operation */
