@@ -86,12 +86,14 @@ inline constexpr Path listed_paths[] = {
 
     // Ranks
     {"compiled network", Needs::lanes},
+    {"folded series", Needs::lanes},
     {"interpreted network", Needs::lanes},
     {"modes by counts"},
     {"modes by sorting"},
     {"modes of blocks", Needs::lanes},
     {"modes of gathered taps", Needs::lanes},
     {"modes of taps", Needs::lanes},
+    {"network on elements", Needs::lanes},
     {"network with gaps", Needs::lanes},
     {"selection of lines"},
     {"selection of windows"},
