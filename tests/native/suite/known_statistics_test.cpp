@@ -65,7 +65,7 @@ TEST(KnownSum, OverADiscCountsItsTapsAlone) {
   }
 }
 
-Case rolling_deviation(const Array& series, int64_t window) {
+Case sliding_std(const Array& series, int64_t window) {
   return {.op = Operator::std_pool,
           .input = series,
           .pool = {.window = {window}, .strides = 1, .ddof = 0}};
@@ -75,8 +75,7 @@ TEST(KnownSpread, OfEqualElementsIsExactlyZero) {
   for (const DataType type : every_type) {
     for (const int64_t window : {2, 7, 70}) {
       const Array flat(type, {window + 20}, is_float(type) ? 4321.1 : highest_of(type));
-      ASSERT_TRUE(
-          pools_to(rolling_deviation(flat, window), {Array(statistic_type(type), {21}, 0)}));
+      ASSERT_TRUE(pools_to(sliding_std(flat, window), {Array(statistic_type(type), {21}, 0)}));
     }
   }
 }
@@ -91,7 +90,7 @@ TEST(KnownSpread, ASpikeOrAnInfinityStaysInItsOwnWindows) {
         const auto n = static_cast<double>(window);
         Array deviations(type, {window + 10}, 2);
         deviations.set(0, std::isinf(spike) ? not_a_number : spike * std::sqrt(n - 1) / n);
-        ASSERT_TRUE(pools_to(rolling_deviation(series, window), {deviations}));
+        ASSERT_TRUE(pools_to(sliding_std(series, window), {deviations}));
       }
     }
   }
