@@ -19,6 +19,7 @@ const PAGES = [
   'docs/other-libraries.md',
   'docs/loading.md',
   'docs/recipes.md',
+  'docs/rolling.md',
 ];
 const { folder } = await installedProject();
 
