@@ -11,9 +11,10 @@ export const DOWNLOAD_SECONDS = 10;
 /**
  * A named target never falls back.
  * @param {Target} target
+ * @param {number} [threads]
  * @returns {Promise<{ pp: Poolpack } | Failure>}
  */
-export async function tryModule(target) {
+export async function tryModule(target, threads = 1) {
   const path = `wasm/${target}.wasm`;
   const deadline = AbortSignal.timeout(1000 * DOWNLOAD_SECONDS);
   // What an error would mean at this step. `load` asks for no module that the engine cannot run.
@@ -39,7 +40,7 @@ export async function tryModule(target) {
   };
 
   try {
-    return { pp: await load({ target, wasm: download }) };
+    return { pp: await load({ target, threads, wasm: download }) };
   } catch (error) {
     return { failure, detail: messageOf(error) };
   }

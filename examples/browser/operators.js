@@ -3,6 +3,7 @@
 /** @import { Poolpack } from 'poolpack' */
 import { isOpaque, premultiply, unpremultiply } from './alpha.js';
 import { literal, sizeOf } from './format.js';
+import { addNoise } from './noise.js';
 
 /**
  * @typedef {(name: string) => number} Slider Gives the value of the slider of that name.
@@ -15,6 +16,7 @@ import { literal, sizeOf } from './format.js';
 /**
  * @typedef {object} Result
  * @property {ImageData} image
+ * @property {ImageData} [input] What to show as the input, if the operator changed it first.
  * @property {number[][]} [marks] Points to ring, if the result is not a picture.
  * @property {string[]} [steps] The statements that come before `value`.
  * @property {string} value An expression for the result.
@@ -75,6 +77,36 @@ function blur(pp, image, slider) {
     caption: 'A box blur, by running sums',
   };
 }
+
+/** @type {Operator} */
+function median(pp, image, slider) {
+  const window = [slider('median'), slider('median')];
+  const options = /** @type {const} */ ({ window, padding: 'same', border: 'edge' });
+  const call = () => pp.medianPool(image, options);
+  return {
+    image: toImage(call()),
+    timed: { name: 'medianPool', call },
+    value: `pp.medianPool(image, ${literal(options)})`,
+    caption: 'The middle value of each window, which drops noise and keeps edges',
+  };
+}
+
+/**
+ * @param {'opening' | 'closing'} name
+ * @param {string} caption
+ * @returns {Operator}
+ */
+const morphology = (name, caption) => (pp, image, slider) => {
+  const window = [slider('disc'), slider('disc')];
+  const options = /** @type {const} */ ({ window, footprint: 'ellipse' });
+  const call = () => pp[name](image, options);
+  return {
+    image: toImage(call()),
+    timed: { name, call },
+    value: `pp.${name}(image, ${literal(options)})`,
+    caption,
+  };
+};
 
 /** @type {Operator} */
 function maxUnpool(pp, image, slider) {
@@ -159,6 +191,19 @@ const premultiplied = (operator) => (pp, image, slider) => {
   };
 };
 
+/**
+ * Gives an operator a noisy copy of the picture.
+ * @param {Operator} operator
+ * @returns {Operator}
+ */
+const noisy = (operator) => (pp, image, slider) => {
+  const share = slider('noise') / 100;
+  const input = addNoise(new ImageData(image.data.slice(), image.width), share);
+  const result = operator(pp, input, slider);
+  const steps = [`${addNoise}`, `addNoise(image, ${share});`, ...(result.steps ?? [])];
+  return { ...result, input, steps };
+};
+
 /** @type {Record<string, Operator>} */
 export const operators = {
   maxPool: premultiplied(pooling('maxPool', 'The brightest of each window')),
@@ -166,6 +211,9 @@ export const operators = {
   averagePool: pooling('averagePool', 'The mean of each window'),
   brush: premultiplied(brush),
   blur,
+  median: noisy(premultiplied(median)),
+  opening: premultiplied(morphology('opening', 'Without bright details smaller than the disc')),
+  closing: premultiplied(morphology('closing', 'Without dark details smaller than the disc')),
   maxUnpool: premultiplied(maxUnpool),
   findPeaks: premultiplied(findPeaks),
 };

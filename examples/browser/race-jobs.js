@@ -1,4 +1,4 @@
-// What the race times: each job once with poolpack, and once as a plain loop. Both reuse their
+// What the race times: jobs with poolpack and as a plain loop, and one for threads. All reuse their
 // output, as code that runs on every frame would.
 /** @import { Poolpack } from 'poolpack' */
 
@@ -83,3 +83,26 @@ function logitsJob() {
 }
 
 export const jobs = [imageJob(), featureJob(), logitsJob()];
+
+/** Long enough to share, and on resident tensors, which every thread can reach. */
+export function sharedJob() {
+  const [width, height] = [1280, 720];
+  const pixels = new Uint8Array(width * height * 4).map(() => 256 * Math.random());
+  return {
+    title: 'Median 5×5, 1280×720 RGBA, resident',
+    /** @type {Job['poolpack']} */
+    poolpack(pp) {
+      const image = pp.alloc('uint8', [height, width, 4]);
+      const out = pp.alloc('uint8', image.shape);
+      image.data.set(pixels);
+      return () =>
+        pp.medianPool(image, {
+          window: [5, 5],
+          padding: 'same',
+          border: 'edge',
+          layout: 'nhwc',
+          out,
+        }).data;
+    },
+  };
+}

@@ -33,9 +33,7 @@ function chart({ title, lanes }) {
 
 /** @param {Heat} heat */
 const explanations = ({ lanes }) =>
-  lanes.flatMap((lane) =>
-    'detail' in lane ? [element('li', `${lane.name}: ${lane.detail}`)] : [],
-  );
+  lanes.flatMap((lane) => ('detail' in lane ? [`${lane.name}: ${lane.detail}`] : []));
 
 export function race() {
   // A button that is really disabled would lose the keyboard's focus.
@@ -59,14 +57,19 @@ export function race() {
       `The race stopped: its worker gave no answer for ${PATIENCE_SECONDS} seconds.`,
     );
   let watchdog = watch();
+  /** @type {Set<string>} */
+  const explained = new Set();
 
   worker.onmessage = (/** @type {MessageEvent<Heat | null>} */ { data: heat }) => {
     if (!heat) {
-      finish('Longer is faster. Each module was timed only after its result matched the loop’s.');
+      finish(
+        'Longer is faster. Each lane was timed only after its result matched the first one’s.',
+      );
       return;
     }
     results.append(chart(heat));
-    failures.replaceChildren(...explanations(heat));
+    for (const text of explanations(heat)) explained.add(text);
+    failures.replaceChildren(...Array.from(explained, (text) => element('li', text)));
     clearTimeout(watchdog);
     watchdog = watch();
   };

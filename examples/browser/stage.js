@@ -65,7 +65,7 @@ function styleCanvases({ transparent }) {
  */
 export function showPicture(pp, { name, image, changes = [] }, operator, slider) {
   const result = operator(pp, image, slider);
-  paint(input, image);
+  paint(input, result.input ?? image);
   if (result.marks) paintRinged(output, result.image, result.marks);
   else paint(output, result.image);
   styleCanvases({ transparent: !isOpaque(image) });

@@ -1,4 +1,4 @@
-// examples/browser in Chromium, as `npm run demo` serves it.
+// examples/browser in Chromium, as `npm run demo` serves it: the page, and its pictures.
 import assert from 'node:assert/strict';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -8,14 +8,13 @@ import { describe, test } from 'node:test';
 import { PNG } from 'pngjs';
 import { load } from 'poolpack';
 
-import { columnEdges, sampleSeries } from '../../examples/browser/series.js';
+import { operators } from '../../examples/browser/operators.js';
 import { capture } from '../../scripts/lib/programs.mjs';
 import { browsers } from './support/browsers.mjs';
 import {
   DEMO,
   drop,
   openForEachTest,
-  openWithFaults,
   page,
   pixelsOf,
   race,
@@ -24,10 +23,9 @@ import {
   runShownCode,
   set,
   textOf,
-  visibleText,
   waitForText,
 } from './support/demo.mjs';
-import { greyPng, rf64, rgbaPng, wav } from './support/media.mjs';
+import { greyPng, rgbaPng, wav } from './support/media.mjs';
 import { needs } from './support/needs.mjs';
 
 const SMALL = greyPng([
@@ -40,19 +38,15 @@ test('the script refuses a wrong flag', async () => {
   await assert.rejects(capture(process.execPath, [...DEMO, '--phone']), /Usage: npm run demo/);
 });
 
-test('the last column of the chart holds a point at its very end', () => {
-  assert.deepEqual(columnEdges(Float64Array.of(0, 1, 2, 3, 4, 5), 0, 4, 2), [0, 2, 5]);
-});
-
 describe('the demo', needs(browsers.chromium, 'chromium'), () => {
   openForEachTest();
 
   test('opens on a picture, and shows code that gives each output', async () => {
     const image = await pixelsOf('#input');
     assert.ok(new Set(image.data).size > 200);
-    for (const operator of ['maxPool', 'minPool', 'averagePool', 'brush', 'blur', 'maxUnpool']) {
+    for (const operator of Object.keys(operators).filter((name) => name !== 'findPeaks')) {
       await set({ operator });
-      const expected = await runShownCode({ image });
+      const expected = await runShownCode({ image: { ...image, data: Buffer.from(image.data) } });
       const output = await pixelsOf('#output');
       assert.deepEqual([output.height, output.width, 4], expected.shape, operator);
       assert.ok(output.data.equals(expected.data), operator);
@@ -113,6 +107,29 @@ describe('the demo', needs(browsers.chromium, 'chromium'), () => {
     assert.deepEqual(await redsOf('#output'), [18, 16, 14, 12, 11, 10, 0, 0, 0, 0, 0, 0]);
     await waitForText('#time', 'a call');
     assert.match(await textOf('#time'), /a call · [\d.]+ ms at 11×11 · [\d.]+ ms at 201×201$/);
+  });
+
+  test('adds noise to a picture, and takes it out with a median', async () => {
+    const halves = Array.from({ length: 30 }, () => [
+      ...Array(20).fill(60),
+      ...Array(20).fill(190),
+    ]);
+    const spoilt = (reds) => reds.filter((red) => red === 0 || red === 255).length;
+    await drop('halves.png', greyPng(halves));
+    await set({ operator: 'median', median: 7, noise: 10 });
+    const noisy = spoilt(await redsOf('#input'));
+    assert.ok(noisy > 80 && noisy < 160, `${noisy} of 1200 pixels`);
+    assert.deepEqual(new Set(await redsOf('#output')), new Set([60, 190]));
+    await set({ operator: 'maxPool' });
+    assert.deepEqual(await redsOf('#input'), halves.flat());
+  });
+
+  test('opens bright specks away, and closes dark ones', async () => {
+    await drop('specks.png', greyPng([[50, 50, 50, 250, 50, 50, 50, 0, 50, 50, 50]]));
+    await set({ operator: 'opening', disc: 3 });
+    assert.deepEqual(await redsOf('#output'), [50, 50, 50, 50, 50, 50, 50, 0, 50, 50, 50]);
+    await set({ operator: 'closing' });
+    assert.deepEqual(await redsOf('#output'), [50, 50, 50, 250, 50, 50, 50, 50, 50, 50, 50]);
   });
 
   test('circles the peaks above the threshold', async () => {
@@ -207,8 +224,8 @@ describe('the demo', needs(browsers.chromium, 'chromium'), () => {
     const logo = rgbaPng([[CLEAR, ORANGE, [0, 0, 255, 51], CLEAR, CLEAR]]);
     for (const [name, file] of Object.entries({ 'small.png': SMALL, 'logo.png': logo })) {
       await drop(name, file);
-      for (const operator of ['maxPool', 'minPool', 'brush', 'maxUnpool']) {
-        await set({ operator, window: 2, stride: 1, brushWidth: 3 });
+      for (const operator of ['maxPool', 'minPool', 'brush', 'median', 'closing', 'maxUnpool']) {
+        await set({ operator, window: 2, stride: 1, brushWidth: 3, median: 3, disc: 3 });
         assert.deepEqual(await runCopiedCode(file), (await outputPixels()).flat(), operator);
       }
     }
@@ -224,145 +241,6 @@ describe('the demo', needs(browsers.chromium, 'chromium'), () => {
     await set({ operator: 'chart', chartZoom: 0 });
     const log = Buffer.from(JSON.stringify({ times: [0, 1, 2], values: [-3, null, -2] }));
     assert.equal((await runCopiedCode(log, ({ max }) => max))[0], -2);
-  });
-
-  /** The rows in which a column of the output is drawn. */
-  async function inkedRows(x) {
-    const { data, width, height } = await pixelsOf('#output');
-    return [...Array(height).keys()].filter((y) => data[4 * (y * width + x) + 3] > 127);
-  }
-
-  test('draws both channels of a sound', async () => {
-    const onlyRight = new Int16Array(25600).map((_, i) => [0, 16384, 0, -16384][i % 4]);
-    await drop('right.wav', wav(onlyRight, { channels: 2 }));
-    const rows = await inkedRows(300);
-    assert.deepEqual([rows.slice(0, 3), rows.length], [[99, 100, 249], 2 + 102]);
-    const channels = [0, 0.5].map((level) => new Float32Array(12800).fill(level));
-    const shown = await runShownCode({ channels });
-    assert.deepEqual(
-      shown.map(({ max }) => max.data[300]),
-      [0, 0.5],
-    );
-  });
-
-  test('shows the samples of a sound at its own rate', async () => {
-    const click = new Float32Array(6400).fill(1, 3205, 3206);
-    for (const rate of [8000, 48000, 96000]) {
-      await drop(`${rate}.mp3`, wav(click, { rate }));
-      await set({ zoom: 0 });
-      assert.match(await textOf('#code'), /subarray\(0, 6400\)/);
-      assert.deepEqual(await inkedRows(319), [199, 200]);
-      assert.deepEqual(await inkedRows(320), [...Array(201).keys()]);
-      assert.doesNotMatch(await visibleText(), /differ from the file/);
-    }
-  });
-
-  test('says that a sound was resampled, if the browser refuses its rate', async () => {
-    await page.evaluate(() => {
-      window.OfflineAudioContext = class extends OfflineAudioContext {
-        constructor(channels, length, rate) {
-          if (rate > 96000) throw new DOMException('Out of range', 'NotSupportedError');
-          super(channels, length, rate);
-        }
-      };
-    });
-    await drop('studio.wav', wav(new Int16Array(1920), { rate: 192000 }));
-    await set({ zoom: 1 });
-    assert.match(await visibleText(), /Resampled, since this browser cannot decode at 192,000 Hz/);
-    await set({ operator: 'maxPool' });
-    assert.doesNotMatch(await visibleText(), /Resampled/);
-  });
-
-  test('says that a sound may have been resampled, if its rate is not known', async () => {
-    const tone = new Int16Array(32000).map((_, i) => 32000 * Math.sin(i / 20));
-    await drop('long.wav', rf64(tone, { rate: 32000 }));
-    assert.match(await visibleText(), /Perhaps resampled/);
-    assert.match(await textOf('#input-caption'), /1\.000 s, 48,000 Hz/);
-  });
-
-  test('times all channels of a sound', async () => {
-    // A clock that counts the arrays that are copied into the module, or out of it.
-    await page.evaluate(() => {
-      const typedArray = Object.getPrototypeOf(Int8Array.prototype);
-      const { set } = typedArray;
-      let ticks = 0;
-      typedArray.set = function (...args) {
-        ticks += 100;
-        set.apply(this, args);
-      };
-      performance.now = () => ticks;
-    });
-    const timeOf = async (channels) => {
-      await drop(`${channels}.wav`, wav(new Int16Array(6400 * channels), { channels }));
-      await waitForText('#time', 'a call');
-      return Number((await textOf('#time')).match(/([\d.]+) ms/)[1]);
-    };
-    assert.equal(await timeOf(3), 3 * (await timeOf(1)));
-  });
-
-  test('keeps floats beyond full scale in their own lane', async () => {
-    // On the left, a tone of ±2, one of ±4, and an infinity. On the right, silence.
-    const samples = new Float32Array(12800).map(
-      (_, i) => [1, 0, -1, 0][i % 4] * (i < 6400 ? 2 : 4),
-    );
-    samples[12000] = -Infinity;
-    await drop('loud.wav', wav(samples, { channels: 2 }));
-    await set({ zoom: 0 });
-    const rows = (from, to) => [...Array(to).keys()].slice(from);
-    assert.deepEqual(await inkedRows(100), [...rows(49, 151), 299, 300]);
-    for (const x of [500, 600]) assert.deepEqual(await inkedRows(x), [...rows(0, 200), 299, 300]);
-    assert.match(await textOf('#input-caption'), /drawn to ±4$/);
-  });
-
-  test('keeps a sound that is still being decoded when Waveform is chosen', async () => {
-    await page.evaluate(() => {
-      const { decodeAudioData } = BaseAudioContext.prototype;
-      BaseAudioContext.prototype.decodeAudioData = function (bytes) {
-        document.querySelector('[value=envelope]').click();
-        return decodeAudioData.call(this, bytes);
-      };
-    });
-    await drop('slow.wav', wav(new Int16Array(4410)));
-    assert.equal(await textOf('#input-caption'), 'slow.wav, 0.100 s, 44,100 Hz, mono');
-  });
-
-  test('draws a dropped sound, and zooms', async () => {
-    // Silence, then a tone at half of full scale.
-    const samples = new Int16Array(12800).map((_, i) => (i < 6400 ? 0 : i % 2 ? 16384 : -16384));
-    await drop('tone.wav', wav(samples));
-    const heights = async () => [(await inkedRows(100)).length, (await inkedRows(500)).length];
-    await set({ zoom: 0 });
-    assert.deepEqual(await heights(), [2, 202]);
-    await set({ zoom: 1, position: 100 });
-    assert.deepEqual(await heights(), [202, 202]);
-    assert.match(await textOf('#code'), /subarray\(6400, 12800\)/);
-
-    await drop('small.png', SMALL);
-    assert.match(await textOf('#code'), /maxPool/);
-  });
-
-  test('charts a million points, with every spike and every gap', async () => {
-    const { times, values, seconds } = sampleSeries();
-    assert.equal(values.length, 1_000_000);
-    const highest = Array(640).fill(NaN);
-    for (const [i, value] of values.entries()) {
-      const x = Math.floor((times[i] * 640) / seconds);
-      if (value > highest[x] || Number.isNaN(highest[x])) highest[x] = value;
-    }
-    assert.ok(highest.includes(NaN));
-
-    await set({ operator: 'chart', chartZoom: 0 });
-    assert.deepEqual([...(await runShownCode({ times, values })).max.data], highest);
-    const { data } = await pixelsOf('#output');
-    const alphaAt = (x, y) => data[4 * (y * 640 + x) + 3];
-    for (const [x, top] of highest.entries()) {
-      const rows = Number.isNaN(top) ? [...Array(400).keys()] : [Math.floor(200 * (1 - top))];
-      assert.equal(
-        rows.some((y) => alphaAt(x, y) > 127),
-        !Number.isNaN(top),
-        `column ${x}`,
-      );
-    }
   });
 
   test('says that it cannot decode a file, and shows names as text', async () => {
@@ -437,85 +315,6 @@ describe('the demo', needs(browsers.chromium, 'chromium'), () => {
 
     await press('Tab');
     assert.equal(await page.evaluate(() => document.activeElement.id), 'race');
-  });
-
-  test('races the three modules and JavaScript', async () => {
-    const heats = await race();
-    assert.equal(heats.length, 3);
-    for (const lanes of heats) {
-      const names = lanes.map(({ name }) => name);
-      assert.deepEqual(names, ['JavaScript', 'scalar', 'simd', 'relaxed-simd']);
-      for (const { outcome, bar } of lanes) {
-        assert.match(outcome, /^[\d.]+ ms · [\d.]+×$/);
-        assert.ok(bar > 0);
-      }
-      assert.equal(Math.round(Math.max(...lanes.map(({ bar }) => bar))), 100);
-    }
-  });
-
-  test('does not time a module that is lost or cannot run, or a result that differs', async () => {
-    // The worker gets no file for one module, an engine without relaxed SIMD for another, and a wrong
-    // plain loop for the floats.
-    const sabotage = `
-      const { fetch } = self;
-      self.fetch = async (url) => {
-        if (/scalar/.test(url)) throw new TypeError('Failed to fetch');
-        return fetch(new URL(url, origin));
-      };
-      const { validate } = WebAssembly;
-      const isRelaxedProbe = (bytes) => bytes.length < 100 && bytes.includes(0x8e);
-      WebAssembly.validate = (bytes) => !isRelaxedProbe(bytes) && validate(bytes);
-      const { max } = Math;
-      Math.max = (...values) => (values.length === 4 && values[0] % 1 ? 0 : max(...values));`;
-    await page.evaluate((sabotage) => {
-      window.Worker = class extends Worker {
-        constructor(url, options) {
-          const script = new Blob([`${sabotage} import('${url}');`], { type: 'text/javascript' });
-          super(URL.createObjectURL(script), options);
-        }
-      };
-    }, sabotage);
-
-    const [, floats, logits] = await race();
-    assert.deepEqual(floats.slice(1), [
-      { name: 'scalar', outcome: 'download failed', bar: 0 },
-      { name: 'simd', outcome: 'wrong result', bar: 0 },
-      { name: 'relaxed-simd', outcome: 'cannot run here', bar: 0 },
-    ]);
-    assert.match(logits[2].outcome, / ms /);
-  });
-
-  const truncate = (response, bytes) => response.end(bytes.subarray(0, 5000));
-  const hang = (response, bytes) => response.write(bytes.subarray(0, 5000));
-
-  test('races the other modules if a download hangs', async (t) => {
-    await openWithFaults(t, { '/wasm/scalar.wasm': hang });
-    for (const [plain, scalar, ...others] of await race()) {
-      assert.equal(scalar.outcome, 'download failed');
-      for (const { outcome } of [plain, ...others]) assert.match(outcome, / ms /);
-    }
-    assert.match(await visibleText(), /scalar\.wasm did not arrive in 10 seconds/);
-  });
-
-  test('ends the race if its worker never arrives', async (t) => {
-    await openWithFaults(t, { '/race-worker.js': hang });
-    await page.evaluate(() => {
-      const { setTimeout } = window;
-      window.setTimeout = (call, ms, ...args) => setTimeout(call, ms / 100, ...args);
-    });
-    await page.click('#race');
-    await waitForText('#race-status', 'its worker gave no answer');
-    assert.equal(await page.$eval('#race', (button) => button.ariaDisabled), null);
-  });
-
-  test('says in view that a module is damaged', async (t) => {
-    await openWithFaults(t, { '/wasm/relaxed-simd.wasm': truncate });
-    const [[, , simd, relaxed]] = await race();
-    assert.equal(relaxed.outcome, 'file is damaged');
-    assert.match(simd.outcome, / ms /);
-    assert.match(await visibleText(), /relaxed-simd: .* is damaged: its 5000 bytes/);
-    assert.match(await textOf('#message'), /relaxed-simd\.wasm is damaged/);
-    assert.equal(await textOf('#target'), 'simd');
   });
 
   test('shows an error in view, however far the page is scrolled', async () => {
