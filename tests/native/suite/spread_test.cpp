@@ -10,7 +10,7 @@
 namespace poolpack::test {
 namespace {
 
-Case rolling_deviation(const Array& series, int64_t window, int64_t stride = 1) {
+Case causal_deviation(const Array& series, int64_t window, int64_t stride = 1) {
   Case call{.op = Operator::std_pool, .input = series};
   call.pool.window = {window};
   call.pool.strides = stride;
@@ -35,11 +35,11 @@ Array flat_with_spike(const Shape& shape, size_t position) {
 // The reference allows nothing but 0 for equal elements.
 TEST(Spread, OfAFlatSeriesIsZeroAgainAfterASpike) {
   for (const int64_t window : {2, 20, 300})
-    EXPECT_TRUE(agrees(rolling_deviation(flat_with_spike({2000}, 500), window)));
+    EXPECT_TRUE(agrees(causal_deviation(flat_with_spike({2000}, 500), window)));
 }
 
 TEST(Spread, FarFromZeroIsThatNearZero) {
-  Case call = rolling_deviation(Array::of(DataType::float64, {500}, {1e15, 1e15 + 1, 1e15 + 2}), 3);
+  Case call = causal_deviation(Array::of(DataType::float64, {500}, {1e15, 1e15 + 1, 1e15 + 2}), 3);
   call.pool.padding = 0;
   EXPECT_TRUE(passes(check_every_backend(call, {{{DataType::float64, {498}, 1}}}, {})));
 }
@@ -51,7 +51,7 @@ TEST(Spread, HoldsItsBoundWhereThePivotIsAnOutlier) {
   for (const size_t position : {size_t{0}, size_t{side * side - 1}}) {
     EXPECT_TRUE(agrees(whole_deviation(flat_with_spike({side * side}, position))));
     EXPECT_TRUE(agrees(whole_deviation(flat_with_spike({side * side / 20, 20}, position), {0})));
-    Case square = rolling_deviation(flat_with_spike({side, side}, position), side);
+    Case square = causal_deviation(flat_with_spike({side, side}, position), side);
     square.pool.window = {side - 1, side - 1};
     square.pool.padding = 0;
     EXPECT_TRUE(agrees(square));
@@ -63,7 +63,7 @@ TEST(Spread, OfSquaresThatLeaveTheRangeOfFloat64IsStillRight) {
     const Array series =
         Array::of(DataType::float64, {60}, {size, -size / 2, size / 4, 0, size, 1, 2, 4, inf});
     for (const Operator op : {Operator::std_pool, Operator::variance_pool}) {
-      Case call = rolling_deviation(series, 3);
+      Case call = causal_deviation(series, 3);
       call.op = op;
       EXPECT_TRUE(agrees(call)) << size;
     }
@@ -77,7 +77,7 @@ TEST(Spread, OfLongWindowsHoldsItsBound) {
     Array series = Array::of(DataType::float64, {12'000, channels}, {1e9, 1e9 + 3, -9999, 1e9 - 1});
     series.set(700, 1e200);
     for (const int64_t window : {2049, 2640, 9000}) {
-      Case call = rolling_deviation(series, window, 88);
+      Case call = causal_deviation(series, window, 88);
       EXPECT_TRUE(agrees(call)) << window;
       call.pool.ignore = -9999;
       call.pool.min_count = 1000;
