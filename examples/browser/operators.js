@@ -41,7 +41,8 @@ const windowOptions = (slider) => ({
  */
 const pooling = (name, effect) => (pp, image, slider) => {
   const options = windowOptions(slider);
-  const call = () => pp[name](image, options);
+  // All three make an image of an image, but TypeScript cannot call a union of generic functions.
+  const call = () => pp[/** @type {'maxPool'} */ (name)](image, options);
   const pooled = toImage(call());
   return {
     image: pooled,
