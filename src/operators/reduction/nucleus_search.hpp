@@ -127,7 +127,8 @@ class NucleusSearch {
       kernels_.of_lines.scale({powers_, 0, powers_, 0, count, 1}, &normaliser_);
       for (const float probability : std::span(powers_, count)) {
         visit(tokens[taken++], probability);
-        if ((sum += static_cast<double>(probability)) >= goal) break;
+        sum += static_cast<double>(probability);
+        if (sum >= goal) break;
       }
     }
     mass = sum;
@@ -146,7 +147,8 @@ class NucleusSearch {
       end = band + most;
     };
     row_.for_each_between(bar, ceiling, end, [&](std::span<Token> some) {
-      if ((end += some.size()) >= band + 2 * most) prune();
+      end += some.size();
+      if (end >= band + 2 * most) prune();
     });
     if (end > band + most) prune();
     return {band, end};
