@@ -27,6 +27,7 @@ const ALLOWED = {
   'kernels/squares': [...FAMILY, 'kernels/windows'],
   'kernels/entries': [...FAMILY, 'kernels/windows'],
   'kernels/ranks': [...FAMILY, 'algorithms'],
+  'kernels/modes': [...FAMILY, 'kernels/ranks'],
   'kernels/alpha': [...FAMILY, ...kernels('windows', 'squares')],
   // These only wrap other families' kernels in the public signatures.
   'kernels/microkernels': [...FAMILY, 'kernels/searches'],
