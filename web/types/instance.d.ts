@@ -37,15 +37,24 @@ type ResultOf<Name extends OperatorName, X, O> = Signatures<X, O>[Name]['result'
 /** An unknown key is refused, as it is when the call runs. */
 type Known<O, Options> = O & Record<Exclude<keyof O, keyof Options>, never>;
 
-type Rest<O, Options> =
-  Partial<Options> extends Options ? [options?: Known<O, Options>] : [options: Known<O, Options>];
+type NeedingNoOptions<Name> = Name extends OperatorName
+  ? Partial<OptionsOf<Name>> extends OptionsOf<Name>
+    ? Name
+    : never
+  : never;
+type Preparable<Name> = Exclude<Name, 'findPeaks' | 'topP'>;
+
+type Rest<Name extends OperatorName, O> =
+  Name extends NeedingNoOptions<Name>
+    ? [options?: Known<O, OptionsOf<Name>>]
+    : [options: Known<O, OptionsOf<Name>>];
 
 type Operator<Name extends OperatorName> = <
   X extends InputOf<Name>,
   O extends OptionsOf<Name> = never,
 >(
   input: X,
-  ...rest: Rest<O, OptionsOf<Name>>
+  ...rest: Rest<Name, O>
 ) => ResultOf<Name, X, O>;
 
 export type Operators<Names extends OperatorName> = {
@@ -86,15 +95,15 @@ export interface Instance<Names extends OperatorName> extends Disposable {
   ): View<DataOf<X>, DataOf<X> extends readonly unknown[] ? ListType<X, undefined> : TypeOf<X>> &
     ImageSize<X>;
   /** Checks and plans a call once. Its runs return the number, or `out`, which is made if none is given. */
-  prepare<
-    Name extends Exclude<Names, 'findPeaks' | 'topP'>,
-    X extends InputOf<Name>,
-    const O extends OptionsOf<Name> = never,
-  >(
+  prepare<Name extends Preparable<Names>, X extends InputOf<Name>, const O extends OptionsOf<Name>>(
     name: Name,
     input: X,
-    ...rest: Rest<O, OptionsOf<Name>>
+    options: Known<O, OptionsOf<Name>>,
   ): Prepared<ResultOf<Name, X, O>, ClassOf<X>>;
+  prepare<Name extends NeedingNoOptions<Preparable<Names>>, X extends InputOf<Name>>(
+    name: Name,
+    input: X,
+  ): Prepared<ResultOf<Name, X, never>, ClassOf<X>>;
 }
 
 export {};
