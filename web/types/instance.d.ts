@@ -35,7 +35,7 @@ type OptionsOf<Name extends OperatorName> = Signatures[Name]['options'];
 type ResultOf<Name extends OperatorName, X, O> = Signatures<X, O>[Name]['result'];
 
 /** An unknown key is refused, as it is when the call runs. */
-type Known<O, Options> = O & Record<Exclude<keyof O, keyof Options>, never>;
+type Known<O, Options> = Options & O & Record<Exclude<keyof O, keyof Options>, never>;
 
 type NeedingNoOptions<Name> = Name extends OperatorName
   ? Partial<OptionsOf<Name>> extends OptionsOf<Name>
@@ -49,10 +49,8 @@ type Rest<Name extends OperatorName, O> =
     ? [options?: Known<O, OptionsOf<Name>>]
     : [options: Known<O, OptionsOf<Name>>];
 
-type Operator<Name extends OperatorName> = <
-  X extends InputOf<Name>,
-  O extends OptionsOf<Name> = never,
->(
+/** The type parameters do not name the options, so that a union of operators can be called. */
+type Operator<Name extends OperatorName> = <X extends InputOf<Name>, O extends object = never>(
   input: X,
   ...rest: Rest<Name, O>
 ) => ResultOf<Name, X, O>;
