@@ -196,7 +196,7 @@ static poolpack_status arg(struct call* call) {
   if (call->variant == 2) o.ignore = &no_data;
   TRY(poolpack_arg_shape(&call->input, &o, &call->shape));
   const poolpack_tensor indices = output(call, 0, int32);
-  if (call->id == ARG_MAX) return poolpack_arg_max(&call->input, &o, &indices, NULL);
+  if (call->id == ARGMAX) return poolpack_arg_max(&call->input, &o, &indices, NULL);
   return poolpack_arg_min(&call->input, &o, &indices, NULL);
 }
 
@@ -348,7 +348,7 @@ poolpack_status call_in_c(struct call* call) {
   if (call->id == MAX_UNPOOL) return unpool(call);
   if (call->id <= ADAPTIVE_AVERAGE_POOL) return adaptive_pool(call);
   if (call->id <= REDUCE_MEDIAN) return reduce(call);
-  if (call->id <= ARG_MIN) return arg(call);
+  if (call->id <= ARGMIN) return arg(call);
   if (call->id == TOP_K) return top_k(call);
   if (call->id <= LOG_SOFTMAX) return softmax(call);
   if (call->id == TOP_P) return top_p(call);
