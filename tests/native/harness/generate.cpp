@@ -46,6 +46,12 @@ std::vector<int64_t*> integers_of(Case& call) {
 }
 
 void spoil_integer(Choices& choices, Case& call) {
+  // JavaScript checks the range even of a geometry that does not matter.
+  if (call.op == Operator::max_unpool && call.pool.indexing != Indexing::window) {
+    call.pool.window = {};
+    call.pool.strides = call.pool.dilations = {};
+    call.pool.padding = {};
+  }
   const std::vector<int64_t*> all = integers_of(call);
   if (all.empty()) return;
   int64_t& victim = *all[choices.below(all.size())];
