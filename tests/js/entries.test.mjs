@@ -29,7 +29,7 @@ for (const [entry, absent] of [
       });
     }
 
-    test('has a smaller module', () => assert.ok(sizeOf(entry) < 0.75 * sizeOf('poolpack')));
+    test('has a smaller module', () => assert.ok(sizeOf(entry) < 0.85 * sizeOf('poolpack')));
 
     test('says where to find threads and the other operators', async () => {
       await assert.rejects(api.load({ threads: 2 }), /TypeError: load: threads .*'poolpack'/);

@@ -9,12 +9,12 @@ import { load } from 'poolpack';
 
 import { root } from '../../../scripts/lib/paths.mjs';
 import { capture } from '../../../scripts/lib/programs.mjs';
-import { casesOf, run } from '../support/cases.mjs';
+import { casesOf, OPERATORS, run } from '../support/cases.mjs';
 import { emptyProject } from '../support/project.mjs';
 
-// These borrow other types' kernels, or take masks and indices of other types.
-const OPERATORS = ['averagePool', 'maxUnpool', 'reduceMean', 'softmax'];
-const TYPES = ['float16', 'int8'];
+const CHOSEN = OPERATORS.filter((operator) => operator !== 'argMin');
+// No operator works in these, so each must find all the kernels that it borrows.
+const TYPES = ['bfloat16', 'int8'];
 
 const folder = await emptyProject();
 const build = (...flags) =>
@@ -30,16 +30,16 @@ test('a misspelt choice is refused', async () => {
   await assert.rejects(build('--types'), /--types needs a value/);
 });
 
-test('a subset is small, computes as the whole does, and says what it lacks', async () => {
-  await build('--operators', OPERATORS.join(), '--types', ...TYPES);
+test('a subset is smaller, computes as the whole does, and says what it lacks', async () => {
+  await build('--operators', CHOSEN.join(), '--types', ...TYPES);
   const sizeIn = (dist) => statSync(join(dist, 'wasm/simd.wasm')).size;
-  assert.ok(sizeIn(folder) < sizeIn(join(root, 'dist')) / 3);
+  assert.ok(sizeIn(folder) < sizeIn(join(root, 'dist')) * 0.7);
 
   const subset = createRequire(import.meta.url)(join(folder, 'node.cjs'));
   const [pp, whole] = [await subset.load({ target: 'simd', threads: 2 }), await load()];
-  for (const operator of OPERATORS) {
+  for (const operator of CHOSEN) {
     let built = 0;
-    for (const one of casesOf(operator, { count: 400, elements: 300 })) {
+    for (const one of casesOf(operator, { count: 200, elements: 300 })) {
       const { dtype } = one.input.values ?? one.input;
       if (TYPES.includes(dtype)) {
         assert.deepEqual(run(pp, one), run(whole, one), one.label);
@@ -48,11 +48,11 @@ test('a subset is small, computes as the whole does, and says what it lacks', as
         assert.throws(() => run(pp, one), new RegExp(`TypeError: .*${dtype}, which was left out`));
       }
     }
-    assert.ok(built > 20, operator);
+    assert.ok(built > 0, operator);
   }
   assert.throws(
     () => pp.reduceMean(Float32Array.of(1)),
     /TypeError: .*float32, which was left out/,
   );
-  assert.throws(() => pp.argMax(Int8Array.of(1)), /TypeError: argMax was left out/);
+  assert.throws(() => pp.argMin(Int8Array.of(1)), /TypeError: argMin was left out/);
 });

@@ -46,7 +46,7 @@ export function spyOnWorkers(t, { before = '', inTask = '' } = {}) {
     /** Repeats a call until a worker takes part, which none is bound to. Gives its last result. */
     shared(call) {
       const before = tasks();
-      for (const deadline = Date.now() + 30_000; Date.now() < deadline;) {
+      for (const deadline = Date.now() + 20_000; Date.now() < deadline;) {
         const result = call();
         if (tasks() > before) return result;
       }
