@@ -58,6 +58,14 @@ for (const [entry, operators] of Object.entries(ENTRY_POINTS)) {
   }
 }
 
+test('import of the file that require resolves to finds the names', async () => {
+  const script = `Promise.all(['poolpack', 'poolpack/reduce', 'poolpack/pool'].map(async (entry) => {
+    const { load } = await import(require('node:url').pathToFileURL(require.resolve(entry)));
+    return typeof load;
+  })).then(JSON.stringify).then(console.log)`;
+  assert.deepEqual(await runNode(folder, '--eval', script), ['function', 'function', 'function']);
+});
+
 test('importing does nothing, and loading adds no global or listener', async () => {
   assert.deepEqual(await runNode(folder, 'no-side-effects.js'), []);
 });

@@ -20,7 +20,8 @@ function findNativeFill(): Buffer['fill'] | false {
 
 /** Copies between arrays of one length that do not overlap, either of which may be shared. */
 export function copyShared(target: Uint8Array, source: Uint8Array): void {
-  if (source.length >= LONG_COPY && (fillWith ??= findNativeFill())) {
+  fillWith ??= findNativeFill();
+  if (fillWith && source.length >= LONG_COPY) {
     Reflect.apply(fillWith, target, [source]);
     return;
   }

@@ -1,6 +1,8 @@
 const { join } = require('node:path');
 
-module.exports = require('./guard.built.cjs')(
+const { load, loadSync, detectTarget } = require('./guard.built.cjs')(
   () => require('../../../dist/pool/node.cjs'),
   join(__dirname, '../../../dist/pool/wasm'),
 );
+
+module.exports = { load, loadSync, detectTarget };
