@@ -6,6 +6,13 @@
 #include "algorithms/network.hpp"
 #include "kernels/ranks/picker.hpp"
 
+/// Inlined hundreds of times, a step would take a sanitizer minutes to compile.
+#if defined(__GNUC__) && (defined(POOLPACK_ASSERTS) || !defined(__OPTIMIZE__))
+#define POOLPACK_NETWORK_STEP [[gnu::noinline]]
+#else
+#define POOLPACK_NETWORK_STEP POOLPACK_INLINE
+#endif
+
 namespace poolpack::POOLPACK_ISA {
 
 /// The medians of some squares. With gaps, it gives every rank up to theirs.
@@ -33,43 +40,46 @@ struct CompiledMedians {
   static constexpr size_t inputs = network.inputs;
   static_assert(network.results[windows - 1].ranks.count == (Gapped ? middle + 1 : 1));
 
+  /// Two arrays, since Clang leaves one that has over 1,024 uses in memory.
+  struct Wires {
+    Vec<Key>* lesser;
+    Vec<Key>* greater;
+  };
+
   [[nodiscard]] POOLPACK_INLINE Vec<Key> tap(size_t row, size_t column, size_t bytes = 0) const {
     return load(advance<Key>(rows[row], columns[column] + bytes));
   }
 
-  template <size_t Wire>
-  [[nodiscard]] POOLPACK_INLINE Vec<Key> get(const Vec<Key>* wires) const {
-    if constexpr (Wire < inputs)
-      return tap(Wire / Side, Wire % Side);
-    else
-      return wires[Wire - inputs];
+  [[nodiscard]] POOLPACK_INLINE Vec<Key> get(Wires wires, size_t wire) const {
+    if (wire < inputs) return tap(wire / Side, wire % Side);
+    return (wire - inputs) % 2 == 0 ? wires.lesser[(wire - inputs) / 2]
+                                    : wires.greater[(wire - inputs) / 2];
   }
 
-  template <size_t Index>
-  POOLPACK_INLINE void compare(Vec<Key>* wires) const {
-    const auto a = get<network.comparators[Index].a>(wires);
-    const auto b = get<network.comparators[Index].b>(wires);
-    wires[2 * Index] = min(a, b);
-    wires[2 * Index + 1] = max(a, b);
+  POOLPACK_NETWORK_STEP void compare(Wires wires, size_t index) const {
+    const auto a = get(wires, network.comparators[index].a);
+    const auto b = get(wires, network.comparators[index].b);
+    wires.lesser[index] = min(a, b);
+    wires.greater[index] = max(a, b);
   }
 
-  template <size_t First, size_t... Index>
-  POOLPACK_INLINE void compare_from(Vec<Key>* wires, std::index_sequence<Index...>) const {
-    (compare<First + Index>(wires), ...);
+  POOLPACK_NETWORK_STEP void offer(RankPicker<Key>& picker, Wires wires, size_t first,
+                                   size_t rank) const {
+    picker.offer(static_cast<const Key*>(gaps.thresholds), rank,
+                 get(wires, network.lists[first + rank]));
   }
 
-  template <size_t First, size_t... Rank>
-  POOLPACK_INLINE void offer_from(RankPicker<Key>& picker, const Vec<Key>* wires,
-                                  std::index_sequence<Rank...>) const {
-    const auto* thresholds = static_cast<const Key*>(gaps.thresholds);
-    picker.start(get<network.lists[First]>(wires));
-    (picker.offer(thresholds, Rank + 1, get<network.lists[First + Rank + 1]>(wires)), ...);
+  // Clang allows no fold of more than 256 terms.
+  template <size_t... Index>
+  POOLPACK_INLINE void compare_from(size_t first, Wires wires,
+                                    std::index_sequence<Index...>) const {
+    [[maybe_unused]] const bool in_order[] = {true, (compare(wires, first + Index), true)...};
   }
 
   template <size_t Window = 0, size_t Done = 0>
-  POOLPACK_INLINE void run(const NetworkJob& job, Vec<Key>* wires, size_t offset) const {
+  POOLPACK_INLINE void run(const NetworkJob& job, Wires wires, size_t offset) const {
     constexpr auto result = network.results[Window];
-    compare_from<Done>(wires, std::make_index_sequence<result.end - Done>());
+    compare_from(Done, wires, std::make_index_sequence<result.end - Done>());
     if constexpr (Gapped) {
       RankPicker<Key> picker;
       picker.count = RankPicker<Key>::no_count();
@@ -77,10 +87,11 @@ struct CompiledMedians {
         POOLPACK_UNROLL(column, Side)
           picker.count = add(picker.count, tap(Window + row, column, gaps.flags));
       }
-      offer_from<result.ranks.first>(picker, wires, std::make_index_sequence<middle>());
+      picker.start(get(wires, network.lists[result.ranks.first]));
+      POOLPACK_UNROLL(rank, middle) offer(picker, wires, result.ranks.first, rank + 1);
       picker.deliver(job, gaps, offset);
     } else {
-      store(advance<Key>(job.lower, offset), get<network.lists[result.ranks.first]>(wires));
+      store(advance<Key>(job.lower, offset), get(wires, network.lists[result.ranks.first]));
     }
     if constexpr (Window + 1 < windows)
       run<Window + 1, result.end>(job, wires, offset + job.result_step);
@@ -128,8 +139,9 @@ POOLPACK_KERNEL void compiled_medians(const NetworkJob& given) {
         POOLPACK_UNROLL(pair, rows / 2)
           watch.see(medians.tap(2 * pair, 0), medians.tap(2 * pair + 1, 0));
       }
-      Vec<Key> wires[2 * Medians::network.count];
-      medians.run(job, wires, line * job.result_step + at);
+      Vec<Key> low[Medians::network.count];
+      Vec<Key> high[Medians::network.count];
+      medians.run(job, {low, high}, line * job.result_step + at);
       if (at == last) break;
     }
     if constexpr (Real<Key>) {

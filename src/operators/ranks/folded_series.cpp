@@ -119,18 +119,23 @@ std::optional<Status> try_folded_series(const Call& call, const QuantileJob& job
   const int64_t taps = job.stencil.taps;
   const int64_t channels = job.stencil.windows[axes::channels].outputs;
   // Gaps cost a network more than they cost a window that slides.
-  const int64_t most_taps = tuning::folded_taps * useful_lanes(keys) / (job.ignored ? 2 : 1);
+  const int64_t most_taps =
+      std::min(tuning::folded_taps * useful_lanes(keys), tuning::most_folded_taps) /
+      (job.ignored ? 2 : 1);
   if (!job.stencil.is_box() || window.size != taps || window.stride != 1 ||
-      taps < tuning::least_folded_taps || taps > std::min(most_taps, most_network_taps) ||
+      taps < tuning::least_folded_taps || taps > most_taps ||
       channels >= static_cast<int64_t>(keys.kernels->lanes))
     return std::nullopt;
   SeriesFold fold{static_cast<size_t>(channels) * keys.item, 0, 0, 0};
   if (!std::has_single_bit(fold.pixel) || fold.pixel > sizeof(uint64_t)) return std::nullopt;
   fold.columns = static_cast<int64_t>(keys.kernels->wire_bytes / fold.pixel);
   const int64_t longest = divide_up(window.outputs, fold.columns);
-  if (longest < cache_budget(taps)) return std::nullopt;
+  const int64_t outputs = job.stencil.geometry.outputs().volume();
+  if (longest < cache_budget(taps) ||
+      outputs < cache_budget(tuning::folded_outputs_per_squared_tap * taps * taps))
+    return std::nullopt;
 
-  fold.windows = shared_windows({0, longest, taps}, job.stencil.geometry.outputs().volume(), keys);
+  fold.windows = shared_windows({0, longest, taps}, outputs, keys);
   const int64_t rows = cache_budget(std::max(tuning::halos_in_tile * taps, tuning::folded_rows));
   // An odd number of networks keeps the stretches out of each other's cache sets.
   fold.rows = (divide_up(std::min(rows, longest), fold.windows) | 1) * fold.windows;

@@ -3,9 +3,17 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdint>
 #include <cstring>
 #include <type_traits>
 #include <utility>
+
+/// Keeps a function's large arrays out of the stack frames of a caller that recurses.
+#if defined(__GNUC__)
+#define POOLPACK_OWN_FRAME [[gnu::noinline]]
+#else
+#define POOLPACK_OWN_FRAME
+#endif
 
 namespace poolpack::detail {
 
@@ -40,8 +48,8 @@ inline constexpr int most_digit_bits = 11;
 
 /// A radix sort of the prefixes, lowest digit first.
 template <int Passes, class Key>
-[[gnu::noinline]] void sort_by_prefixes(const Key* keys, uint32_t* order, uint32_t* spare,
-                                        size_t count, const KeyPrefix<Key> prefix) {
+POOLPACK_OWN_FRAME void sort_by_prefixes(const Key* keys, uint32_t* order, uint32_t* spare,
+                                         size_t count, const KeyPrefix<Key> prefix) {
   const int bits = (prefix.bits + Passes - 1) / Passes;
   const uint32_t last = (1U << bits) - 1;
   uint32_t starts[Passes][1 << most_digit_bits];

@@ -21,14 +21,17 @@ inline constexpr size_t network_store_bytes = 32;
 /// a sliding method would; and the most where histograms could take them.
 inline constexpr int64_t network_taps = 40;
 inline constexpr int64_t lone_network_squared_taps = 160;
-inline constexpr int64_t byte_network_taps = 169;
-/// A series is folded from so many taps on, up to the next for each useful lane, into so many rows.
+inline constexpr int64_t byte_network_taps = 144;
+/// A series is folded from so many taps on, up to the next two for each useful lane and in all; if
+/// it has so many outputs for each square of a tap; and into so many rows.
 inline constexpr int64_t least_folded_taps = 9;
 inline constexpr int64_t folded_taps = 32;
+inline constexpr int64_t most_folded_taps = 64;
+inline constexpr int64_t folded_outputs_per_squared_tap = 8;
 inline constexpr int64_t folded_rows = 128;
 /// Building a network pays with so many outputs for each tap, and each of its windows with so many
 /// vectors of outputs.
-inline constexpr int64_t network_outputs_per_tap = 16;
+inline constexpr int64_t network_outputs_per_tap = 32;
 inline constexpr int64_t network_vectors_per_window = 64;
 /// What the keys of a network's part should fit in, and must.
 inline constexpr int64_t network_part_bytes = 96 * kib;

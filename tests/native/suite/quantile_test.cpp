@@ -121,7 +121,7 @@ TEST(Quantiles, Series) {
       const Shape shape{choices.between(600, 1200), choices.pick({1, 1, 1, 2})};
       const Case call = sliding_median(choices, type, shape, {taps});
       ASSERT_TRUE(ranks_agree(choices, call));
-      if (taps <= 33) ASSERT_TRUE(agrees(call, {.cache_divisor = 16}));
+      ASSERT_TRUE(agrees(call, {.cache_divisor = taps <= 33 ? 16 : 64}));
     }
   }
 }
