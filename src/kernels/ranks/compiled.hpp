@@ -29,12 +29,20 @@ consteval auto build_median_network() {
 template <size_t Side, size_t Windows, bool Gapped>
 inline constexpr auto median_network = build_median_network<Side, Windows, Gapped>();
 
+/// Larger squares share a network in pairs. Four would take a third less time and twice as long to
+/// compile, which only Wasm, with its narrow vectors, is worth.
+#ifdef POOLPACK_SIMD_WASM
+inline constexpr size_t most_widely_shared = 7;
+#else
+inline constexpr size_t most_widely_shared = 5;
+#endif
+
 /// One vector of windows from each of a few lines. The compiler keeps the wires in registers, and
 /// drops those that lead nowhere. Without gaps, a `Key` may be any type that the lanes compare.
 template <class Key, size_t Side, bool Gapped>
 struct CompiledMedians {
-  // More windows would share a little more, and double the code.
-  static constexpr size_t windows = Gapped || Side > 5 ? 2 : detail::compiled_windows;
+  static constexpr size_t windows =
+      Gapped || Side > most_widely_shared ? 2 : detail::compiled_windows;
   static constexpr size_t middle = Side * Side / 2;
   static constexpr const auto& network = median_network<Side, windows, Gapped>;
   static constexpr size_t inputs = network.inputs;
@@ -61,6 +69,10 @@ struct CompiledMedians {
     const auto b = get(wires, network.comparators[index].b);
     wires.lesser[index] = min(a, b);
     wires.greater[index] = max(a, b);
+    if (Side > 3 && !Gapped && index % 8 == 7) {
+      pin(wires.lesser[index]);
+      pin(wires.greater[index]);
+    }
   }
 
   POOLPACK_NETWORK_STEP void offer(RankPicker<Key>& picker, Wires wires, size_t first,

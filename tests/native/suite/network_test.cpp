@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include "harness/choices.hpp"
@@ -153,8 +154,8 @@ TEST(Networks, TheCompiledMediansHoldForAllInputs) {
   for (const size_t side : {3, 5, 7}) {
     const std::vector<uint64_t> taps = whole_rows(side, side);
     const size_t middle = side * side / 2;
-    for (const bool has_gaps : {false, true}) {
-      const size_t windows = has_gaps || side == 7 ? 2 : 4;
+    for (const auto& [windows, has_gaps] :
+         {std::pair<size_t, bool>{4, false}, {2, false}, {2, true}}) {
       const NetworkProof proof(
           {taps.data(), side, side, windows, 1, has_gaps ? 0 : middle, middle});
       for (size_t window = 0; window < windows; ++window)
