@@ -1,6 +1,6 @@
 # Builds with only some of the operators and element types. This sets `chosen_operators` and, for
 # each of the package's entry points, `<entry>_operators`.
-set(POOLPACK_OPERATORS "" CACHE STRING "The operators to build, as in max_pool,arg_max; empty for all")
+set(POOLPACK_OPERATORS "" CACHE STRING "Operators to build, as in max_pool,arg_max; empty for all")
 set(POOLPACK_TYPES "" CACHE STRING "The input types to build, as in uint8,float32; empty for all")
 
 set(pool_operators

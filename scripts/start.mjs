@@ -1,4 +1,4 @@
-// `npm start`: installs what is missing, builds the one module that it needs, and runs examples/node.
+// `npm start`: installs what is missing, builds the one module it needs and runs examples/node.
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 

@@ -1,4 +1,4 @@
-// What Node loads first. The guards ship as they are, so they are there even if the build never ran.
+// What Node loads first. The guards ship as they are, so they exist even if the build never ran.
 const { join } = require('node:path');
 
 const { load, loadSync, detectTarget } = require('./guard.built.cjs')(

@@ -144,7 +144,7 @@ export class Crew {
     }
   }
 
-  /** Serves or refuses the workers that ask. Returns whether one is at work and yet to be served. */
+  /** Serves or refuses the workers that ask. Returns whether a busy one is yet to be served. */
   #answer(answer: State.working | State.refused): boolean {
     const board = this.#board;
     let isAwaited = false;

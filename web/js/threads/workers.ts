@@ -4,7 +4,7 @@ import { messageOf } from '../errors.js';
 import { type Orders, Tasks, Word } from './board.js';
 import type { Platform } from './platforms.js';
 
-/** How long `load` waits to hear from the workers. Those that are slower join when they are ready. */
+/** How long `load` waits to hear from the workers. Slower ones join when they are ready. */
 const STARTING_MS = 2000;
 
 export class Workers {
