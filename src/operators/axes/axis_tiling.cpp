@@ -95,11 +95,12 @@ AxisTiling::AxisTiling(const JoinedAxes& joined, const ChunkLimits& limits)
   }
 }
 
-void AxisTiling::share_out(const Call& call, Plan& plan, size_t partial_bytes) {
+void AxisTiling::share_out(const Call& call, Plan& plan, size_t partial_bytes,
+                           bool may_share_chunks) {
   const size_t threads = call.threads();
   const int64_t bytes = round_up(lines_ * static_cast<int64_t>(partial_bytes), cache_line);
   partial_bytes_ = static_cast<size_t>(bytes);
-  shares_chunks_ = is_chunked_ && threads > 1 && tiles.count() < 2 * threads;
+  shares_chunks_ = may_share_chunks && is_chunked_ && threads > 1 && tiles.count() < 2 * threads;
   if (shares_chunks_) {
     note_path("threads share a reduction");
     int64_t chunks = 1;

@@ -57,7 +57,8 @@ class AxisTiling {
 
   /// Reserves what `fold_chunks` needs, for so many bytes from each line of a chunk. Threads take a
   /// tile each, or if there are too few of those, a chunk each.
-  void share_out(const Call& call, Plan& plan, size_t partial_bytes);
+  /// `may_share_chunks` is false where a tile reads too little of the axis to have several.
+  void share_out(const Call& call, Plan& plan, size_t partial_bytes, bool may_share_chunks = true);
 
   [[nodiscard]] Box largest_chunk() const { return Box::of(axes.whole.rank, chunk_); }
   [[nodiscard]] Box largest_results() const { return axes.results(largest_chunk()); }

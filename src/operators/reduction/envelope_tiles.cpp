@@ -40,7 +40,8 @@ class EnvelopePlan final : public Plan {
     }
     if (fold_.has_moments() && tiling_.is_chunked())
       totals_ = reserve(tiling_.most_lines(), sizeof(MomentTotal));
-    tiling_.share_out(call, *this, planes_ * sizeof(uint64_t));
+    const bool has_long_buckets = job.buckets.length > job.buckets.count * chunk_[1].end;
+    tiling_.share_out(call, *this, planes_ * sizeof(uint64_t), has_long_buckets);
   }
 
  private:
