@@ -163,7 +163,14 @@ export const steps = [
       return runNodeTests('tests/install');
     },
   },
-  { name: 'git-install', needs: ['git'], run: () => runNodeTests('tests/js/ci') },
+  {
+    name: 'git-install',
+    needs: ['git'],
+    async run() {
+      await buildPackage();
+      return runNodeTests('tests/js/ci');
+    },
+  },
   // Last, since it divides finely enough to keep every core busy until the end.
   {
     name: 'lint',
