@@ -41,7 +41,12 @@ export async function withWheel(use) {
     ].map((setting) => `--config-settings=${setting}`);
     const build = ['wheel', ...offline, '--no-build-isolation', ...settings];
     await capture(tools, ['-m', 'pip', ...build, '--wheel-dir', folder, root], {
-      env: { CCACHE_BASEDIR: root, PATH: `${dirname(cmake)}${delimiter}${process.env.PATH}` },
+      env: {
+        PATH: `${dirname(cmake)}${delimiter}${process.env.PATH}`,
+        // With CMake's choice of compiler and not Python's, ccache has the native build's objects.
+        CXX: process.env.CXX ?? 'c++',
+        CCACHE_BASEDIR: root,
+      },
     });
     const [wheel] = await readdir(folder);
     if (!wheel.includes('-cp312-abi3-')) throw new ToolError(`${wheel} serves one Python alone.`);
