@@ -1,7 +1,7 @@
 // What a prepared call refuses, and that it leaves nothing behind: no garbage, and no memory.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { getHeapSpaceStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
 import { load } from 'poolpack';
@@ -179,14 +179,18 @@ test('a plan outlives calls that were cut short', () => {
 setFlagsFromString('--expose-gc');
 const collect = runInNewContext('gc');
 
+/** Where objects are made. The other spaces count whole free blocks, and so jump by kilobytes. */
+const youngBytes = () =>
+  getHeapSpaceStatistics().find((space) => space.space_name === 'new_space').space_used_size;
+
 /** The fewest bytes that a call adds to the heap. Compiling adds some now and then. */
 function garbageOf(call, count) {
   let fewest = Infinity;
   for (let trial = 0; trial < 20 && fewest >= 4; trial++) {
     collect();
-    const before = getHeapStatistics().used_heap_size;
+    const before = youngBytes();
     for (let i = 0; i < count; i++) call(i);
-    const added = getHeapStatistics().used_heap_size - before;
+    const added = youngBytes() - before;
     if (added >= 0) fewest = Math.min(fewest, added / count);
   }
   return fewest;

@@ -72,6 +72,8 @@ def lazily(name: str, arguments: Arguments) -> Any:
             shape[along.axis] = along.outputs
         if 0 in shape:
             return da.empty(shape, dtype=dtype)
+    # Dask's indexing fails on empty chunks, which filtering leaves behind.
+    x = _with_chunks_of(dict.fromkeys(range(x.ndim), 1), x)
     if options.get("alpha"):
         x = x.rechunk({x.ndim - 1: -1})
     return (_morphology if keeps_shape else _pool)(name, x, options, dtype, windows)
