@@ -28,7 +28,7 @@ def shown(seconds: float) -> str:
 
 
 def row(job: Job, rounds: int) -> str:
-    expected = np.array(job.ours())
+    expected = np.asarray(job.ours()).copy()
     for name, peer in job.peers.items():
         np.testing.assert_allclose(
             peer(), expected, rtol=0, atol=job.tolerance, err_msg=f"{job.name}: {name}"

@@ -5,6 +5,8 @@ find_package(Threads REQUIRED)
 
 nanobind_add_module(_core STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS arguments.cpp operators.cpp
                     tensors.cpp)
+# So that each keyword is compared with a constant.
+set_target_properties(_core PROPERTIES UNITY_BUILD ON)
 target_link_libraries(_core PRIVATE poolpack poolpack_internal Threads::Threads)
 target_compile_definitions(_core PRIVATE POOLPACK_VERSION="${PROJECT_VERSION}")
 

@@ -70,7 +70,15 @@ Tensor Tensors::write(Key key, nb::handle array) {
 Tensor Tensors::make(const Shape& shape, DataType type) {
   nb::list sizes;
   for (const int64_t size : shape) sizes.append(size);
-  return write("out", empty_(sizes, detail::name_of(type)));
+  const nb::object array = empty_(sizes, detail::name_of(type));
+  if (PyObject_CheckBuffer(array.ptr()) == 0) return write("out", array);
+  // Only its address is not known yet, and that costs a fraction of what DLPack does.
+  Py_buffer buffer;
+  if (PyObject_GetBuffer(array.ptr(), &buffer, PyBUF_WRITABLE) != 0) throw nb::python_error();
+  const Tensor tensor{buffer.buf, type, shape};
+  PyBuffer_Release(&buffer);
+  results_.append(array);
+  return tensor;
 }
 
 std::optional<DataType> Tensors::named_type(Key key) const {

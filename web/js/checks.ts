@@ -172,7 +172,8 @@ function unknownOption(caller: string, key: string, keys: readonly string[]): Ty
   return new TypeError(`${caller}: unknown option ${show(key)}; ${advice}`);
 }
 
-export const NO_OPTIONS = {};
+/** What a checker gives where none are stated. */
+export const NO_OPTIONS: Checked = Object.freeze({});
 
 /** Returns a function that checks the options of `caller`, and gives those that are defined. */
 export function optionChecker(
@@ -208,8 +209,9 @@ export function optionChecker(
 
   return (options = NO_OPTIONS) => {
     if (!isObject(options)) throw notOptions(options);
-    const checked: Checked = {};
     let left = options === NO_OPTIONS ? needed : needed | candidatesOf(options);
+    if (left === 0) return NO_OPTIONS;
+    const checked: Checked = {};
     for (let bit; left !== 0; left ^= bit) {
       bit = left & -left;
       const { key, check, name } = rules[31 - Math.clz32(bit)];

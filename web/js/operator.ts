@@ -83,11 +83,12 @@ export class Operator {
 
   call(x: unknown, userOptions: unknown): unknown {
     const { frame } = this;
-    if (userOptions === undefined && this.#reducesBare) {
+    const options = this.#checkOptions(userOptions);
+    if (options === check.NO_OPTIONS && this.#reducesBare) {
       const number = this.#reduceBare(x);
       if (number !== undefined) return number;
     }
-    const request = this.read(x, userOptions);
+    const request = this.#request(x, options);
     const { out } = request.options;
     if (out !== undefined) {
       const outs = this.readOuts(request, out);
@@ -107,7 +108,12 @@ export class Operator {
   }
 
   read(x: unknown, userOptions: unknown): Request {
-    const options = this.#checkOptions(userOptions);
+    return this.#request(x, this.#checkOptions(userOptions));
+  }
+
+  #request(x: unknown, checked: Checked): Request {
+    // The input may add to the options.
+    const options = checked === check.NO_OPTIONS ? {} : checked;
     const input = this.#readInput(x, options);
     const extra = this.#readExtra(x, options);
     if (input.isImage) {

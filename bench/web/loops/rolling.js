@@ -1,4 +1,5 @@
-// Trailing windows over one series with NaN in its gaps. Both loops drift after a spike.
+// Trailing windows over one series with NaN in its gaps. Both loops drift after a spike. Each
+// stores its NaN apart, since V8 would box every result of a `?:` that has one.
 /** @import { Loop, Loops } from './types.js' */
 
 /** @type {Loop} */
@@ -17,7 +18,8 @@ function runningSum({ options: { window, minCount = 1 } }) {
         sum -= data[i - size];
         count--;
       }
-      means[i] = count >= minCount ? sum / count : NaN;
+      if (count >= minCount) means[i] = sum / count;
+      else means[i] = NaN;
     }
     return [means];
   };
@@ -42,7 +44,8 @@ function welford({ options: { window, minCount = 1, ddof = 0 } }) {
         mean = --count > 0 ? mean - distance / count : 0;
         squares = count > 0 ? squares - distance * (data[i - size] - mean) : 0;
       }
-      deviations[i] = count >= minCount ? Math.sqrt(squares / (count - ddof)) : NaN;
+      if (count >= minCount) deviations[i] = Math.sqrt(squares / (count - ddof));
+      else deviations[i] = NaN;
     }
     return [deviations];
   };

@@ -61,17 +61,18 @@ def results(name: str, arguments: Arguments) -> list[Any]:
     """Runs an operator, and gives its arrays."""
     if arguments["unknown"]:
         refuse_unknown(name, arguments)
-    x = arguments["x"]
-    if name in _FLOAT32_ONLY and isinstance(x, list | tuple):
-        x = np.asarray(x, np.float32)
-    arguments["x"] = x = _arrays.readable(f"{name}: x", x)
-    for key, adapt in _ADAPTERS.items():
-        if arguments.get(key) is not None:
-            arguments[key] = adapt(f"{name}: {key}", arguments[key])
-    is_torch = type(x) is not np.ndarray and _arrays.is_torch(x)
-    return getattr(_core, name)(  # type: ignore[no-any-return]
-        arguments, _arrays.empty_tensor if is_torch else _arrays.empty_array
-    )
+    x, empty = arguments["x"], _arrays.empty_array
+    if type(x) is not np.ndarray or not (x.dtype.isnative and x.flags.aligned):
+        if name in _FLOAT32_ONLY and isinstance(x, list | tuple):
+            x = np.asarray(x, np.float32)
+        arguments["x"] = _arrays.readable(f"{name}: x", x)
+        if _arrays.is_torch(x):
+            empty = _arrays.empty_tensor
+    for key in _ADAPTERS:
+        if key in arguments and arguments[key] is not None:
+            arguments[key] = _ADAPTERS[key](f"{name}: {key}", arguments[key])
+    arrays: list[Any] = getattr(_core, name)(arguments, empty)
+    return arrays
 
 
 def result(name: str, arguments: Arguments) -> Any:

@@ -131,8 +131,8 @@ class PlanKeeper {
 
   /// A place for the next plan, on a cache line. Null leaves that plan to its operator.
   virtual void* room_for(size_t bytes) = 0;
-  /// Gives the operator's status. A plan that `is_kept` lies in the room, and is now the keeper's to
-  /// destroy.
+  /// Gives the operator's status. A plan that `is_kept` lies in the room, and is now the keeper's
+  /// to destroy.
   virtual Status take(const Call& call, Plan& plan, bool is_kept) = 0;
 
  protected:
