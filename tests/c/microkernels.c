@@ -1,4 +1,4 @@
-// Each microkernel once from C, with answers worked out by hand. The suite has the sweep.
+// Each microkernel once from C, with answers worked out from the rules. The suite has the sweep.
 #include <string.h>
 
 #include "calls.h"

@@ -1,5 +1,5 @@
-// For answers that are worked out by hand. They hold the reference to the documented rules, and
-// through it the library.
+// For answers that are worked out from the rules. They hold the reference to the documented rules,
+// and through it the library.
 #pragma once
 
 #include <array>
