@@ -77,7 +77,7 @@ struct Extremity {
 
 /// The first of each pair writes moments. The second writes results, which are NaN where an element
 /// or a sum is not finite.
-struct MomentKernels {
+struct SlideKernels {
   void (*overlapping[2])(const Slide&);
   /// For blocks of one window.
   void (*apart[2])(const Slide&);
@@ -85,7 +85,7 @@ struct MomentKernels {
 
 struct SpreadKernels {
   /// For each `Held`.
-  MomentKernels windows[3];
+  SlideKernels windows[3];
   /// It keeps its precision whatever the two counts are.
   void (*merge)(const Merge&);
   /// Writes a NaN for each element that equals `ignored`, and an infinity for each NaN. It may work

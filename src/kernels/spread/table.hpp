@@ -9,7 +9,7 @@
 namespace poolpack::POOLPACK_ISA {
 
 template <class T, Held input_kind>
-static constexpr detail::MomentKernels window_kernels{
+static constexpr detail::SlideKernels window_kernels{
     {slide<T, input_kind, false>, slide<T, input_kind, true>},
     {fold_apart<T, input_kind, false>, fold_apart<T, input_kind, true>}};
 

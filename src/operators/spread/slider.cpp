@@ -11,10 +11,10 @@ namespace {
 /// An outlier as the pivot makes the squares n times what is left of them, and each row rounds them
 /// once. So the rows between two moves of the pivot, times their elements, are at most this. It
 /// sets the order of sums.
-constexpr int64_t most_roundings = 1 << 21;
+constexpr int64_t most_moment_roundings = 1 << 21;
 
 size_t centring_period(int64_t taps) {
-  const int64_t squared = std::max<int64_t>(memory_budget(most_roundings) / taps, 1);
+  const int64_t squared = std::max<int64_t>(memory_budget(most_moment_roundings) / taps, 1);
   return static_cast<size_t>(std::sqrt(static_cast<double>(squared)));
 }
 
@@ -79,7 +79,7 @@ void Slider::slide_rows(const Task& task, const SlideJob& job) const {
   const Window& window = job.window;
   const WindowBlocks blocks(window);
   const int64_t dilation = window.dilation;
-  const MomentKernels& kernels = kernels_.windows[static_cast<size_t>(job.held)];
+  const SlideKernels& kernels = kernels_.windows[static_cast<size_t>(job.held)];
   const auto kernel = (blocks.block == 1 ? kernels.apart : kernels.overlapping)[job.finishes];
   const Range firsts = job.outputs.within({0, job.outputs.begin + blocks.phases});
   for (int64_t first = firsts.begin; first < firsts.end; ++first) {
