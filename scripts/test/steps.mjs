@@ -30,7 +30,9 @@ import {
 async function runSuite(preset) {
   const folder = await buildTests(preset);
   const { ctest } = await cmakeTools();
-  const output = await capture(ctest, ['--test-dir', folder, '--verbose', '--no-tests=error']);
+  const output = await capture(ctest, ['--test-dir', folder, '--verbose', '--no-tests=error'], {
+    env: { GTEST_COLOR: 'no' },
+  });
   const counts = output.match(/(?<=PASSED +\] )\d+/g) ?? [];
   const backends = new Set(output.match(/(?<=OK \] \S*Microkernel\.Fill\/)\S+/g));
   const passed = `${counts.reduce((sum, count) => sum + Number(count), 0)} tests`;
